@@ -1,0 +1,101 @@
+"""The shared task's measures, from counts of hits and misses.
+
+Every function takes leading axes, so that thousands of resamples or thresholds cost one call.
+"""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Flags = NDArray[np.bool_]
+Floats = NDArray[np.floating[Any]]
+
+
+def _ratio(part: Floats, whole: Floats) -> Floats:
+    quotient: Floats = np.divide(part, whole, out=np.zeros(np.shape(part)), where=whole > 0)
+    return quotient
+
+
+@dataclass(frozen=True)
+class Counts:
+    """For each value [..., values]: how often it was rightly found, found, and there."""
+
+    hits: Floats
+    found: Floats
+    support: Floats
+
+    @classmethod
+    def of(cls, predicted: Flags, gold: Flags) -> Self:
+        """From [..., arguments, values] flags."""
+        return cls(*(flags.sum(-2, dtype=float) for flags in (predicted & gold, predicted, gold)))
+
+    @property
+    def precisions(self) -> Floats:
+        return _ratio(self.hits, self.found)
+
+    @property
+    def recalls(self) -> Floats:
+        return _ratio(self.hits, self.support)
+
+    @property
+    def f1s(self) -> Floats:
+        return _ratio(2 * self.hits, self.found + self.support)
+
+    @property
+    def precision(self) -> Floats:
+        return self._macro(self.precisions)
+
+    @property
+    def recall(self) -> Floats:
+        return self._macro(self.recalls)
+
+    @property
+    def f1(self) -> Floats:
+        """The official F1: the harmonic mean of macro precision and macro recall."""
+        return _ratio(2 * self.precision * self.recall, self.precision + self.recall)
+
+    @property
+    def mean_f1(self) -> Floats:
+        return self._macro(self.f1s)
+
+    @property
+    def pooled(self) -> "Counts":
+        """All values as one, for the micro figures."""
+        return Counts(*(c.sum(-1, keepdims=True) for c in (self.hits, self.found, self.support)))
+
+    def _macro(self, per_value: Floats) -> Floats:
+        """The mean over the values that have a gold positive."""
+        present = self.support > 0
+        return _ratio((per_value * present).sum(-1), present.sum(-1))
+
+
+def summarise(predicted: Flags, gold: Flags, names: list[str]) -> dict[str, Any]:
+    """A run's figures, as `evaluate --json` prints them."""
+    counts = Counts.of(predicted, gold)
+    columns = zip(names, counts.precisions, counts.recalls, counts.f1s, counts.support, strict=True)
+    return {
+        "arguments": len(gold),
+        **{key: float(getattr(counts, key)) for key in ("f1", "precision", "recall", "mean_f1")},
+        "micro": {key: float(getattr(counts.pooled, key)) for key in ("f1", "precision", "recall")},
+        "per_value": {
+            name: {"precision": float(p), "recall": float(r), "f1": float(f), "support": int(n)}
+            for name, p, r, f, n in columns
+        },
+    }
+
+
+def mean_average_precision(scores: Floats, gold: Flags) -> float:
+    """How well scores rank the arguments, whatever the threshold."""
+    from sklearn.metrics import average_precision_score
+
+    present = np.flatnonzero(gold.any(0))
+    return float(np.mean([average_precision_score(gold[:, v], scores[:, v]) for v in present]))
+
+
+def calibration_error(probabilities: Floats, gold: Flags, bins: int = 10) -> float:
+    """The expected calibration error over bins of equal width, averaged over the values."""
+    which = np.minimum((probabilities * bins).astype(int), bins - 1)
+    gaps = [((probabilities - gold) * (which == b)).sum(0) for b in range(bins)]
+    return float(np.abs(gaps).sum(0).mean() / len(gold))

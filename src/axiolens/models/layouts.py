@@ -1,0 +1,114 @@
+"""Token layouts: how a method lays an argument out for its network."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, ConfigDict
+from tokenizers import Tokenizer
+
+from axiolens.argument import Argument
+from axiolens.errors import InputError
+
+Method = Literal["classifier"]
+Feeds = dict[str, NDArray[np.int64]]
+MIN_TEXT_TOKENS = 8
+
+
+class LayoutSpec(BaseModel):
+    """What a model folder stores of its layout."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    window: int
+    """The most tokens that the network reads at once."""
+    context: bool
+    """Whether stance and conclusion are read, where an argument has them."""
+    pad_id: int
+
+
+class Tokens(NamedTuple):
+    """One input of a network."""
+
+    ids: list[int]
+    second_segment: int
+    """Where token type 1 starts."""
+    column: int = 0
+    """The first of the model's outputs that this input's logits stand for."""
+
+
+class Layout:
+    """The classifier's layout: `[CLS] premise [SEP] stance: conclusion [SEP]`."""
+
+    def __init__(self, spec: LayoutSpec, tokenizer: Tokenizer) -> None:
+        self.spec, self.tokenizer = spec, tokenizer
+        # A saved tokenizer remembers its last padding and truncation.
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        # A user's "[SEP]" or "<pad>" is text, not a control token.
+        tokenizer.encode_special_tokens = True
+        probe = tokenizer.encode("a", "a")
+        words = [i for i, segment in enumerate(probe.sequence_ids) if segment is not None]
+        second = probe.sequence_ids.index(1)
+        self._start = probe.ids[: words[0]]
+        self._between = probe.ids[words[words.index(second) - 1] + 1 : second]
+        self._end = probe.ids[words[-1] + 1 :]
+        self._room = spec.window - len(self._start) - len(self._end)
+        if self._room < MIN_TEXT_TOKENS:
+            raise InputError(f"A window of {spec.window} tokens leaves no room for text.")
+
+    def windows(self, arguments: Sequence[Argument]) -> list[list[list[int]]]:
+        """Each argument's tokens in as many windows as it takes to hold them all."""
+        premises = self._tokenize([argument.premise for argument in arguments])
+        phrases = [self._context(argument) for argument in arguments]
+        distinct = list(set(phrases) - {""})
+        contexts = {
+            phrase: self._between + ids
+            for phrase, ids in zip(distinct, self._tokenize(distinct), strict=True)
+        }
+        return [
+            self._split(premise, contexts.get(phrase, []))
+            for premise, phrase in zip(premises, phrases, strict=True)
+        ]
+
+    def inputs(self, window: list[int]) -> list[Tokens]:
+        """The network inputs that together give one window's logits."""
+        ids = self._start + window + self._end
+        return [Tokens(ids, second_segment=len(ids))]
+
+    def feeds(self, batch: Sequence[Tokens]) -> Feeds:
+        """Pad a batch into the [batch, tokens] arrays that every network takes."""
+        lengths = np.array([len(tokens.ids) for tokens in batch])
+        position = np.arange(lengths.max())
+        mask = position < lengths[:, None]
+        ids = np.full(mask.shape, self.spec.pad_id, dtype=np.int64)
+        for row, tokens in zip(ids, batch, strict=True):
+            row[: len(tokens.ids)] = tokens.ids
+        second = position >= np.array([tokens.second_segment for tokens in batch])[:, None]
+        return {
+            "input_ids": ids,
+            "attention_mask": mask.astype(np.int64),
+            "token_type_ids": (second & mask).astype(np.int64),
+        }
+
+    def _context(self, argument: Argument) -> str:
+        if self.spec.context and argument.conclusion:
+            return f"{argument.stance}: {argument.conclusion}"
+        return ""
+
+    def _tokenize(self, texts: list[str]) -> list[list[int]]:
+        # Spacing carries no value. Half a surrogate pair, from a cut emoji, cannot be encoded.
+        tidy = [" ".join(text.encode(errors="replace").decode().split()) for text in texts]
+        return [e.ids for e in self.tokenizer.encode_batch_fast(tidy, add_special_tokens=False)]
+
+    def _split(self, premise: list[int], context: list[int]) -> list[list[int]]:
+        """Windows of even size, each with the context unless that would crowd the premise out."""
+        if len(premise) + len(context) <= self._room:
+            return [premise + context]
+        if len(context) > self._room // 2:
+            premise, context = premise + context, []
+        count = -(-len(premise) // (self._room - len(context)))
+        cuts = [len(premise) * part // count for part in range(count + 1)]
+        return [premise[start:end] + context for start, end in pairwise(cuts)]

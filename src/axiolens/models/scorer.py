@@ -1,0 +1,78 @@
+"""Scorers turn arguments into logits, whatever runs the network."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from axiolens.argument import Argument
+from axiolens.models.layouts import Feeds, Layout, Tokens
+
+Logits = NDArray[np.float32]
+
+
+class Scorer(Protocol):
+    def logits(self, arguments: Sequence[Argument]) -> Logits:
+        """[arguments, outputs]: the main level's values, then the finer level's if it has them."""
+        ...
+
+
+class NetworkScorer(ABC):
+    """Windows, batches and puts back in order; a subclass runs the network."""
+
+    def __init__(self, layout: Layout, outputs: int) -> None:
+        self.layout, self.outputs = layout, outputs
+
+    @abstractmethod
+    def batches(self, lengths: Sequence[int]) -> Iterable[list[int]]:
+        """Group inputs of these lengths, by position."""
+
+    @abstractmethod
+    def run(self, batches: Iterable[Feeds]) -> Iterable[Logits]:
+        """The network's output for each batch, in order."""
+
+    def logits(self, arguments: Sequence[Argument]) -> Logits:
+        inputs: list[Tokens] = []
+        owners: list[int] = []
+        windows = self.layout.windows(arguments)
+        for owner, parts in enumerate(windows):
+            for window in parts:
+                inputs += self.layout.inputs(window)
+            owners += [owner] * (len(inputs) - len(owners))
+        batches = list(self.batches([len(tokens.ids) for tokens in inputs]))
+        results = self.run(self.layout.feeds([inputs[i] for i in batch]) for batch in batches)
+        total = np.zeros((len(arguments), self.outputs), dtype=np.float32)
+        for batch, result in zip(batches, results, strict=True):
+            for i, row in zip(batch, result, strict=True):
+                total[owners[i], inputs[i].column : inputs[i].column + len(row)] += row
+        return total / np.array([len(parts) for parts in windows], dtype=np.float32)[:, None]
+
+
+class MeanScorer:
+    """An ensemble: the mean of its members' logits."""
+
+    def __init__(self, members: Sequence[Scorer]) -> None:
+        self.members = members
+
+    def logits(self, arguments: Sequence[Argument]) -> Logits:
+        mean: Logits = np.mean([member.logits(arguments) for member in self.members], axis=0)
+        return mean
+
+
+def token_batches(lengths: Sequence[int], budget: int, *, pad: bool) -> Iterator[list[int]]:
+    """Positions, longest first, in batches of at most `budget` tokens (or of one input).
+
+    Without `pad`, only inputs of the same length share a batch.
+    """
+    batch: list[int] = []
+    for position in sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True):
+        if batch:
+            width = lengths[batch[0]]
+            if (len(batch) + 1) * width > budget or (not pad and lengths[position] != width):
+                yield batch
+                batch = []
+        batch.append(position)
+    if batch:
+        yield batch

@@ -1,0 +1,90 @@
+"""Pretrained encoders from Hugging Face or a local folder."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import torch
+import transformers
+from huggingface_hub import try_to_load_from_cache
+from tokenizers import Tokenizer
+from torch import nn
+from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedConfig
+
+from axiolens.errors import ModelError, listing
+
+
+@dataclass(frozen=True)
+class Backbone:
+    """Where an encoder comes from, and all of it but its weights."""
+
+    name: str
+    revision: str | None
+    config: PreTrainedConfig
+    tokenizer: Tokenizer
+
+    @classmethod
+    def fetch(cls, name: str, revision: str | None = None) -> Self:
+        with _fetching(name):
+            config = AutoConfig.from_pretrained(name, revision=revision, trust_remote_code=False)
+            loaded = AutoTokenizer.from_pretrained(name, revision=revision, trust_remote_code=False)
+        if not Path(name).is_dir():
+            # The cache files a download under its commit, which is what pins it.
+            cached = try_to_load_from_cache(name, "config.json", revision=revision)
+            revision = Path(cached).parent.name if isinstance(cached, str) else revision
+        return cls(name, revision, config, loaded.backend_tokenizer)
+
+    @property
+    def positions(self) -> int:
+        """The longest input. Some families keep the first two positions for padding."""
+        limit: int = getattr(self.config, "max_position_embeddings", 512)
+        return limit - 2 if self.config.pad_token_id == 1 else limit
+
+    def encoder(self, *, pretrained: bool = True) -> nn.Module:
+        """The encoder, or the encoder half of an encoder-decoder, in float32."""
+        # float32 is asked for because float16, as some are stored, turns AdamW's steps into NaN.
+        if not pretrained:
+            return _encoder_of(AutoModel.from_config(self.config, dtype=torch.float32))
+        with _fetching(self.name):
+            model, report = AutoModel.from_pretrained(
+                self.name,
+                revision=self.revision,
+                config=self.config,
+                dtype=torch.float32,
+                trust_remote_code=False,
+                output_loading_info=True,
+            )
+        unused = ("pooler.", "decoder.")
+        if missing := sorted(key for key in report["missing_keys"] if not key.startswith(unused)):
+            raise ModelError(f"The backbone {self.name!r} has no weights for {listing(missing)}.")
+        return _encoder_of(model)
+
+
+def _encoder_of(model: Any) -> nn.Module:
+    encoder: Any = model.get_encoder() if model.config.is_encoder_decoder else model
+    if getattr(encoder, "pooler", None) is not None:
+        encoder.pooler = None
+    assert isinstance(encoder, nn.Module)
+    return encoder
+
+
+def layers_of(encoder: nn.Module) -> nn.ModuleList:
+    """The stack of transformer layers, whatever its family calls it."""
+    stacks = [module for module in encoder.modules() if isinstance(module, nn.ModuleList)]
+    return max(stacks, key=lambda stack: sum(p.numel() for p in stack.parameters()))
+
+
+@contextmanager
+def _fetching(name: str) -> Iterator[None]:
+    # transformers reports every head that it leaves behind, which here is the intent.
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        yield
+    except (OSError, ValueError) as error:
+        raise ModelError(
+            f"Cannot load the backbone {name!r}. Check its name and the network, or name a "
+            f"local folder. ({str(error).strip().splitlines()[0]})"
+        ) from error

@@ -1,0 +1,26 @@
+"""The plain classifier: encode, pool, one linear layer."""
+
+from typing import Any
+
+from torch import Tensor, nn
+
+
+class Classifier(nn.Module):
+    def __init__(self, encoder: Any, outputs: int, *, pooling: str, dropout: float = 0.1) -> None:
+        super().__init__()
+        self.encoder, self.pooling = encoder, pooling
+        self.dropout = nn.Dropout(dropout)
+        self.head = nn.Linear(encoder.config.hidden_size, outputs)
+
+    def forward(self, input_ids: Tensor, attention_mask: Tensor, token_type_ids: Tensor) -> Tensor:
+        """Three [batch, tokens] inputs to [batch, outputs] logits."""
+        segments = getattr(self.encoder.config, "type_vocab_size", 0) > 1
+        extra = {"token_type_ids": token_type_ids} if segments else {}
+        states = self.encoder(input_ids=input_ids, attention_mask=attention_mask, **extra)[0]
+        if self.pooling == "cls":
+            pooled = states[:, 0]
+        else:
+            mask = attention_mask.unsqueeze(-1).float()
+            pooled = (states * mask).sum(1) / mask.sum(1)
+        logits: Tensor = self.head(self.dropout(pooled))
+        return logits

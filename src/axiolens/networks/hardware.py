@@ -1,0 +1,41 @@
+"""Choosing a device and a precision."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import torch
+
+from axiolens.errors import InputError
+
+
+@dataclass(frozen=True)
+class Hardware:
+    device: torch.device
+    bfloat16: bool
+
+    @classmethod
+    def choose(cls, device: str = "auto", precision: str = "auto") -> Self:
+        """The fastest device, in bfloat16 only where that is native: emulated, it is slower."""
+        available = {
+            "cuda": torch.cuda.is_available(),
+            "mps": torch.backends.mps.is_available(),
+            "cpu": True,
+        }
+        if device == "auto":
+            device = next(name for name, there in available.items() if there)
+        if not available[device]:
+            raise InputError(f"torch finds no {device} device. Leave the device at 'auto'.")
+        bfloat16 = _native_bfloat16(device) if precision == "auto" else precision == "bfloat16"
+        return cls(torch.device(device), bfloat16)
+
+    def autocast(self) -> torch.autocast:
+        return torch.autocast(self.device.type, torch.bfloat16, enabled=self.bfloat16)
+
+    def __str__(self) -> str:
+        return f"{self.device.type}, {'bfloat16' if self.bfloat16 else 'float32'}"
+
+
+def _native_bfloat16(device: str) -> bool:
+    if device == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device == "cpu" and torch.cpu._is_avx512_bf16_supported()

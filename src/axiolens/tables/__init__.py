@@ -1,0 +1,1 @@
+"""Users' tables, scored tables and the shared task's files."""

@@ -1,0 +1,45 @@
+"""Texts with gold labels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from axiolens.argument import Argument
+from axiolens.tables.table import cell_text
+
+_FLAGS = {
+    **dict.fromkeys(["1", "1.0", "1,0", "true", "yes", "y", "x"], True),
+    **dict.fromkeys(["0", "0.0", "0,0", "false", "no", "n"], False),
+}
+
+
+def parse_flag(cell: Any) -> bool | None:
+    """A yes or no as people type it, or None if the cell is neither."""
+    return _FLAGS.get(cell_text(cell).strip().lower())
+
+
+@dataclass(frozen=True)
+class LabelledArguments:
+    ids: list[str]
+    arguments: list[Argument]
+    labels: dict[str, NDArray[np.bool_]]
+    """For each labelled level, [arguments, values]."""
+    topics: list[str]
+    """Arguments of one topic resemble each other, so they are split and resampled together."""
+    files: list[Path]
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def take(self, rows: Sequence[int]) -> Self:
+        return type(self)(
+            [self.ids[row] for row in rows],
+            [self.arguments[row] for row in rows],
+            {level: flags[list(rows)] for level, flags in self.labels.items()},
+            [self.topics[row] for row in rows],
+            self.files,
+        )
