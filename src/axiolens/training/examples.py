@@ -57,7 +57,7 @@ class Epochs:
     """Each epoch's batches, as a function of the seed alone, so that a run can resume."""
 
     def __init__(self, layout: Layout, views: Sequence[View], batch_size: int, seed: int) -> None:
-        self.batch_size, self.seed = batch_size, seed
+        self.layout, self.batch_size, self.seed = layout, batch_size, seed
         # Training reads the first window of a long text; only detection reads them all.
         self._views = [
             [

@@ -1,0 +1,53 @@
+"""Which weights learn, and how fast at each step."""
+
+import math
+
+import torch
+from torch import nn
+
+from axiolens.errors import RecipeError
+from axiolens.networks.backbone import layers_of
+from axiolens.training.recipe import Training
+
+
+def freeze(network: nn.Module, settings: Training) -> None:
+    """Frozen layers take the embeddings with them, so that no gradient has to pass through."""
+    encoder = network.get_submodule("encoder")
+    layers = layers_of(encoder)
+    if settings.frozen_layers > len(layers):
+        raise RecipeError(
+            f"training.frozen_layers is {settings.frozen_layers}, "
+            f"but the backbone has only {len(layers)} layers."
+        )
+    layers[: settings.frozen_layers].requires_grad_(False)
+    if settings.frozen_layers or settings.frozen_embeddings:
+        for name, weights in encoder.named_parameters():
+            if "embed" in name:
+                weights.requires_grad_(False)
+
+
+def adamw(network: nn.Module, settings: Training) -> torch.optim.AdamW:
+    """The head has a rate of its own, and biases and norms do not decay."""
+    groups: dict[tuple[float, float], list[nn.Parameter]] = {}
+    for name, weights in network.named_parameters():
+        if weights.requires_grad:
+            own = None if name.startswith("encoder.") else settings.head_learning_rate
+            decay = settings.weight_decay if weights.ndim > 1 else 0
+            groups.setdefault((own or settings.learning_rate, decay), []).append(weights)
+    return torch.optim.AdamW(
+        [
+            {"params": members, "lr": rate, "peak_lr": rate, "weight_decay": decay}
+            for (rate, decay), members in groups.items()
+        ],
+        fused=True,
+    )
+
+
+def rate_share(step: int, steps: int, settings: Training) -> float:
+    """The share of the peak learning rate at a step: a linear warm-up, then the decay."""
+    warmup = round(settings.warmup * steps if settings.warmup < 1 else settings.warmup)
+    if step < warmup:
+        return (step + 1) / warmup
+    done = (step - warmup) / (steps - warmup)
+    shares = {"linear": 1 - done, "cosine": (1 + math.cos(math.pi * done)) / 2, "none": 1}
+    return shares[settings.decay]
