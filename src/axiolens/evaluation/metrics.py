@@ -99,3 +99,16 @@ def calibration_error(probabilities: Floats, gold: Flags, bins: int = 10) -> flo
     which = np.minimum((probabilities * bins).astype(int), bins - 1)
     gaps = [((probabilities - gold) * (which == b)).sum(0) for b in range(bins)]
     return float(np.abs(gaps).sum(0).mean() / len(gold))
+
+
+def reliability(probabilities: Floats, gold: Flags, bins: int = 10) -> list[dict[str, float]]:
+    """For each bin of scores, over all values: the mean score, and how often the value was there."""
+    which = np.minimum((probabilities * bins).astype(int), bins - 1)
+    return [
+        {
+            "score": float(probabilities[which == b].mean()),
+            "observed": float(gold[which == b].mean()),
+            "count": int((which == b).sum()),
+        }
+        for b in np.unique(which)
+    ]

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt
+from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveFloat, PositiveInt
 
 
 class Stored(BaseModel):
@@ -16,7 +16,24 @@ class Adapters(Stored):
     alpha: PositiveFloat
 
 
+class Graph(Stored):
+    spans: tuple[tuple[int, int], ...]
+    """Where each label's tokens start and end in the input."""
+    parents: tuple[int, ...]
+    """For each finer value, the label whose vector it reads."""
+    adjacency: tuple[tuple[float, ...], ...]
+    """Normalised: a row says how much that label takes from each label."""
+    layers: NonNegativeInt
+    width: PositiveInt
+    dropout: float
+    residual: bool
+
+
 class Architecture(Stored):
     outputs: PositiveInt
+    """Logits for each input: all of them, or one where an input is a pair."""
     pooling: Literal["mean", "cls"] = "mean"
     adapters: Adapters | None = None
+    nli_classes: tuple[int, int] | None = None
+    """Entailment and contradiction in the backbone's own head, if that head is used."""
+    graph: Graph | None = None

@@ -6,27 +6,27 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, ConfigDict
 from tokenizers import Tokenizer
 
 from axiolens.argument import Argument
 from axiolens.errors import InputError
+from axiolens.models.architecture import Stored
 
-Method = Literal["classifier"]
+Method = Literal["classifier", "nli", "label_graph"]
 Feeds = dict[str, NDArray[np.int64]]
 MIN_TEXT_TOKENS = 8
 
 
-class LayoutSpec(BaseModel):
+class LayoutSpec(Stored):
     """What a model folder stores of its layout."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
     window: int
     """The most tokens that the network reads at once."""
     context: bool
     """Whether stance and conclusion are read, where an argument has them."""
     pad_id: int
+    labels: tuple[str, ...] = ()
+    """The hypotheses or label names that are read with the text."""
 
 
 class Tokens(NamedTuple):
@@ -35,12 +35,14 @@ class Tokens(NamedTuple):
     ids: list[int]
     second_segment: int
     """Where token type 1 starts."""
-    column: int = 0
+    column: int
     """The first of the model's outputs that this input's logits stand for."""
 
 
 class Layout:
     """The classifier's layout: `[CLS] premise [SEP] stance: conclusion [SEP]`."""
+
+    inputs_per_window = 1
 
     def __init__(self, spec: LayoutSpec, tokenizer: Tokenizer) -> None:
         self.spec, self.tokenizer = spec, tokenizer
@@ -55,9 +57,14 @@ class Layout:
         self._start = probe.ids[: words[0]]
         self._between = probe.ids[words[words.index(second) - 1] + 1 : second]
         self._end = probe.ids[words[-1] + 1 :]
-        self._room = spec.window - len(self._start) - len(self._end)
+        # The labels' room is set aside first, so that no text can push one out.
+        taken = len(self._start) + len(self._end) + self._lay_out_labels()
+        self._room = spec.window - taken
         if self._room < MIN_TEXT_TOKENS:
-            raise InputError(f"A window of {spec.window} tokens leaves no room for text.")
+            raise InputError(
+                f"The labels and separators take {taken:,} tokens, which leaves no room for text "
+                f"in a window of {spec.window}. Shorten the labels, or raise `window`."
+            )
 
     def windows(self, arguments: Sequence[Argument]) -> list[list[list[int]]]:
         """Each argument's tokens in as many windows as it takes to hold them all."""
@@ -73,10 +80,9 @@ class Layout:
             for premise, phrase in zip(premises, phrases, strict=True)
         ]
 
-    def inputs(self, window: list[int]) -> list[Tokens]:
-        """The network inputs that together give one window's logits."""
+    def input(self, window: list[int], column: int = 0) -> Tokens:
         ids = self._start + window + self._end
-        return [Tokens(ids, second_segment=len(ids))]
+        return Tokens(ids, len(ids), column)
 
     def feeds(self, batch: Sequence[Tokens]) -> Feeds:
         """Pad a batch into the [batch, tokens] arrays that every network takes."""
@@ -92,6 +98,10 @@ class Layout:
             "attention_mask": mask.astype(np.int64),
             "token_type_ids": (second & mask).astype(np.int64),
         }
+
+    def _lay_out_labels(self) -> int:
+        """Tokenise the labels once, and return how many tokens they take in an input."""
+        return 0
 
     def _context(self, argument: Argument) -> str:
         if self.spec.context and argument.conclusion:
@@ -112,3 +122,46 @@ class Layout:
         count = -(-len(premise) // (self._room - len(context)))
         cuts = [len(premise) * part // count for part in range(count + 1)]
         return [premise[start:end] + context for start, end in pairwise(cuts)]
+
+
+class PairLayout(Layout):
+    """NLI: `[CLS] text [SEP] hypothesis [SEP]`, once for each value."""
+
+    def input(self, window: list[int], column: int = 0) -> Tokens:
+        first = self._start + window + self._between
+        return Tokens(first + self._hypotheses[column] + self._end, len(first), column)
+
+    def _lay_out_labels(self) -> int:
+        self._hypotheses = self._tokenize(list(self.spec.labels))
+        self.inputs_per_window = len(self._hypotheses)
+        return len(self._between) + max(map(len, self._hypotheses))
+
+
+class JointLayout(Layout):
+    """The label graph: `[CLS] label; label; … [SEP] text [SEP]`.
+
+    With the labels first, each stands at the same place in every input.
+    """
+
+    def input(self, window: list[int], column: int = 0) -> Tokens:
+        return Tokens(self._prefix + window + self._end, len(self._prefix), column)
+
+    def _lay_out_labels(self) -> int:
+        separator, *names = self._tokenize([";", *self.spec.labels])
+        self._prefix = list(self._start)
+        self.spans: list[tuple[int, int]] = []
+        for label, name in zip(self.spec.labels, names, strict=True):
+            if not name:
+                raise InputError(f"The backbone's tokenizer finds no token in the label {label!r}.")
+            self._prefix += separator if self.spans else []
+            self.spans.append((len(self._prefix), len(self._prefix) + len(name)))
+            self._prefix += name
+        self._prefix += self._between
+        return len(self._prefix) - len(self._start)
+
+
+LAYOUTS: dict[Method, type[Layout]] = {
+    "classifier": Layout,
+    "nli": PairLayout,
+    "label_graph": JointLayout,
+}

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axiolens.argument import Argument
-from axiolens.models.layouts import Feeds, Layout, Tokens
+from axiolens.models.layouts import Feeds, Layout
 
 Logits = NDArray[np.float32]
 
@@ -23,26 +23,23 @@ class NetworkScorer(ABC):
     """Windows, batches and puts back in order; a subclass runs the network."""
 
     def __init__(self, layout: Layout, outputs: int) -> None:
-        self.layout, self.outputs = layout, outputs
+        self.layout, self.outputs = layout, outputs * layout.inputs_per_window
 
     @abstractmethod
     def batches(self, lengths: Sequence[int]) -> Iterable[list[int]]:
         """Group inputs of these lengths, by position."""
 
     @abstractmethod
-    def run(self, batches: Iterable[Feeds]) -> Iterable[Logits]:
+    def run(self, batches: Sequence[Feeds]) -> Iterable[Logits]:
         """The network's output for each batch, in order."""
 
     def logits(self, arguments: Sequence[Argument]) -> Logits:
-        inputs: list[Tokens] = []
-        owners: list[int] = []
         windows = self.layout.windows(arguments)
-        for owner, parts in enumerate(windows):
-            for window in parts:
-                inputs += self.layout.inputs(window)
-            owners += [owner] * (len(inputs) - len(owners))
+        columns = range(self.layout.inputs_per_window)
+        inputs = [self.layout.input(w, c) for parts in windows for w in parts for c in columns]
+        owners = [owner for owner, parts in enumerate(windows) for _ in parts for _ in columns]
         batches = list(self.batches([len(tokens.ids) for tokens in inputs]))
-        results = self.run(self.layout.feeds([inputs[i] for i in batch]) for batch in batches)
+        results = self.run([self.layout.feeds([inputs[i] for i in batch]) for batch in batches])
         total = np.zeros((len(arguments), self.outputs), dtype=np.float32)
         for batch, result in zip(batches, results, strict=True):
             for i, row in zip(batch, result, strict=True):
@@ -57,7 +54,9 @@ class MeanScorer:
         self.members = members
 
     def logits(self, arguments: Sequence[Argument]) -> Logits:
-        mean: Logits = np.mean([member.logits(arguments) for member in self.members], axis=0)
+        each = [member.logits(arguments) for member in self.members]
+        shared = min(logits.shape[1] for logits in each)  # one may lack the finer level
+        mean: Logits = np.mean([logits[:, :shared] for logits in each], axis=0)
         return mean
 
 

@@ -1,18 +1,20 @@
-"""From a backbone and an architecture to a network."""
+"""From an encoder and an architecture to a network."""
 
 from torch import nn
 
 from axiolens.models.architecture import Architecture
-from axiolens.networks.backbone import Backbone
 from axiolens.networks.classifier import Classifier
+from axiolens.networks.label_graph import LabelGraphTransformer
 from axiolens.networks.lora import add_adapters
+from axiolens.networks.nli import Entailment
 
 
-def build_network(
-    backbone: Backbone, architecture: Architecture, *, pretrained: bool = True
-) -> nn.Module:
-    """A network whose `encoder` comes from the backbone. All else in it is its head."""
-    encoder = backbone.encoder(pretrained=pretrained)
+def build_network(encoder: nn.Module, architecture: Architecture) -> nn.Module:
+    """Every network keeps the pretrained part as `encoder`. All else in it is its head."""
     if adapters := architecture.adapters:
         add_adapters(encoder, rank=adapters.rank, alpha=adapters.alpha)
+    if architecture.graph:
+        return LabelGraphTransformer(encoder, architecture.graph)
+    if architecture.nli_classes:
+        return Entailment(encoder, architecture.nli_classes)
     return Classifier(encoder, architecture.outputs, pooling=architecture.pooling)

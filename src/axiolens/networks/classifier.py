@@ -4,6 +4,8 @@ from typing import Any
 
 from torch import Tensor, nn
 
+from axiolens.networks.backbone import encode, finish_first_token_only
+
 
 class Classifier(nn.Module):
     def __init__(self, encoder: Any, outputs: int, *, pooling: str, dropout: float = 0.1) -> None:
@@ -11,12 +13,12 @@ class Classifier(nn.Module):
         self.encoder, self.pooling = encoder, pooling
         self.dropout = nn.Dropout(dropout)
         self.head = nn.Linear(encoder.config.hidden_size, outputs)
+        if pooling == "cls":
+            finish_first_token_only(encoder)
 
     def forward(self, input_ids: Tensor, attention_mask: Tensor, token_type_ids: Tensor) -> Tensor:
         """Three [batch, tokens] inputs to [batch, outputs] logits."""
-        segments = getattr(self.encoder.config, "type_vocab_size", 0) > 1
-        extra = {"token_type_ids": token_type_ids} if segments else {}
-        states = self.encoder(input_ids=input_ids, attention_mask=attention_mask, **extra)[0]
+        states = encode(self.encoder, input_ids, attention_mask, token_type_ids)
         if self.pooling == "cls":
             pooled = states[:, 0]
         else:

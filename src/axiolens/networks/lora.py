@@ -11,10 +11,12 @@ from axiolens.networks.backbone import layers_of
 
 
 def add_adapters(encoder: Any, *, rank: int, alpha: float) -> None:
-    """Freeze the encoder, and give each linear map in its layers a trainable update."""
+    """Freeze the encoder, though not a head of its own, and give its linear maps trainable updates."""
     inside = set(layers_of(encoder).modules())
     targets = [n for n, m in encoder.named_modules() if m in inside and isinstance(m, nn.Linear)]
     inject_adapter_in_model(LoraConfig(r=rank, lora_alpha=alpha, target_modules=targets), encoder)
+    for weights in set(encoder.parameters()) - set(encoder.base_model.parameters()):
+        weights.requires_grad_(True)
     for module in encoder.modules():
         if isinstance(module, LoraLayer):
             module.cast_input_dtype_enabled = False  # autocast would only cast it back

@@ -24,7 +24,7 @@ class TorchScorer(NetworkScorer):
     def batches(self, lengths: Sequence[int]) -> Iterable[list[int]]:
         return token_batches(lengths, _TOKEN_BUDGET[self.hardware.device.type], pad=True)
 
-    def run(self, batches: Iterable[Feeds]) -> Iterator[Logits]:
+    def run(self, batches: Sequence[Feeds]) -> Iterator[Logits]:
         self.network.eval()
         for feeds in batches:
             with torch.no_grad(), self.hardware.autocast():

@@ -35,6 +35,16 @@ class LabelledArguments:
     def __len__(self) -> int:
         return len(self.ids)
 
+    def __add__(self, other: Self) -> Self:
+        levels = [level for level in self.labels if level in other.labels]
+        return type(self)(
+            self.ids + other.ids,
+            self.arguments + other.arguments,
+            {level: np.vstack([self.labels[level], other.labels[level]]) for level in levels},
+            self.topics + other.topics,
+            self.files + other.files,
+        )
+
     def take(self, rows: Sequence[int]) -> Self:
         return type(self)(
             [self.ids[row] for row in rows],

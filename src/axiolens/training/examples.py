@@ -1,7 +1,6 @@
-"""What the network sees in each epoch, and what it should answer."""
+"""What the network sees in each epoch."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -9,24 +8,16 @@ from numpy.typing import NDArray
 
 from axiolens.argument import Argument
 from axiolens.models.layouts import Layout, Tokens
-from axiolens.training.recipe import Loss
+from axiolens.training.pairs import PairSampler
+from axiolens.training.targets import Targets
 
-Weights = NDArray[np.float32]
 _BATCHES_PER_POOL = 50
 
 
 class Example(NamedTuple):
     tokens: Tokens
-    targets: Weights
-    """[2, outputs]: how hard each logit is pulled up, and how hard down."""
-
-
-@dataclass(frozen=True)
-class View:
-    """Arguments in one form, with or without their context, and their targets."""
-
-    arguments: Sequence[Argument]
-    targets: Weights
+    targets: NDArray[np.float32]
+    """[2, outputs of one input]"""
 
 
 def views_of(arguments: Sequence[Argument], kind: str) -> dict[str, list[Argument]]:
@@ -39,45 +30,46 @@ def views_of(arguments: Sequence[Argument], kind: str) -> dict[str, list[Argumen
     return views
 
 
-def output_weights(sizes: Sequence[int], loss: Loss) -> Weights:
-    """Each output's share of the loss: the main level's mean, plus a part of the finer level's."""
-    shares = zip(sizes, (1, loss.fine_weight), strict=False)
-    return np.concatenate([np.full(size, share / size, np.float32) for size, share in shares])
-
-
-def gold_targets(gold: NDArray[np.bool_], loss: Loss) -> Weights:
-    """[arguments, 2, outputs] targets, in which a rare value's positives count for more."""
-    odds = (~gold).sum(0).clip(min=1) / gold.sum(0).clip(min=1)
-    power = {"none": 0, "sqrt": 0.5, "odds": 1}[loss.positive_weight]
-    weights = np.minimum(odds**power, loss.max_positive_weight)
-    return np.stack([gold * weights, ~gold], axis=1).astype(np.float32)
-
-
 class Epochs:
     """Each epoch's batches, as a function of the seed alone, so that a run can resume."""
 
-    def __init__(self, layout: Layout, views: Sequence[View], batch_size: int, seed: int) -> None:
-        self.layout, self.batch_size, self.seed = layout, batch_size, seed
+    def __init__(
+        self,
+        layout: Layout,
+        views: Sequence[Sequence[Argument]],
+        targets: Targets,
+        *,
+        batch_size: int,
+        seed: int,
+        pairs: PairSampler | None = None,
+    ) -> None:
+        self.layout, self._targets, self._pairs = layout, targets, pairs
+        self._batch_size, self._seed = batch_size, seed
         # Training reads the first window of a long text; only detection reads them all.
-        self._views = [
-            [
-                Example(layout.inputs(windows[0])[0], targets)
-                for windows, targets in zip(layout.windows(v.arguments), v.targets, strict=True)
-            ]
-            for v in views
-        ]
-        self.size = len(self._views[0])
-        self.steps = -(-self.size // batch_size)
+        windows = [layout.windows(view) for view in views]
+        self._views = [[parts[0] for parts in view] for view in windows]
+        self.truncated = sum(len(parts) > 1 for parts in windows[0])
+        self.steps = -(-(pairs.size if pairs else len(targets)) // batch_size)
 
     def batches(self, epoch: int) -> list[list[Example]]:
         """Shuffled batches of similar length. Each argument takes its views in turn."""
-        first_view = np.random.default_rng(self.seed).integers(len(self._views), size=self.size)
-        view = (first_view + epoch) % len(self._views)
-        random = np.random.default_rng([self.seed, epoch])
-        examples = [self._views[view[row]][row] for row in random.permutation(self.size)]
-        size, pool_size = self.batch_size, self.batch_size * _BATCHES_PER_POOL
+        texts = len(self._targets)
+        first_view = np.random.default_rng(self._seed).integers(len(self._views), size=texts)
+        windows = [self._views[v][row] for row, v in enumerate((first_view + epoch) % len(self._views))]
+        random = np.random.default_rng([self._seed, epoch])
+        if self._pairs:
+            # A text's output weights sum to about 1, and here a pair stands for all of them.
+            scaled = self._targets * np.float32(self.layout.inputs_per_window)
+            examples = [
+                Example(self.layout.input(windows[row], column), scaled[row, :, column, None])
+                for row, column in random.permutation(self._pairs.draw(random)).tolist()
+            ]
+        else:
+            order = random.permutation(texts)
+            examples = [Example(self.layout.input(windows[r]), self._targets[r]) for r in order]
+        size, pool_size = self._batch_size, self._batch_size * _BATCHES_PER_POOL
         batches = []
-        for start in range(0, self.size, pool_size):
+        for start in range(0, len(examples), pool_size):
             pool = sorted(examples[start : start + pool_size], key=lambda e: len(e.tokens.ids))
             batches += [pool[i : i + size] for i in range(0, len(pool), size)]
         return [batches[i] for i in random.permutation(len(batches))]

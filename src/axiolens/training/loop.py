@@ -4,7 +4,6 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
-from typing import Any
 
 import numpy as np
 import torch
@@ -14,11 +13,13 @@ from axiolens.errors import RecipeError
 from axiolens.networks.hardware import Hardware
 from axiolens.networks.scorer import tensors
 from axiolens.progress import Reporter
+from axiolens.training.adversarial import adversarial_loss
 from axiolens.training.checkpoint import Checkpoint
 from axiolens.training.examples import Epochs, Example
 from axiolens.training.losses import cross_entropy
 from axiolens.training.optimiser import adamw, rate_share
-from axiolens.training.recipe import Training
+from axiolens.training.recipe import Recipe
+from axiolens.training.weights import Weights
 
 _MAX_GRADIENT_NORM = 1.0
 
@@ -40,7 +41,7 @@ class History:
 def fit(
     network: nn.Module,
     epochs: Epochs,
-    settings: Training,
+    recipe: Recipe,
     *,
     validate: Callable[[int], float] | None,
     hardware: Hardware,
@@ -48,14 +49,15 @@ def fit(
     reporter: Reporter,
 ) -> History:
     """Train in place, and leave the network with the weights that `validate` scored highest."""
+    settings = recipe.training
     network.to(hardware.device)
-    learning = {name: p for name, p in network.named_parameters() if p.requires_grad}
+    weights = Weights(network, settings.average)
     optimiser = adamw(network, settings)
     steps = settings.epochs * epochs.steps
-    history, best = History(), {}
+    history = History()
     if state := checkpoint.load():
-        history, best = History(**state["history"]), state["best"]
-        network.load_state_dict(state["weights"], strict=False)
+        history = History(**state["history"])
+        weights.restore(state)
         optimiser.load_state_dict(state["optimiser"])
         reporter.note(f"Resuming at step {history.step:,} of {steps:,}")
 
@@ -67,62 +69,55 @@ def fit(
                 history.losses.append(0)
             for batch in epochs.batches(epoch)[first:]:
                 # A seed for each step makes a resumed run equal an unbroken one.
-                torch.manual_seed(epochs.seed * 2**32 + history.step)
+                seed = np.random.SeedSequence([recipe.seed, history.step]).generate_state(1)[0]
+                torch.manual_seed(int(seed))
                 for group in optimiser.param_groups:
                     group["lr"] = group["peak_lr"] * rate_share(history.step, steps, settings)
-                loss = _backward(network, epochs, batch, hardware)
-                nn.utils.clip_grad_norm_(learning.values(), _MAX_GRADIENT_NORM, foreach=True)
+                loss = _backward(network, epochs, batch, recipe, hardware)
+                nn.utils.clip_grad_norm_(weights.live.values(), _MAX_GRADIENT_NORM, foreach=True)
                 optimiser.step()
                 optimiser.zero_grad()
                 history.step += 1
                 history.losses[-1] += loss / epochs.steps
+                weights.update_average(history.step)
                 advance(1)
 
                 epoch_ended = history.step % epochs.steps == 0
                 if epoch_ended:
                     summary = f"Epoch {epoch + 1}: loss {history.losses[-1]:.4f}"
-                    if validate:
-                        history.scores.append(validate(epoch))
-                        summary += f", validation {settings.select} {history.scores[-1]:.4f}"
+                    with weights.averaged():
+                        if validate:
+                            history.scores.append(validate(epoch))
+                            summary += f", {settings.select} {history.scores[-1]:.4f}"
                         if history.kept_epoch == epoch + 1:
-                            best = _copy(learning)
+                            weights.keep()
                     reporter.note(summary)
                 if epoch_ended or time.monotonic() - saved_at >= settings.checkpoint_seconds:
                     history.seconds += time.monotonic() - saved_at
                     saved_at = time.monotonic()
-                    checkpoint.save(_state(history, learning, optimiser, best))
-    network.load_state_dict(best, strict=False)
+                    state = {"history": asdict(history), "optimiser": optimiser.state_dict()}
+                    checkpoint.save(state | weights.state())
+    weights.use_kept()
     return history
 
 
 def _backward(
-    network: nn.Module, epochs: Epochs, batch: list[Example], hardware: Hardware
+    network: nn.Module, epochs: Epochs, batch: list[Example], recipe: Recipe, hardware: Hardware
 ) -> float:
     """Leave a batch's gradient on the weights, and return its loss."""
     inputs = tensors(epochs.layout.feeds([example.tokens for example in batch]), hardware.device)
     targets = torch.from_numpy(np.stack([e.targets for e in batch])).to(hardware.device)
+
+    def loss_of_batch() -> Tensor:
+        with hardware.autocast():
+            return cross_entropy(network(**inputs), targets, recipe.loss.negative_focus)
+
     network.train()
-    with hardware.autocast():
-        loss = cross_entropy(network(**inputs), targets)
+    if recipe.adversarial:
+        loss = adversarial_loss(network, loss_of_batch, inputs["attention_mask"], recipe.adversarial)
+    else:
+        loss = loss_of_batch()
     loss.backward()
     if not math.isfinite(loss.item()):
         raise RecipeError("Training diverged: the loss is not finite. Lower the learning rate.")
     return loss.item()
-
-
-def _copy(weights: dict[str, nn.Parameter]) -> dict[str, Tensor]:
-    return {name: tensor.detach().to("cpu", copy=True) for name, tensor in weights.items()}
-
-
-def _state(
-    history: History,
-    learning: dict[str, nn.Parameter],
-    optimiser: torch.optim.Optimizer,
-    best: dict[str, Tensor],
-) -> dict[str, Any]:
-    return {
-        "history": asdict(history),
-        "weights": {name: tensor.detach() for name, tensor in learning.items()},
-        "optimiser": optimiser.state_dict(),
-        "best": best,
-    }

@@ -1,9 +1,10 @@
 """Recipes: everything that decides a training run, validated before it starts."""
 
+import copy
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     BaseModel,
@@ -14,6 +15,8 @@ from pydantic import (
     PositiveFloat,
     PositiveInt,
     ValidationError,
+    ValidationInfo,
+    field_validator,
     model_validator,
 )
 
@@ -24,7 +27,7 @@ BUILT_IN = Path(__file__).with_name("recipes")
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
-class _Section(BaseModel):
+class Section(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     @model_validator(mode="before")
@@ -35,13 +38,48 @@ class _Section(BaseModel):
                 raise ValueError(f"unknown key {key!r}. {suggestion(key, cls.model_fields)}")
         return data
 
+    @field_validator("*", mode="before")
+    @classmethod
+    def _one_string_is_a_list(cls, value: Any, field: ValidationInfo) -> Any:
+        wants_list = cls.model_fields[field.field_name or ""].annotation == tuple[str, ...]
+        return [value] if wants_list and isinstance(value, str) else value
 
-class ClassifierOptions(_Section):
+
+class ClassifierOptions(Section):
     pooling: Literal["mean", "cls"] = "mean"
 
 
-class Training(_Section):
-    epochs: PositiveInt = 3
+class NliOptions(Section):
+    head: Literal["backbone", "new"] = "backbone"
+    hypotheses: Literal["main", "both"] = "main"
+    negatives: PositiveInt | None = None
+    sampling: Literal["uniform", "hard"] = "uniform"
+    held_out: tuple[str, ...] = ()
+
+
+class GraphOptions(Section):
+    edges: Literal["conditional", "paper"] = "conditional"
+    neighbours: PositiveInt = 4
+    neighbour_share: Share = 0.25
+    layers: NonNegativeInt = 3
+    width: PositiveInt = 400
+    dropout: Share = 0.3
+    residual: bool = True
+
+
+class Data(Section):
+    text_column: str | None = None
+    labels: tuple[str, ...] = ()
+    validation_share: Annotated[float, Field(gt=0, lt=1)] = 0.2
+    resplit: bool = False
+    limit: PositiveInt | None = None
+    extra: tuple[str, ...] = ()
+    extra_repeats: PositiveInt = 1
+    credits: tuple[str, ...] = ()
+
+
+class Training(Section):
+    epochs: NonNegativeInt = 3
     batch_size: PositiveInt = 16
     learning_rate: PositiveFloat = 5e-5
     head_learning_rate: PositiveFloat | None = None
@@ -52,80 +90,122 @@ class Training(_Section):
     dropout: Share | None = None
     frozen_layers: NonNegativeInt = 0
     frozen_embeddings: bool = False
-    select: Literal["map", "mean_f1", "last"] = "map"
+    average: Annotated[float, Field(ge=0, lt=1)] = 0
+    """The decay of a moving average of the weights, which then stands in for them."""
+    select: Literal["map", "mean_f1", "micro_f1", "last"] = "map"
+    select_on: PositiveInt | None = None
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
     checkpoint_seconds: NonNegativeFloat = 120
 
 
-class Loss(_Section):
-    positive_weight: Literal["none", "sqrt", "odds"] = "sqrt"
+class Loss(Section):
+    positive_weight: Literal["none", "sqrt", "odds", "balanced"] = "sqrt"
     max_positive_weight: PositiveFloat = 6
     fine_weight: NonNegativeFloat = 0.5
+    negative_focus: NonNegativeFloat = 0
 
 
-class Lora(_Section):
+class Adversarial(Section):
+    steps: PositiveInt = 1
+    epsilon: PositiveFloat = 0.01
+    site: Literal["layer", "embeddings"] = "layer"
+
+
+class Distil(Section):
+    teachers: tuple[str, ...] = Field(min_length=1)
+    texts: tuple[str, ...] = ()
+    text_column: str | None = None
+    gold_share: Share = 0.5
+
+
+class Lora(Section):
     rank: PositiveInt = 16
     alpha: PositiveFloat = 32
 
 
-class Decision(_Section):
+class Decision(Section):
     calibrate: bool = True
-    thresholds: Literal["one", "fixed"] = "one"
+    thresholds: Literal["one", "expected", "fixed"] = "one"
 
 
-class Export(_Section):
+class Export(Section):
     format: Literal["onnx", "onnx-int8", "safetensors"] = "onnx"
 
 
-class Recipe(_Section):
+class Recipe(Section):
     method: Method = "classifier"
-    backbone: str
+    backbone: str = ""
+    members: tuple[str, ...] = ()
     revision: str | None = None
     taxonomy: str | None = None
     input: Literal["premise", "argument", "both"] = "both"
     window: PositiveInt = 256
     seed: NonNegativeInt = 1
     classifier: ClassifierOptions = ClassifierOptions()
+    nli: NliOptions = NliOptions()
+    graph: GraphOptions = GraphOptions()
+    data: Data = Data()
     training: Training = Training()
     loss: Loss = Loss()
     lora: Lora | None = None
+    adversarial: Adversarial | None = None
+    distil: Distil | None = None
     decision: Decision = Decision()
     export: Export = Export()
 
-
-def built_in_recipes() -> list[str]:
-    return sorted(path.stem for path in BUILT_IN.glob("*.toml"))
+    @model_validator(mode="after")
+    def _parts_agree(self) -> Self:
+        if bool(self.backbone) == bool(self.members):
+            raise ValueError("name either a `backbone` or, for an ensemble, its `members`")
+        if not self.training.epochs and self.method != "nli":
+            raise ValueError("training.epochs can be 0 only for the method 'nli'")
+        if self.nli.hypotheses == "both" and not self.loss.fine_weight:
+            raise ValueError("nli.hypotheses = 'both' needs a loss.fine_weight above 0")
+        return self
 
 
 def read_recipe(source: str, overrides: Sequence[str] = ()) -> Recipe:
     """A built-in recipe or a TOML file, with `KEY=VALUE` overrides."""
-    path = BUILT_IN / f"{source}.toml" if source in built_in_recipes() else Path(source)
-    if not path.is_file():
-        hint = suggestion(source, built_in_recipes())
-        raise RecipeError(f"{source!r} is neither a built-in recipe nor a file. {hint}")
-    try:
-        settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except ValueError as error:
-        raise RecipeError(f"The recipe {source} is not valid UTF-8 TOML: {error}") from error
-    for override in overrides:
-        _apply(settings, override)
+    settings = read_settings(source, BUILT_IN, "recipe")
+    return make_recipe(settings, dict(map(_parse, overrides)), f"The recipe {source}")
+
+
+def make_recipe(settings: Mapping[str, Any], changes: Mapping[str, Any], name: str) -> Recipe:
+    """A recipe from nested settings, with changes under dotted keys."""
+    settings = copy.deepcopy(dict(settings))
+    for key, value in changes.items():
+        *path, leaf = key.split(".")
+        section = settings
+        for part in path:
+            section = section.setdefault(part, {})
+            if not isinstance(section, dict):
+                raise RecipeError(f"Cannot set {key}: {part!r} is a setting, not a section.")
+        section[leaf] = value
     try:
         return Recipe.model_validate(settings)
     except ValidationError as error:
-        raise RecipeError(f"The recipe {source} is not valid: {problems(error)}") from error
+        raise RecipeError(f"{name} is not valid: {problems(error)}") from error
 
 
-def _apply(settings: dict[str, Any], override: str) -> None:
+def read_settings(source: str, folder: Path, kind: str) -> dict[str, Any]:
+    """The TOML file of that name in a built-in folder, or else at that path."""
+    built_in = sorted(path.stem for path in folder.glob("*.toml"))
+    path = folder / f"{source}.toml" if source in built_in else Path(source)
+    if not path.is_file():
+        hint = suggestion(source, built_in)
+        raise RecipeError(f"{source!r} is neither a built-in {kind} nor a file. {hint}")
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except ValueError as error:
+        raise RecipeError(f"The {kind} {source} is not valid UTF-8 TOML: {error}") from error
+
+
+def _parse(override: str) -> tuple[str, Any]:
     key, equals, typed = override.partition("=")
     if not equals:
         raise RecipeError(f"--set needs KEY=VALUE, such as training.epochs=2, not {override!r}.")
-    *sections, name = key.strip().split(".")
-    for section in sections:
-        settings = settings.setdefault(section, {})
-        if not isinstance(settings, dict):
-            raise RecipeError(f"--set {key}: {section!r} is a setting, not a section.")
     try:
-        settings[name] = tomllib.loads(f"value = {typed}")["value"]
+        return key.strip(), tomllib.loads(f"value = {typed}")["value"]
     except tomllib.TOMLDecodeError:
-        settings[name] = typed  # a string needs no quotes on the command line
+        return key.strip(), typed  # a string needs no quotes on the command line

@@ -1,0 +1,57 @@
+"""`axiolens.json`: all that is known of a model, beside its weights."""
+
+from typing import Any, Literal, Self
+
+from pydantic import model_validator
+
+from axiolens.models.architecture import Architecture, Stored
+from axiolens.models.decisions import Rule
+from axiolens.models.layouts import LayoutSpec, Method
+from axiolens.taxonomy import Taxonomy
+
+FORMAT = 1
+
+
+class Network(Stored):
+    method: Method
+    base_model: str
+    revision: str | None
+    base_model_bytes: int
+    """Its size in float32, to download and to hold in memory."""
+    layout: LayoutSpec
+    architecture: Architecture
+
+
+class Manifest(Stored):
+    format: int = FORMAT
+    runtime: Literal["onnx", "torch", "ensemble"]
+    network: Network | None = None
+    members: tuple[str, ...] = ()
+    """An ensemble's model folders, inside its own."""
+    taxonomy: Taxonomy
+    calibrated: bool
+    levels: dict[str, Rule]
+    """The levels that the model supports, each with its calibration and thresholds."""
+    validated_on: str | None = None
+    validation: dict[str, dict[str, dict[str, Any]]] = {}
+    """Figures by level, then by the texts that they were measured on."""
+    recipe: dict[str, Any] = {}
+    training: dict[str, Any] = {}
+    """How the run went: hardware, time, and each epoch's loss and score."""
+    data: dict[str, str] = {}
+    """The SHA-256 of each file that the model learnt from or was validated on."""
+    credits: tuple[str, ...] = ()
+    libraries: dict[str, str] = {}
+    files: dict[str, str] = {}
+    """The SHA-256 of each part that the model needs in order to run."""
+
+    @model_validator(mode="after")
+    def _parts_agree(self) -> Self:
+        if not (self.members if self.runtime == "ensemble" else self.network):
+            raise ValueError("it describes neither a network nor members")
+        if self.taxonomy.main not in self.levels:
+            raise ValueError("it has no thresholds for the main level")
+        for name, rule in self.levels.items():
+            if len(rule.thresholds) != len(self.taxonomy.level(name).values):
+                raise ValueError(f"the thresholds of level {name!r} do not fit the taxonomy")
+        return self

@@ -1,0 +1,54 @@
+"""The tuned path: a Scorer that needs only onnxruntime and tokenizers."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import onnxruntime
+
+from axiolens.models.layouts import Feeds, Layout
+from axiolens.models.scorer import Logits, NetworkScorer, token_batches
+
+_TOKEN_BUDGET = 512  # a batch's activations then stay in one core's cache
+
+
+def usable_cores() -> int:
+    affinity = getattr(os, "sched_getaffinity", None)
+    return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
+class OnnxScorer(NetworkScorer):
+    """Each core runs batches of its own, which beats sharing a batch: no core waits for another.
+
+    Only inputs of one length share a batch. Padding would move sums in their last bit, and
+    8-bit rounding would blow that up, so a text's scores would depend on its neighbours.
+    """
+
+    def __init__(self, path: Path, layout: Layout, outputs: int, threads: int | None = None) -> None:
+        super().__init__(layout, outputs)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False  # it would keep a plan for every shape of batch
+        options.log_severity_level = 3
+        # Without VNNI, the quickest 8-bit instruction overflows. This asks for the exact one.
+        options.add_session_config_entry("session.x64quantprecision", "1")
+        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        self._inputs = [node.name for node in self._session.get_inputs()]
+        self._threads = threads or usable_cores()
+
+    def batches(self, lengths: Sequence[int]) -> Iterable[list[int]]:
+        budget = min(_TOKEN_BUDGET, sum(lengths) // self._threads)
+        return token_batches(lengths, budget, pad=False)
+
+    def run(self, batches: Sequence[Feeds]) -> Iterator[Logits]:
+        if len(batches) == 1 or self._threads == 1:
+            yield from map(self._run, batches)
+            return
+        # A pool that lives for one call survives a fork, and map drops its queue on Ctrl-C.
+        with ThreadPoolExecutor(self._threads) as pool:
+            yield from pool.map(self._run, batches)
+
+    def _run(self, feeds: Feeds) -> Logits:
+        logits: Logits = self._session.run(None, {name: feeds[name] for name in self._inputs})[0]
+        return logits

@@ -1,0 +1,110 @@
+"""8-bit weights and arithmetic in an ONNX graph, and the way back to a network's weights.
+
+Each row of a matrix has its own scale, and so has each token's activation. Ordinary dynamic
+quantisation takes one scale for the whole batch, which lets one text change another's scores.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+from numpy.typing import NDArray
+from onnx import NodeProto, TensorProto, helper, numpy_helper
+
+_LEAST_NUMBERS = 2**16  # smaller matrices save nothing worth their rounding
+_ROWS, _COLUMNS, _SCALES = ".int8", ".int8_transposed", ".scales"
+_CONSTANTS = {
+    "int8.step": np.array(1 / 127, np.float32),
+    "int8.tiny": np.array(1e-12, np.float32),
+    "int8.zero_point": np.array(128, np.uint8),
+    "int8.last_axis": np.array([-1]),
+}
+
+
+def quantise(model: onnx.ModelProto, weights: Collection[str]) -> None:
+    """Turn large embedding tables and linear maps to 8 bits, in place."""
+    graph = model.graph
+    readers = defaultdict(list)
+    for node in graph.node:
+        for name in node.input:
+            readers[name].append(node)
+    stored = dict(_CONSTANTS)
+    for tensor in graph.initializer:
+        name, array = tensor.name, numpy_helper.to_array(tensor)
+        kinds = {reader.op_type for reader in readers[name]}
+        table = kinds == {"Gather"}
+        linear = kinds == {"Transpose"} and all(
+            user.op_type == "MatMul" and user.input[1] == reader.output[0]
+            for reader in readers[name]
+            for user in readers[reader.output[0]]
+        )
+        if name in weights and array.size >= _LEAST_NUMBERS and (table or linear):
+            scales = np.abs(array).max(1).clip(min=1e-12) / 127
+            codes = np.round(array / scales[:, None]).astype(np.int8)
+            stored[name + _SCALES] = scales
+            stored[name + (_ROWS if table else _COLUMNS)] = codes if table else codes.T
+        else:
+            stored[name] = array
+    nodes = _Rewriter(stored).rewrite(graph.node)
+    graph.ClearField("initializer")
+    graph.initializer.extend(numpy_helper.from_array(a, name) for name, a in stored.items())
+    graph.ClearField("node")
+    graph.node.extend(nodes)
+    model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
+
+
+def read_weights(path: Path) -> dict[str, NDArray[Any]]:
+    """Every named array in an exported file, in float32 again."""
+    arrays = {t.name: numpy_helper.to_array(t) for t in onnx.load(path).graph.initializer}
+    for name in [n.removesuffix(_SCALES) for n in arrays if n.endswith(_SCALES)]:
+        codes = arrays[name + _ROWS] if name + _ROWS in arrays else arrays[name + _COLUMNS].T
+        arrays[name] = codes * arrays[name + _SCALES][:, None]
+    return arrays
+
+
+class _Rewriter:
+    def __init__(self, stored: Collection[str]) -> None:
+        self._stored = stored
+        self._nodes: list[NodeProto] = []
+        self._rounded: dict[str, tuple[str, str]] = {}
+
+    def rewrite(self, nodes: Collection[NodeProto]) -> list[NodeProto]:
+        transposed = {}
+        for node in nodes:
+            first = node.input[0] if node.input else ""
+            if first + _ROWS in self._stored:
+                self._lookup(first, node.input[1]).output[0] = node.output[0]
+            elif first + _COLUMNS in self._stored:
+                transposed[node.output[0]] = first
+            elif node.op_type == "MatMul" and node.input[1] in transposed:
+                self._product(first, transposed[node.input[1]]).output[0] = node.output[0]
+            else:
+                self._nodes.append(node)
+        return self._nodes
+
+    def _lookup(self, table: str, ids: str) -> NodeProto:
+        """Widen only the rows that are looked up, so that the table stays small in memory too."""
+        rows = self._add("Cast", self._add("Gather", table + _ROWS, ids), to=TensorProto.FLOAT)
+        scales = self._add("Unsqueeze", self._add("Gather", table + _SCALES, ids), "int8.last_axis")
+        self._add("Mul", rows, scales)
+        return self._nodes[-1]
+
+    def _product(self, activations: str, matrix: str) -> NodeProto:
+        if activations not in self._rounded:  # query, key and value share their input
+            peak = self._add("ReduceMax", self._add("Abs", activations), "int8.last_axis")
+            peak = self._add("Max", peak, "int8.tiny")
+            unit = self._add("Mul", activations, self._add("Reciprocal", peak))
+            codes = self._add("QuantizeLinear", unit, "int8.step", "int8.zero_point")
+            self._rounded[activations] = codes, peak
+        codes, peak = self._rounded[activations]
+        inputs = (codes, matrix + _COLUMNS, "int8.step", matrix + _SCALES, "int8.zero_point")
+        self._add("Mul", self._add("MatMulIntegerToFloat", *inputs, domain="com.microsoft"), peak)
+        return self._nodes[-1]
+
+    def _add(self, kind: str, *inputs: str, **attributes: Any) -> str:
+        output = f"int8.{len(self._nodes)}"
+        self._nodes.append(helper.make_node(kind, inputs, [output], **attributes))
+        return output

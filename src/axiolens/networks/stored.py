@@ -1,0 +1,95 @@
+"""Networks out of model folders."""
+
+import copy
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+import psutil
+import torch
+from huggingface_hub import try_to_load_from_cache
+from safetensors.torch import load_file
+from torch import Tensor, nn
+from transformers import AutoConfig
+
+from axiolens.errors import ModelError, listing
+from axiolens.models.folder import CONFIG, ONNX, SAFETENSORS, ModelFolder
+from axiolens.networks.backbone import Backbone
+from axiolens.networks.build import build_network
+from axiolens.networks.hardware import Hardware
+from axiolens.networks.lora import halve_frozen_weights, merge_adapters
+from axiolens.networks.scorer import TorchScorer
+from axiolens.progress import Reporter
+
+
+def stored_backbone(folder: ModelFolder) -> Backbone:
+    config = AutoConfig.from_pretrained(folder.part(CONFIG), trust_remote_code=False)
+    return Backbone(folder.network.base_model, folder.network.revision, config, folder.tokenizer())
+
+
+def load_network(folder: ModelFolder, base: nn.Module | None = None) -> nn.Module:
+    """The stored network on torch. Adapters go on `base`, or else on their own base model."""
+    architecture = folder.network.architecture
+    network = build_network(base or _base_model(folder), architecture)
+    weights = _weights(folder)
+    learnt = {name for name, p in network.named_parameters() if p.requires_grad}
+    if missing := sorted(learnt - weights.keys()):
+        raise ModelError(f"The model {folder.path} has no weights for {listing(missing, 3)}.")
+    network.load_state_dict(weights, strict=False)
+    return network.eval()
+
+
+def torch_scorers(folders: Sequence[ModelFolder]) -> list[TorchScorer]:
+    """Scorers on the best device. Members that share a base model hold its weights once."""
+    hardware = Hardware.choose()
+    users = Counter(_base_key(folder) for folder in folders)
+    _check_memory(list({_base_key(folder): folder for folder in folders}.values()))
+    bases: dict[object, nn.Module] = {}
+    scorers = []
+    for folder in folders:
+        if users[key := _base_key(folder)] == 1:
+            network = load_network(folder)
+            merge_adapters(network)
+        else:
+            base = bases[key] = bases.get(key) or _base_model(folder)
+            network = load_network(folder, copy.deepcopy(base, {id(p): p for p in base.parameters()}))
+        if hardware.bfloat16:
+            halve_frozen_weights(network)
+        outputs = folder.network.architecture.outputs
+        scorers.append(TorchScorer(network, folder.layout(), outputs, hardware))
+    return scorers
+
+
+def _base_key(folder: ModelFolder) -> object:
+    network = folder.network
+    if network.architecture.adapters:
+        return network.base_model, network.revision, bool(network.architecture.nli_classes)
+    return id(folder)
+
+
+def _base_model(folder: ModelFolder) -> nn.Module:
+    backbone, architecture = stored_backbone(folder), folder.network.architecture
+    pretrained = architecture.adapters is not None
+    if pretrained and not Path(backbone.name).is_dir():
+        cached = try_to_load_from_cache(backbone.name, SAFETENSORS, revision=backbone.revision)
+        if not isinstance(cached, str):
+            size = folder.network.base_model_bytes / 1e9
+            Reporter().note(f"Downloading {backbone.name} ({size:.1f} GB). This happens once.")
+    return backbone.encoder(pretrained=pretrained, with_head=bool(architecture.nli_classes))
+
+
+def _weights(folder: ModelFolder) -> dict[str, Tensor]:
+    if folder.manifest.runtime == "torch":
+        return load_file(folder.part(SAFETENSORS))
+    from axiolens.networks.onnx_weights import read_weights
+
+    return {name: torch.tensor(array) for name, array in read_weights(folder.part(ONNX)).items()}
+
+
+def _check_memory(folders: Sequence[ModelFolder]) -> None:
+    needed = sum(folder.network.base_model_bytes for folder in folders)
+    if needed > (free := psutil.virtual_memory().available):
+        raise ModelError(
+            f"This model needs {needed / 1e9:.1f} GB of memory, and {free / 1e9:.1f} GB is free. "
+            "Close other programs, or use the default model."
+        )

@@ -1,0 +1,41 @@
+"""A finished model's decisions and figures, from its own exported files."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from axiolens.evaluation.calibration import DecisionFitter
+from axiolens.evaluation.validation import Predictions, cross_fit, fit_views, with_coarse_levels
+from axiolens.models.decisions import Rule
+from axiolens.models.scorer import Scorer
+from axiolens.training.data import Splits
+from axiolens.training.examples import views_of
+from axiolens.training.recipe import Recipe
+
+
+@dataclass(frozen=True)
+class Assessment:
+    rules: dict[str, Rule]
+    figures: dict[str, dict[str, dict[str, Any]]]
+    predictions: Predictions
+    """Cross-fitted, at the main level, for the fullest form of the held-out texts."""
+
+
+def assess(scorer: Scorer, recipe: Recipe, splits: Splits) -> Assessment:
+    taxonomy, rows = splits.taxonomy, splits.held_out
+    views = {v: scorer.logits(texts) for v, texts in views_of(rows.arguments, recipe.input).items()}
+    fullest = next(iter(views))
+    gold = with_coarse_levels(taxonomy, rows.labels)
+    if taxonomy.fine and views[fullest].shape[1] == len(taxonomy.level().values):
+        gold.pop(taxonomy.fine.name, None)
+    fitter = DecisionFitter(**recipe.decision.model_dump())
+    decisions = fit_views(fitter, taxonomy, list(views.values()), gold)
+    predictions = cross_fit(fitter, taxonomy, views, gold, rows.topics)
+    figures = {
+        level: {v: p.figures(gold[level], rows.topics, taxonomy.level(level)) for v, p in by.items()}
+        for level, by in predictions.items()
+    }
+    main = taxonomy.level()
+    for name, other in splits.other_domains.items():
+        found = Predictions.of(decisions, scorer.logits(other.arguments), main)
+        figures[main.name][name] = found.figures(other.labels[main.name], other.topics, main)
+    return Assessment(dict(decisions.rules), figures, predictions[main.name][fullest])

@@ -1,0 +1,106 @@
+"""The labelled data of a run, split by topic."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from axiolens.errors import InputError, listing
+from axiolens.progress import Reporter
+from axiolens.tables.labelled import LabelledArguments
+from axiolens.tables.own_labels import read_own_labels
+from axiolens.tables.reading import ReadOptions
+from axiolens.tables.valueeval import read_split
+from axiolens.taxonomy import Taxonomy, read_taxonomy, schwartz
+from axiolens.training.recipe import Recipe
+
+MODEL_WRITTEN = "model-written"
+FEW_EXAMPLES = 20
+_LEAST_TOPICS = 10
+_PAPER_SHARES = (0.55, 0.25, 0.20)
+
+
+@dataclass(frozen=True)
+class Splits:
+    taxonomy: Taxonomy
+    training: LabelledArguments
+    selection: LabelledArguments
+    """Where the best epoch is chosen."""
+    held_out: LabelledArguments
+    """Where decisions are fitted and figures measured."""
+    held_out_name: str
+    other_domains: dict[str, LabelledArguments] = field(default_factory=dict)
+    extra: list[LabelledArguments] = field(default_factory=list)
+
+    @property
+    def files(self) -> list[Path]:
+        parts = [self.training, self.held_out, *self.other_domains.values(), *self.extra]
+        return list(dict.fromkeys(file for part in parts for file in part.files))
+
+
+def read_splits(
+    path: Path, recipe: Recipe, reporter: Reporter, options: ReadOptions | None = None
+) -> Splits:
+    """A folder of the shared task's files, or one table, which is split here."""
+    taxonomy = read_taxonomy(Path(recipe.taxonomy)) if recipe.taxonomy else None
+    others = {}
+    if path.is_dir():
+        taxonomy = taxonomy or schwartz()
+        training, held_out = (read_split(path, s, taxonomy) for s in ("training", "validation"))
+        selection, name = held_out, "the validation split"
+        if recipe.data.resplit:
+            training, selection, held_out = split(training + held_out, _PAPER_SHARES)
+            name = "the last 20% of a re-split of training plus validation"
+        if (path / "labels-validation-zhihu.tsv").exists():
+            others["zhihu"] = read_split(path, "validation-zhihu", taxonomy)
+    else:
+        settings = recipe.data
+        taxonomy, rows, notes = read_own_labels(
+            path, taxonomy, text_column=settings.text_column, label_columns=settings.labels,
+            options=options,
+        )
+        for note in notes + _rare_labels(rows, taxonomy):
+            reporter.note(note)
+        training, held_out = split(rows, (1 - settings.validation_share, settings.validation_share))
+        selection, name = held_out, f"{settings.validation_share:.0%} of the table, held out"
+    if len(set(held_out.topics)) < 2 or not held_out.labels[taxonomy.main].any():
+        raise InputError(f"{path} leaves too few labelled texts to validate on. Add more.")
+    extra = [read_own_labels(_extra_path(source), taxonomy)[1] for source in recipe.data.extra]
+    training = _subset(training, recipe.data.limit)
+    selection = _subset(selection, recipe.training.select_on)
+    return Splits(taxonomy, training, selection, held_out, name, others, extra)
+
+
+def split(rows: LabelledArguments, shares: tuple[float, ...]) -> list[LabelledArguments]:
+    """Parts that share no topic. They ignore the seed, so that runs can be compared."""
+    names = sorted(set(rows.topics))
+    if len(names) < _LEAST_TOPICS:
+        raise InputError(
+            f"{rows.files[0]} has {len(names)} different texts or conclusions. "
+            f"Holding some out takes at least {_LEAST_TOPICS}."
+        )
+    place = dict(zip(names, np.random.default_rng(0).permutation(len(names)), strict=True))
+    places = np.array([place[topic] for topic in rows.topics])
+    sizes = np.bincount(places)
+    part = np.searchsorted(np.cumsum(shares), (sizes.cumsum() - sizes / 2) / len(rows))[places]
+    return [rows.take(np.flatnonzero(part == number).tolist()) for number in range(len(shares))]
+
+
+def _subset(rows: LabelledArguments, size: int | None) -> LabelledArguments:
+    if size is None:
+        return rows
+    return rows.take(sorted(np.random.default_rng(0).permutation(len(rows))[:size].tolist()))
+
+
+def _extra_path(source: str) -> Path:
+    return Path(__file__).with_name("model-written.tsv") if source == MODEL_WRITTEN else Path(source)
+
+
+def _rare_labels(rows: LabelledArguments, taxonomy: Taxonomy) -> list[str]:
+    counts = zip(taxonomy.level().names, rows.labels[taxonomy.main].sum(0), strict=True)
+    if rare := [f"{name} ({count})" for name, count in counts if count < FEW_EXAMPLES]:
+        return [
+            f"Warning: with fewer than {FEW_EXAMPLES} examples, these labels will be learnt and "
+            f"measured poorly: {listing(rare, most=50)}"
+        ]
+    return []

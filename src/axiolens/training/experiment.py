@@ -1,0 +1,82 @@
+"""One recipe on one set of data, up to the trained network."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from axiolens.evaluation.calibration import DecisionFitter
+from axiolens.evaluation.metrics import Counts, mean_average_precision
+from axiolens.evaluation.validation import Predictions
+from axiolens.files import sha256
+from axiolens.networks.dropout import set_dropout
+from axiolens.networks.hardware import Hardware
+from axiolens.networks.lora import halve_frozen_weights
+from axiolens.networks.scorer import TorchScorer
+from axiolens.progress import Reporter
+from axiolens.training.checkpoint import Checkpoint
+from axiolens.training.data import Splits
+from axiolens.training.lessons import make_epochs, output_levels
+from axiolens.training.loop import History, fit
+from axiolens.training.optimiser import freeze
+from axiolens.training.recipe import Recipe
+from axiolens.training.start import start
+
+
+class Experiment:
+    def __init__(self, recipe: Recipe, splits: Splits, scratch: Path, reporter: Reporter) -> None:
+        self.recipe, self.splits, self._reporter = recipe, splits, reporter
+        self.hardware = Hardware.choose(recipe.training.device, recipe.training.precision)
+        self.data = data_hashes(recipe, splits)
+        settings = recipe.model_dump(mode="json", exclude_defaults=True, exclude={"decision", "export"})
+        self.checkpoint = Checkpoint(scratch, recipe=settings, data=self.data)
+        gold = splits.training.labels[splits.taxonomy.main]
+        self.start = start(recipe, splits.taxonomy, output_levels(recipe, splits), gold)
+
+    def run(self, on_epoch: Callable[[int, float], None] | None = None) -> History:
+        network, settings = self.start.network, self.recipe.training
+        freeze(network, settings)
+        set_dropout(network.get_submodule("encoder"), settings.dropout)
+        if self.hardware.bfloat16 and self.recipe.lora:
+            halve_frozen_weights(network)
+        epochs = make_epochs(self.recipe, self.splits, self.start.layout, self._reporter)
+        self._reporter.note(f"Training on {self.hardware}: {settings.epochs} x {epochs.steps:,} steps")
+        if epochs.truncated:
+            self._reporter.note(
+                f"{epochs.truncated:,} texts are longer than the window of "
+                f"{self.start.layout.spec.window} tokens. Training reads only their first part."
+            )
+
+        def validate(epoch: int) -> float:
+            score = self._score()
+            if on_epoch:
+                on_epoch(epoch, score)
+            return score
+
+        return fit(
+            network,
+            epochs,
+            self.recipe,
+            validate=None if settings.select == "last" and not on_epoch else validate,
+            hardware=self.hardware,
+            checkpoint=self.checkpoint,
+            reporter=self._reporter,
+        )
+
+    def _score(self) -> float:
+        taxonomy, rows = self.splits.taxonomy, self.splits.selection
+        main, gold = taxonomy.level(), rows.labels[taxonomy.main]
+        outputs = self.start.description.architecture.outputs
+        scorer = TorchScorer(self.start.network, self.start.layout, outputs, self.hardware)
+        logits = scorer.logits(rows.arguments)
+        if self.recipe.training.select in ("map", "last"):
+            return mean_average_precision(logits[:, : len(main.values)], gold)
+        fitter = DecisionFitter(**self.recipe.decision.model_dump())
+        decisions = fitter.fit(taxonomy, logits, {main.name: gold})
+        counts = Counts.of(Predictions.of(decisions, logits, main).found, gold)
+        return float(counts.mean_f1 if self.recipe.training.select == "mean_f1" else counts.pooled.f1)
+
+
+def data_hashes(recipe: Recipe, splits: Splits) -> dict[str, str]:
+    files = list(splits.files)
+    for source in map(Path, recipe.distil.texts if recipe.distil else ()):
+        files += sorted(source.rglob("*")) if source.is_dir() else [source]
+    return {file.name: sha256(file) for file in files if file.is_file()}
