@@ -1,0 +1,49 @@
+"""What the benchmarks have in common: where the data is, and how a result is recorded."""
+
+import json
+import os
+import platform
+import shlex
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+DATA = Path(os.environ.get("AXIOLENS_DATA", ROOT.parent / "shared" / "data"))
+VALUEEVAL = DATA / "valueeval23"
+RESULTS = Path(os.environ.get("AXIOLENS_RESULTS", ROOT / "benchmarks" / "results"))
+
+
+def hardware():
+    from axiolens.models.onnx_scorer import usable_cores
+
+    cpuinfo = Path("/proc/cpuinfo")
+    lines = cpuinfo.read_text().splitlines() if cpuinfo.exists() else []
+    fields = {key.strip(): value.strip() for key, _, value in (x.partition(":") for x in lines)}
+    wanted = {"avx2", "avx512f", "avx512_vnni", "avx512_bf16", "amx_bf16"}
+    return {
+        "cpu": fields.get("model name", platform.processor()),
+        "cores": usable_cores(),
+        "instructions": sorted(wanted & set(fields.get("flags", "").split())),
+    }
+
+
+def record(name, figures):
+    """Write results/<name>/result.json, and return its folder."""
+    words = [Path(word).name if Path(word).is_absolute() else word for word in sys.argv[1:]]
+    command = shlex.join(["python", f"benchmarks/{Path(sys.argv[0]).name}", *words])
+    result = {"command": command, "hardware": hardware(), **figures}
+    rounded = json.loads(json.dumps(result), parse_float=lambda x: float(f"{float(x):.5g}"))
+    folder = RESULTS / name
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "result.json").write_text(json.dumps(rounded, indent=1) + "\n")
+    return folder
+
+
+def result(name):
+    return json.loads((RESULTS / name / "result.json").read_text())
+
+
+def arguments(split):
+    from axiolens.tables.valueeval import read_arguments
+
+    return read_arguments(VALUEEVAL / f"arguments-{split}.tsv")
