@@ -1,0 +1,8 @@
+"""Find the human values behind arguments and other text."""
+
+from axiolens.argument import Argument
+from axiolens.detection.detector import Detector
+from axiolens.detection.result import Detection, Span
+from axiolens.errors import AxiolensError
+
+__all__ = ["Argument", "AxiolensError", "Detection", "Detector", "Span"]

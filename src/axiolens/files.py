@@ -1,7 +1,7 @@
 """Writing a file or folder whole or not at all, and telling files apart."""
 
 import hashlib
-import os
+import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,11 +9,14 @@ from pathlib import Path
 
 
 @contextmanager
-def atomic(target: Path) -> Iterator[Path]:
-    """Yield a path to write a file or folder to; it becomes `target` if the block succeeds."""
+def atomic(target: Path, drafts: Path | None = None) -> Iterator[Path]:
+    """Yield a path to write a file or folder to; it becomes `target` if the block succeeds.
+
+    The draft lies beside `target`, or in the folder `drafts` on the same disk.
+    """
     target = target.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
+    draft = (drafts or target.parent) / f".{target.name}.{secrets.token_hex(4)}.part"
     try:
         yield draft
         draft.replace(target)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from axiolens.argument import Argument
 
-LONGEST_WHOLE = 800  # characters: the longest premise that the models were trained on
-_SHORTEST = 100  # sentences are joined up to this length; the median premise has 111
-_BLOCK = 20_000  # the splitter's time grows faster than its input
+LONGEST_WHOLE = 800  # characters: about the longest premise in ValueEval'23
+_SHORTEST = 100  # sentences are joined up to this length, near the median premise's
+_BLOCK = 20_000  # characters split at once, which keeps time linear and memory flat
 
 
 class Passage(NamedTuple):
@@ -23,6 +23,8 @@ def passages_of(argument: Argument) -> list[Passage]:
     spans = [_trimmed(text, 0, len(text))]
     if spans[0][1] - spans[0][0] > LONGEST_WHOLE:
         spans = _joined(text)
+    if spans == [(0, len(text))]:
+        return [Passage(0, len(text), argument)]
     return [Passage(a, b, replace(argument, premise=text[a:b])) for a, b in spans]
 
 

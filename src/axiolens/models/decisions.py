@@ -51,8 +51,11 @@ class Decisions:
             return logits[:, : len(main.values)]
         if level is self.taxonomy.fine:
             return logits[:, len(main.values) :]
-        # The chance of any member, were they independent. The level's rule corrects for that.
-        absent = np.log((1 - self.scores(logits, main)).clip(min=_NEAR_ZERO))
+        return self.group_logits(self.scores(logits, main), level)
+
+    def group_logits(self, main_scores: Floats, level: Level) -> Floats:
+        """The odds of any member, were they independent. The level's rule corrects for that."""
+        absent = np.log((1 - main_scores).clip(min=_NEAR_ZERO))
         none = np.minimum(absent @ self.taxonomy.membership(level), -_NEAR_ZERO)
         odds: Floats = np.log(-np.expm1(none)) - none
         return odds

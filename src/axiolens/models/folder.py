@@ -16,6 +16,7 @@ from axiolens.models.layouts import LAYOUTS, Layout
 from axiolens.models.manifest import FORMAT, Manifest, Network
 
 SHIPPED = Path(__file__).with_name("shipped")
+DEFAULT = "default"
 MANIFEST = "axiolens.json"
 TOKENIZER = "tokenizer.json"
 CONFIG = "config.json"
@@ -31,7 +32,7 @@ def shipped_models() -> list[str]:
 
 def locate(model: str | os.PathLike[str]) -> Path:
     """A shipped model's name wins over a folder of that name, which `./name` reaches."""
-    return SHIPPED / model if model in shipped_models() else Path(model).expanduser()
+    return SHIPPED / model if model in shipped_models() else Path(model).expanduser().absolute()
 
 
 @dataclass(frozen=True)

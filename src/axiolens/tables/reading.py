@@ -36,6 +36,8 @@ def read_table(
     options, name = options or ReadOptions(), name or str(path)
     if not path.exists():
         raise InputError(f"There is no file {name}. Check the name and the folder.")
+    if options.sheet and (options.format or format_of(path)) != "xlsx":
+        raise InputError(f"{name} is not an xlsx workbook, so it has no sheets. Drop --sheet.")
     match "txt" if path.is_dir() else options.format or format_of(path):
         case "csv" | "tsv" as kind:
             lines = text.read_lines(path, name, options.encoding)

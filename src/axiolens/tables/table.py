@@ -15,6 +15,10 @@ MAX_COLUMNS = 16_384
 Row = list[Any]
 
 
+class Score(float):
+    """The type of a column of scores, which text formats write with a fixed number of decimals."""
+
+
 @dataclass
 class Table:
     """Named columns, and rows of that width that can be read once."""
@@ -62,6 +66,23 @@ def cell_text(cell: Any) -> str:
     if isinstance(cell, list | dict):
         return json.dumps(cell, ensure_ascii=False, default=str)
     return str(cell)
+
+
+def encodable(text: str) -> str:
+    """Half a surrogate pair, from a cut emoji, has no UTF-8 form and is spelt out."""
+    return text if text.isascii() else text.encode(errors="backslashreplace").decode()
+
+
+def distinct(names: Sequence[str]) -> list[str]:
+    """Column names for formats in which a repeated one would hide its twin."""
+    taken = set(names)
+    result: dict[str, str] = {}
+    for name in names:
+        free, copy = name, 1
+        while free in result or (copy > 1 and free in taken):
+            free = f"{name} ({(copy := copy + 1)})"
+        result[free] = name
+    return list(result)
 
 
 def filled(row: Sequence[Any]) -> int:

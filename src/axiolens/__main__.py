@@ -1,0 +1,3 @@
+from axiolens.cli import main
+
+main()

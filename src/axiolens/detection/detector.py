@@ -1,0 +1,123 @@
+"""The way in for Python programs."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from typing import Any, Literal, TypeVar
+
+from axiolens.argument import Argument
+from axiolens.detection.analysis import Analysis, Evidence, carry_out, in_chunks
+from axiolens.detection.loading import load_scorer
+from axiolens.detection.result import Detection
+from axiolens.errors import InputError
+from axiolens.models.folder import DEFAULT, ModelFolder
+from axiolens.tables.columns import ColumnNames
+from axiolens.tables.table import cell_text
+
+Frame = TypeVar("Frame")
+
+
+class Detector:
+    """Finds values in texts. It may be shared between threads, and pickled.
+
+    Args:
+        model: A shipped model's name, or the path of a model folder.
+        level: A level of the model's taxonomy, by its name or its number of values.
+        any_language: Score texts that are not English as if they were.
+        threads: How many cores an ONNX model may use. The default is all.
+    """
+
+    def __init__(
+        self,
+        model: str | os.PathLike[str] = DEFAULT,
+        *,
+        level: str | int | None = None,
+        any_language: bool = False,
+        threads: int | None = None,
+    ) -> None:
+        self._settings: dict[str, Any] = {
+            "model": model, "level": level, "any_language": any_language, "threads": threads
+        }
+        self._folder = ModelFolder.open(model)
+        self._analysis = Analysis(
+            self._folder.manifest,
+            None if level is None else str(level),
+            screen="words" if any_language else "english",
+        )
+        self._scorer = load_scorer(self._folder, threads)
+
+    @property
+    def calibrated(self) -> bool:
+        """Whether scores are probabilities. If not, they only rank texts."""
+        return self._folder.manifest.calibrated
+
+    @property
+    def thresholds(self) -> dict[str, float]:
+        """Each value's name, in order, with the score from which it counts as found."""
+        return dict(zip(self._analysis.names, self._analysis.thresholds.tolist(), strict=True))
+
+    def detect(self, text: str | Argument, *, evidence: bool | Evidence = False) -> Detection:
+        """Score one text of any length. `evidence` is "passages" (or True) or "words"."""
+        return next(self.detect_many([text], evidence=evidence))
+
+    def detect_many(
+        self, texts: Iterable[str | Argument | None], *, evidence: bool | Evidence = False
+    ) -> Iterator[Detection]:
+        """Score any iterable lazily and in order. None and NaN count as empty texts."""
+        if isinstance(texts, str | Argument) or hasattr(texts, "columns"):
+            raise InputError(
+                "detect_many takes an iterable of texts. Use detect for one text, and "
+                "detect_frame for a data frame."
+            )
+        kind = _evidence_kind(evidence)
+        chunks = in_chunks((_as_argument(text), None) for text in texts)
+        plans = (self._analysis.plan([argument for argument, _ in c], kind) for c in chunks)
+        return (self._analysis.detection(r) for p in plans for r in carry_out(p, self._scorer))
+
+    def detect_frame(
+        self,
+        frame: Frame,
+        *,
+        text_column: str | None = None,
+        conclusion_column: str | None = None,
+        stance_column: str | None = None,
+        per: Literal["text", "passage"] = "text",
+        evidence: bool | Evidence = False,
+    ) -> Frame:
+        """A pandas or polars frame as a scored table of the same kind, with its index."""
+        from axiolens.detection.frames import score_frame
+        from axiolens.detection.rows import ScoredRows
+
+        if per not in ("text", "passage"):
+            raise InputError(f"per is 'text' or 'passage', not {per!r}.")
+        names = ColumnNames(text=text_column, conclusion=conclusion_column, stance=stance_column)
+        rows = ScoredRows(self._analysis, per == "passage", _evidence_kind(evidence))
+        scored: Frame = score_frame(frame, names, rows, self._scorer)
+        return scored
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self._settings
+
+    def __setstate__(self, settings: dict[str, Any]) -> None:
+        Detector.__init__(self, **settings)
+
+    def __repr__(self) -> str:
+        return f"Detector({str(self._settings['model'])!r}, level={self._analysis.level.name!r})"
+
+
+def _evidence_kind(evidence: bool | Evidence) -> Evidence | None:
+    if isinstance(evidence, bool):
+        return "passages" if evidence else None
+    if evidence not in ("passages", "words"):
+        raise InputError(f"evidence is True, False, 'passages' or 'words', not {evidence!r}.")
+    return evidence
+
+
+def _as_argument(text: object) -> Argument:
+    if isinstance(text, Argument):
+        return text
+    if text is None or text is getattr(sys.modules.get("pandas"), "NA", None):
+        return Argument("")
+    if isinstance(text, bytes | Iterable) and not isinstance(text, str):
+        raise InputError(f"A text is a string or an Argument, not {type(text).__name__}.")
+    return Argument(cell_text(text))

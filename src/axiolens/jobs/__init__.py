@@ -1,0 +1,1 @@
+"""Scoring whole files: locally and resumably, or on Ray Data."""

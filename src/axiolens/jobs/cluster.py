@@ -1,0 +1,140 @@
+"""Scoring on Ray Data, into a folder of Parquet shards.
+
+A shard's name follows from its rows' place in the input, and it appears whole or not at all. So a
+task that Ray runs twice doubles nothing, and a job that is run again skips the finished shards.
+"""
+
+import json
+import logging
+import pickle
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from axiolens.detection.analysis import in_chunks
+from axiolens.detection.loading import load_scorer
+from axiolens.errors import AxiolensError, InputError, needs_extra
+from axiolens.files import atomic
+from axiolens.jobs.job import Job
+from axiolens.jobs.local import Summary
+from axiolens.jobs.workspace import workspace
+from axiolens.models.cache import CachedScorer
+from axiolens.models.folder import ModelFolder, shipped_models
+from axiolens.models.onnx_scorer import usable_cores
+from axiolens.progress import Reporter
+from axiolens.tables.parquet import write_parquet
+from axiolens.tables.scored import SHARDS_SIDECAR
+
+with needs_extra("cluster", "--ray"):
+    import ray
+    import ray.data
+
+Batch = dict[str, Any]
+# Actors that reserved whole cores would leave none for the readers, and the job would hang.
+_ACTOR_CORES, _READER_CORES = 0.8, 0.2
+
+
+def run_on_ray(job: Job, output: Path, address: str, reporter: Reporter) -> Summary:
+    if output.exists() and not (output.is_dir() and not any(output.iterdir())):
+        raise InputError(f"{output} already exists. Delete it, or choose another output.")
+    if not job.rows:
+        raise InputError("The input has no rows, so there are no shards to write.")
+    with workspace(output, job, reporter) as folder:
+        shards, counts = folder / "shards", folder / "counts"
+        shards.mkdir(exist_ok=True)
+        counts.mkdir(exist_ok=True)
+        scored = 0
+        _connect(address)
+        try:
+            with reporter.bar("Scoring", total=job.rows, done=_tally(folder).total()) as advance:
+                for done in _pipeline(job, folder).iter_rows():
+                    advance(int(done["rows"]))
+                    scored += int(done["scored"])
+        except ray.exceptions.RayError as error:
+            raise AxiolensError(
+                "The job failed on Ray. Every node needs axiolens, and the inputs, the model and "
+                f"the output's folder at the same paths. ({str(error).strip().splitlines()[-1]})"
+            ) from error
+        finally:
+            ray.shutdown()
+        if (statuses := _tally(folder)).total() != job.rows:
+            raise AxiolensError(
+                f"{statuses.total():,} of {job.rows:,} rows reached {folder}. Check that all nodes "
+                "share that folder, and that the inputs did not change."
+            )
+        if sidecar := job.sidecar():
+            (shards / SHARDS_SIDECAR).write_bytes(sidecar.to_bytes())
+        shards.replace(output)
+    return Summary(statuses, scored, [])
+
+
+def _connect(address: str) -> None:
+    here = {"num_cpus": usable_cores(), "include_dashboard": False} if address == "local" else {}
+    try:
+        ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **here)
+    except (ConnectionError, ValueError, RuntimeError) as error:
+        raise InputError(f"Cannot reach Ray at {address!r}. Check the address. ({error})") from error
+    logging.getLogger("ray.data").setLevel(logging.CRITICAL)
+    context = ray.data.DataContext.get_current()
+    context.enable_progress_bars = context.print_on_execution_start = False
+    context.target_max_block_size = 1  # each shard is a block, and so a task, of its own
+
+
+def _pipeline(job: Job, folder: Path) -> Any:
+    sources = len(job.inputs.sources)
+    actors = max(1, int(ray.cluster_resources().get("CPU", 1)))
+    return (
+        ray.data.from_items(list(range(sources)), override_num_blocks=sources)
+        .map_batches(_read, batch_size=None, fn_args=(job, folder), num_cpus=_READER_CORES)
+        .map_batches(
+            _ShardWriter,
+            batch_size=None,
+            fn_constructor_args=(job, folder),
+            num_cpus=_ACTOR_CORES,
+            compute=ray.data.ActorPoolStrategy(
+                min_size=1, max_size=actors, initial_size=actors, max_tasks_in_flight_per_actor=2
+            ),
+        )
+    )
+
+
+def _read(batch: Batch, job: Job, folder: Path) -> Iterator[Batch]:
+    for source in map(int, batch["item"]):
+        for number, chunk in enumerate(in_chunks(job.inputs.records(source))):
+            name = f"part-{source:06}-{number:06}"
+            if not (folder / "shards" / f"{name}.parquet").exists():
+                yield {"name": [name], "records": [pickle.dumps(chunk)]}
+
+
+class _ShardWriter:
+    """An actor: it loads the model once, and runs it on one core."""
+
+    def __init__(self, job: Job, folder: Path) -> None:
+        model = job.settings.model
+        here = ModelFolder.open(model if model in shipped_models() else job.folder.path)
+        if here.hash != job.folder.hash:
+            raise AxiolensError(f"This node has another model {model!r} than the driver has.")
+        self._job, self._folder = job, folder
+        self._scorer = load_scorer(here, threads=1)
+        self._cached: CachedScorer | None = None
+
+    def __call__(self, batch: Batch) -> Iterator[Batch]:
+        # SQLite wants the thread that will use it, and Ray calls on another than it builds on.
+        cached = self._cached = self._cached or CachedScorer(self._scorer, None)
+        for name, records in zip(batch["name"], batch["records"], strict=True):
+            statuses: Counter[str] = Counter()
+            before = cached.scored
+            with atomic(self._folder / "shards" / f"{name}.parquet", self._folder) as draft:
+                write_parquet(self._job.table(pickle.loads(records), cached, statuses), draft)
+                with atomic(self._folder / "counts" / f"{name}.json", self._folder) as tally:
+                    tally.write_text(json.dumps(statuses), encoding="utf-8")
+            yield {"rows": [statuses.total()], "scored": [cached.scored - before]}
+
+
+def _tally(folder: Path) -> Counter[str]:
+    """The statuses in all finished shards."""
+    statuses: Counter[str] = Counter()
+    for shard in (folder / "shards").glob("part-*.parquet"):
+        statuses.update(json.loads((folder / "counts" / f"{shard.stem}.json").read_bytes()))
+    return statuses

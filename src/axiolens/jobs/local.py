@@ -1,0 +1,72 @@
+"""Scoring on this machine. After a kill, only the texts with no saved scores are scored."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from axiolens.detection.loading import load_scorer
+from axiolens.files import atomic
+from axiolens.jobs.job import Job
+from axiolens.jobs.workspace import SCORES, workspace
+from axiolens.models.cache import CachedScorer
+from axiolens.models.scorer import Scorer
+from axiolens.progress import Reporter
+from axiolens.tables.scored import sidecar_path
+from axiolens.tables.table import Row
+from axiolens.tables.writing import write_table
+
+
+@dataclass(frozen=True)
+class Summary:
+    statuses: Counter[str]
+    passages_scored: int
+    """Without repeats, and without those that an earlier run had saved."""
+    notes: list[str]
+
+
+def run_locally(
+    job: Job, output: Path | None, kind: str, reporter: Reporter, threads: int | None = None
+) -> Summary:
+    if kind == "xlsx":
+        from axiolens.tables.excel import check_row_count
+
+        check_row_count(job.rows)
+    scorer = load_scorer(job.folder, threads)
+    if output is None:
+        with reporter.bar("Scoring", total=job.rows) as advance:
+            return write_scored(job, scorer, None, kind, advance)
+    with workspace(output, job, reporter) as folder, reporter.bar("Scoring", total=job.rows) as advance:
+        with atomic(output, folder) as draft:
+            summary = write_scored(job, scorer, draft, kind, advance, folder / SCORES)
+            # No moment comes at which a new table lies beside an old sidecar.
+            sidecar_path(output).unlink(missing_ok=True)
+        if sidecar := job.sidecar():
+            with atomic(sidecar_path(output), folder) as draft:
+                draft.write_bytes(sidecar.to_bytes())
+    return summary
+
+
+def write_scored(
+    job: Job,
+    scorer: Scorer,
+    path: Path | None,
+    kind: str,
+    advance: Callable[[int], None],
+    saved_scores: Path | None = None,
+) -> Summary:
+    statuses: Counter[str] = Counter()
+
+    def watched(rows: Iterator[Row]) -> Iterator[Row]:
+        done = 0
+        for row in rows:
+            advance(statuses.total() - done)
+            done = statuses.total()
+            yield row
+
+    with closing(CachedScorer(scorer, saved_scores)) as cached:
+        table = job.table(job.inputs.records(), cached, statuses)
+        table.rows = watched(table.rows)
+        write_table(table, path, kind)
+    return Summary(statuses, cached.scored, table.notes)

@@ -1,0 +1,64 @@
+"""The folder beside an output in which an unfinished job keeps its work."""
+
+import json
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from importlib.metadata import version
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from axiolens.errors import InputError
+from axiolens.files import atomic
+from axiolens.jobs.job import Job
+from axiolens.progress import Reporter
+
+_STAMP, _LOCK = "job.json", "lock"
+SCORES = "scores.sqlite"
+
+
+@contextmanager
+def workspace(output: Path, job: Job, reporter: Reporter) -> Iterator[Path]:
+    """Yield a folder that holds only work which is valid for this job, and remove it on success.
+
+    Saved scores are filed under their text, so they outlive a change of input or options.
+    """
+    folder = output.resolve().with_name(f"{output.resolve().name}.resume")
+    if folder.is_dir() and any(folder.iterdir()) and not {_STAMP, _LOCK} & {p.name for p in folder.iterdir()}:
+        raise InputError(f"{folder} is in the way. Move it, or choose another output.")
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(folder / _LOCK).acquire(blocking=False)
+    except Timeout as error:
+        raise InputError(f"Another run is writing {output}. Wait for it to end.") from error
+    with lock:
+        stamp = json.loads(json.dumps(_stamp(job)))
+        before = json.loads((folder / _STAMP).read_bytes()) if (folder / _STAMP).exists() else stamp
+        changed = [part for part in stamp if before.get(part) != stamp[part]]
+        stale = {"model", "version of axiolens"} & set(changed)
+        if changed:
+            rest = "Starting again." if stale else "The output is made afresh."
+            reporter.note(f"The {' and '.join(changed)} changed since the unfinished run. {rest}")
+        elif (folder / _STAMP).exists():
+            reporter.note("Going on with the unfinished run.")
+        for entry in folder.iterdir():
+            kept = entry.name in (_LOCK, _STAMP) or (entry.name.startswith(SCORES) and not stale)
+            if entry.is_dir() and changed:
+                shutil.rmtree(entry)
+            elif entry.is_file() and not kept:
+                entry.unlink()
+        with atomic(folder / _STAMP) as draft:
+            draft.write_text(json.dumps(stamp), encoding="utf-8")
+        yield folder
+    shutil.rmtree(folder)
+
+
+def _stamp(job: Job) -> dict[str, object]:
+    return {
+        "version of axiolens": version("axiolens"),
+        "model": job.folder.hash,
+        "options": {key: value for key, value in asdict(job.settings).items() if key != "model"},
+        "input": job.inputs.digest,
+    }

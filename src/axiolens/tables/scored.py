@@ -1,0 +1,93 @@
+"""The scored table: the names of its columns, and its sidecar."""
+
+import json
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from axiolens.errors import InputError, problems
+from axiolens.taxonomy import Taxonomy, name_key
+
+FORMAT = 1
+DECIMALS = 5
+OK = "ok"
+PREFIX = "axiolens "
+ROW, STATUS, VALUES = "row", "status", "values"
+START, END, EVIDENCE, SOURCE = "start", "end", "evidence", "source"
+SHARDS_SIDECAR = "_axiolens.json"
+
+
+def free_names(ours: Iterable[str], theirs: Iterable[str]) -> list[str]:
+    """Our columns' names, prefixed until none is taken in any case or spacing."""
+    taken, names = set(map(name_key, theirs)), []
+    for name in ours:
+        while name_key(name) in taken:
+            name = PREFIX + name
+        taken.add(name_key(name))
+        names.append(name)
+    return names
+
+
+def our_column(name: str, columns: Sequence[str]) -> int | None:
+    """Where our column of that name is: the one with the most prefixes."""
+    positions = {name_key(column): position for position, column in enumerate(columns)}
+    found = [
+        positions[key] for count in range(8) if (key := name_key(PREFIX * count + name)) in positions
+    ]
+    return found[-1] if found else None
+
+
+class ModelNote(BaseModel):
+    name: str
+    hash: str
+    calibrated: bool
+    base_models: list[str]
+    validated_on: str | None
+    taxonomy: Taxonomy
+    rules: dict[str, dict[str, list[float]]]
+    """Each level's calibration and thresholds."""
+    validation: dict[str, dict[str, Any]]
+    """Each level's figures, on texts in the form that this table has them."""
+
+
+class Sidecar(BaseModel):
+    format: int = FORMAT
+    axiolens: str
+    model: ModelNote
+    level: str
+    thresholds: dict[str, float]
+    options: dict[str, Any]
+    text_columns: list[str]
+    score_columns: list[str]
+    columns: dict[str, str]
+    """What the table calls each of our other columns."""
+
+    def to_bytes(self) -> bytes:
+        return json.dumps(self.model_dump(mode="json"), indent=1).encode() + b"\n"
+
+
+def sidecar_path(table: Path) -> Path:
+    return table / SHARDS_SIDECAR if table.is_dir() else table.with_name(f"{table.name}.axiolens.json")
+
+
+def read_sidecar(table: Path) -> Sidecar | None:
+    path = sidecar_path(table)
+    if not path.is_file():
+        return None
+    advice = "Delete it to go on without it."
+    try:
+        fields = json.loads(path.read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not valid JSON. {advice}") from error
+    found = fields.get("format") if isinstance(fields, dict) else None
+    if isinstance(found, int) and found > FORMAT:
+        raise InputError(
+            f"{path} has format {found}, and this axiolens reads up to format {FORMAT}. "
+            "Upgrade axiolens."
+        )
+    try:
+        return Sidecar.model_validate(fields)
+    except ValidationError as error:
+        raise InputError(f"{path} is damaged ({problems(error)}). {advice}") from error
