@@ -1,0 +1,48 @@
+"""The command line: one small file for each command, which parses, calls and prints."""
+
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from axiolens.cli import detect, download, evaluate, profile, sample, serve, train, tune, values
+from axiolens.errors import AxiolensError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode="markdown",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (
+    *(detect.detect, profile.profile, sample.sample, values.values, serve.serve),
+    *(train.train, tune.tune, evaluate.evaluate, download.download),
+):
+    app.command()(command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"axiolens {version('axiolens')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    """Find the human values behind arguments and other text."""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="axiolens")
+    except AxiolensError as error:
+        sys.exit(f"Error: {error}")
+    except OSError as error:
+        where = f" ({error.filename})" if error.filename else ""
+        sys.exit(f"Error: {error.strerror or error}{where}. Mend that, and run this again.")

@@ -1,0 +1,174 @@
+"""`axiolens detect`"""
+
+import json
+import shutil
+import sys
+import tempfile
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+from typer import Option
+
+from axiolens.argument import Argument
+from axiolens.cli import options
+from axiolens.cli.display import print_table
+from axiolens.detection.detector import Detector
+from axiolens.errors import InputError
+from axiolens.jobs.job import Job, Settings
+from axiolens.jobs.local import Summary, run_locally
+from axiolens.models.folder import DEFAULT
+from axiolens.progress import Reporter
+from axiolens.tables.columns import ColumnNames
+from axiolens.tables.reading import ReadOptions
+from axiolens.tables.scored import OK
+from axiolens.tables.table import Table
+from axiolens.tables.writing import output_format, refuse_overwriting, save_table
+
+EXAMPLE = Path(__file__).with_name("example.csv")
+_ONE, _FILES = "One text", options.FILES
+_UNCALIBRATED = "This model's scores are uncalibrated: they rank texts, and are not probabilities."
+
+
+def detect(
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(help="Tables, text files or folders; `-` is standard input, a text a line."),
+    ] = None,
+    output: Annotated[
+        Path | None, Option("--output", "-o", help="A .csv, .tsv, .xlsx, .parquet or .jsonl file.")
+    ] = None,
+    text: Annotated[str | None, Option(help="Score this text.", rich_help_panel=_ONE)] = None,
+    conclusion: Annotated[str | None, Option(help="What it argues about.", rich_help_panel=_ONE)] = None,
+    stance: Annotated[str | None, Option(help="`in favor of` or `against`.", rich_help_panel=_ONE)] = None,
+    example: Annotated[bool, Option("--example", help="Score the bundled, model-written texts.")] = False,
+    model: options.Model = DEFAULT,
+    level: options.Level = None,
+    layout: Annotated[
+        Literal["scores", "run", "run24"], Option(help="A scored table, or a shared task's run.")
+    ] = "scores",
+    per: Annotated[Literal["text", "passage"], Option(help="What gets a row.")] = "text",
+    evidence: Annotated[
+        Literal["passages", "words"] | None, Option(help="Show where each value is. Words are slow.")
+    ] = None,
+    any_language: Annotated[
+        bool, Option("--any-language", help="Score texts that are not English as if they were.")
+    ] = False,
+    as_json: Annotated[bool, Option("--json", help="Print JSON, a line for each row.")] = False,
+    text_column: options.TextColumn = None,
+    conclusion_column: Annotated[
+        str | None, Option(help="What each text argues about.", rich_help_panel=_FILES)
+    ] = None,
+    stance_column: Annotated[
+        str | None, Option(help="Whether it is for or against that.", rich_help_panel=_FILES)
+    ] = None,
+    format: Annotated[
+        str | None, Option(help="csv, tsv, xlsx, parquet, jsonl, txt or lines.", rich_help_panel=_FILES)
+    ] = None,
+    encoding: options.Encoding = None,
+    sheet: options.Sheet = None,
+    ray: Annotated[
+        str | None, Option(metavar="local|ADDRESS", help="Run on Ray, into a folder of shards.")
+    ] = None,
+    threads: options.Threads = None,
+    quiet: options.Quiet = False,
+) -> None:
+    """Score texts. After an interruption, the same command goes on where it stopped."""
+    reporter = Reporter(quiet=quiet)
+    if (text is not None) + bool(files) + example > 1:
+        raise InputError("Give files, --text or --example, but only one of them.")
+    if text is None and (conclusion or stance):
+        raise InputError("--conclusion and --stance go with --text. A file has --conclusion-column.")
+    paths = [EXAMPLE] if example else files or [Path("-")]
+    if text is None and not files and not example and sys.stdin.isatty():
+        raise InputError('Name a file, or try: axiolens detect --text "We owe it to our children."')
+    plain = not (output or ray) and (layout, per) == ("scores", "text")
+    if plain and (text is not None or (example and not as_json)):
+        detector = Detector(model, level=level, any_language=any_language, threads=threads)
+        if not detector.calibrated:
+            reporter.note(_UNCALIBRATED)
+        if text is None:
+            return _print_example(detector)
+        return _print_one(detector, Argument(text, conclusion, stance), evidence, as_json)
+    if ray and not output:
+        raise InputError("--ray writes a folder of Parquet shards. Name it with -o.")
+    kind = "jsonl" if as_json else "csv" if layout == "scores" else "tsv"
+    if output and not ray:
+        kind = output_format(output)
+        refuse_overwriting(output, *paths)
+
+    with tempfile.TemporaryDirectory() as scratch:
+        name = None
+        if text is not None:
+            paths, name = [_one_row(Argument(text, conclusion, stance), Path(scratch))], "--text"
+        elif Path("-") in paths:
+            if len(paths) > 1:
+                raise InputError("Standard input (-) cannot be read together with files.")
+            paths, name, format = [Path(scratch, "input")], "standard input", format or "lines"
+            with paths[0].open("wb") as file:
+                shutil.copyfileobj(sys.stdin.buffer, file)
+        settings = Settings(
+            model=model,
+            level=level,
+            layout=layout,
+            per=per,
+            evidence=evidence,
+            any_language=any_language,
+            columns=ColumnNames(text=text_column, conclusion=conclusion_column, stance=stance_column),
+            reading=ReadOptions(format=format and format.lower(), encoding=encoding, sheet=sheet),
+        )
+        job = Job(paths, settings, name)
+        for note in job.inputs.notes + [_UNCALIBRATED] * (not job.folder.manifest.calibrated):
+            reporter.note(note)
+        if ray and output:
+            from axiolens.jobs.cluster import run_on_ray
+
+            summary = run_on_ray(job, output, ray, reporter)
+        else:
+            summary = run_locally(job, output, kind, reporter, threads)
+    for note in [*summary.notes, _summary(summary, output)]:
+        reporter.note(note)
+    return None
+
+
+def _one_row(argument: Argument, folder: Path) -> Path:
+    cells = {"text": argument.premise, "conclusion": argument.conclusion, "stance": argument.stance}
+    cells = {name: cell for name, cell in cells.items() if cell is not None}
+    save_table(Table("", list(cells), iter([list(cells.values())])), folder / "text.jsonl")
+    return folder / "text.jsonl"
+
+
+def _print_example(detector: Detector) -> None:
+    texts = [argument for argument, _ in Job([EXAMPLE], Settings()).inputs.records()]
+    for argument, found in zip(texts, detector.detect_many(texts), strict=True):
+        named = ", ".join(f"{name} {found.scores[name]:.2f}" for name in found.values)
+        print(f"{argument.premise}\n    {named or ('no value' if found.scores else found.status)}")
+
+
+def _print_one(
+    detector: Detector, argument: Argument, evidence: Literal["passages", "words"] | None, as_json: bool
+) -> None:
+    found = detector.detect(argument, evidence=evidence or False)
+    if as_json:
+        print(json.dumps(asdict(found)))
+    elif found.status != OK:
+        hint = " To score it anyway, add --any-language." if "English" in found.status else ""
+        print(f"Not scored: {found.status}.{hint}")
+    elif not found.values:
+        print("No value passes its threshold.")
+    else:
+        spans = {name: " | ".join(s.text for s in where[:5]) for name, where in found.evidence.items()}
+        header = ["Value", "Score", "Threshold", "Evidence"][: 4 if evidence else 3]
+        rows = [(v, found.scores[v], detector.thresholds[v], spans.get(v)) for v in found.values]
+        print_table(header, [row[: len(header)] for row in rows])
+
+
+def _summary(summary: Summary, output: Path | None) -> str:
+    statuses = summary.statuses
+    line = f"Scored {statuses[OK]:,} of {statuses.total():,} rows{f' into {output}' if output else ''}."
+    if skipped := [f"{n:,} {status}" for status, n in statuses.most_common() if status != OK]:
+        line += f" Kept without scores: {', '.join(skipped)}."
+    if any("English" in status for status in statuses):
+        line += " --any-language scores those as if they were English."
+    return line

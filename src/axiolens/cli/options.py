@@ -1,0 +1,29 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+FILES = "Reading files"
+
+Model = Annotated[str, Option("--model", "-m", help="A shipped model's name, or a model folder.")]
+Level = Annotated[
+    str | None,
+    Option(help="value (54), category (20, the default), basic (10) or higher-order (4)."),
+]
+TextColumn = Annotated[
+    str | None, Option(help="The column of texts, if that is not plain.", rich_help_panel=FILES)
+]
+Encoding = Annotated[
+    str | None, Option(help="Such as cp1252, if the file is not UTF-8.", rich_help_panel=FILES)
+]
+Sheet = Annotated[str | None, Option(help="The sheet of an xlsx file.", rich_help_panel=FILES)]
+Quiet = Annotated[bool, Option("--quiet", "-q", help="Show no progress and no notes.")]
+Threads = Annotated[int | None, Option(min=1, help="Cores to use. The default is all.")]
+Scored = Annotated[Path, Argument(help="A table, or a folder of shards, from `axiolens detect`.")]
+RecipeName = Annotated[str, Argument(help="A built-in recipe's name, or a TOML file.")]
+Overrides = Annotated[
+    list[str] | None,
+    Option("--set", metavar="KEY=VALUE", help="Change a setting, such as training.epochs=2."),
+]

@@ -1,0 +1,87 @@
+"""`axiolens profile`"""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Option
+
+from axiolens.cli import options
+from axiolens.cli.display import print_table
+from axiolens.files import atomic
+from axiolens.progress import Reporter
+from axiolens.tables.reading import ReadOptions
+from axiolens.tables.writing import FORMATS, output_format, refuse_overwriting, save_table
+
+
+def profile(
+    scored: options.Scored,
+    output: Annotated[
+        list[Path] | None,
+        Option("--output", "-o", help="An .html report or a table of its figures. Repeat for both."),
+    ] = None,
+    by: Annotated[str | None, Option(help="Compare the groups in this column.")] = None,
+    over: Annotated[str | None, Option(help="Follow change over this date or year column.")] = None,
+    period: Annotated[
+        Literal["year", "quarter", "month", "day"] | None,
+        Option(help="The steps of --over. The default suits the span of the dates."),
+    ] = None,
+    date_order: Annotated[
+        Literal["dmy", "mdy"] | None, Option(help="For dates such as 03/04/2020.")
+    ] = None,
+    cluster: Annotated[
+        str | None, Option(help="Rows that share this column, such as a speaker, are not independent.")
+    ] = None,
+    weights: Annotated[str | None, Option(help="A column of survey weights.")] = None,
+    centre: Annotated[
+        bool, Option("--centre", "--center", help="Subtract each text's mean score.")
+    ] = False,
+    coded: Annotated[
+        Path | None, Option(help="The sheet from `axiolens sample`, coded, to correct the model.")
+    ] = None,
+    level: Annotated[str | None, Option(help="A coarser level than the table's.")] = None,
+    text_column: options.TextColumn = None,
+    encoding: options.Encoding = None,
+    sheet: options.Sheet = None,
+    quiet: options.Quiet = False,
+) -> None:
+    """Which values appear, how groups differ, and how sure that is."""
+    from axiolens.profiles.profile import make_profile
+    from axiolens.profiles.question import Question
+    from axiolens.profiles.tidy import tidy_table
+
+    reporter, outputs = Reporter(quiet=quiet), output or []
+    kinds = [output_format(path, ("html", *FORMATS)) for path in outputs]
+    for path in outputs:
+        refuse_overwriting(path, scored, coded)
+    question = Question(
+        by=by,
+        over=over,
+        period=period,
+        date_order=date_order,
+        cluster=cluster,
+        weights=weights,
+        centre=centre,
+        coded=coded,
+        level=level,
+        text_column=text_column,
+        reading=ReadOptions(encoding=encoding, sheet=sheet),
+    )
+    found = make_profile(scored, question)
+    for note in found.corpus.notes + [f"Warning: {warning}" for warning in found.warnings]:
+        reporter.note(note)
+    for path, kind in zip(outputs, kinds, strict=True):
+        if kind == "html":
+            from axiolens.reports.report import render_report
+
+            with atomic(path) as draft:
+                draft.write_bytes(render_report(found).encode(errors="backslashreplace"))
+        else:
+            save_table(tidy_table(found), path)
+        reporter.note(f"Wrote {path}.")
+    if not outputs:
+        shown = {"All": found.overall, **found.groups}
+        cells = [
+            [name, *(e.describe(column) for e in shown.values())]
+            for column, name in enumerate(found.corpus.level.names)
+        ]
+        print_table(["Value", *shown], cells)
