@@ -71,10 +71,12 @@ def profile(
         reporter.note(note)
     for path, kind in zip(outputs, kinds, strict=True):
         if kind == "html":
+            from axiolens.jobs.examples import passage_finder
             from axiolens.reports.report import render_report
 
+            report = render_report(found, passage_finder(found.corpus))
             with atomic(path) as draft:
-                draft.write_bytes(render_report(found).encode(errors="backslashreplace"))
+                draft.write_bytes(report.encode(errors="backslashreplace"))
         else:
             save_table(tidy_table(found), path)
         reporter.note(f"Wrote {path}.")

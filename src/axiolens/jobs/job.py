@@ -17,6 +17,7 @@ from axiolens.models.folder import DEFAULT, ModelFolder
 from axiolens.models.scorer import Scorer
 from axiolens.tables import scored
 from axiolens.tables.columns import ColumnNames
+from axiolens.tables.download import CHECKSUMS
 from axiolens.tables.reading import ReadOptions
 from axiolens.tables.table import Row, Table
 
@@ -92,6 +93,7 @@ class Job:
             calibrated=manifest.calibrated,
             base_models=[member.network.base_model for member in self.folder.members()],
             validated_on=manifest.validated_on,
+            on_valueeval=CHECKSUMS["labels-validation.tsv"] in manifest.data.values(),
             taxonomy=manifest.taxonomy,
             rules={level: rule.model_dump() for level, rule in manifest.levels.items()},
             validation={level: _figures(by, view) for level, by in manifest.validation.items()},

@@ -45,6 +45,8 @@ class ModelNote(BaseModel):
     calibrated: bool
     base_models: list[str]
     validated_on: str | None
+    on_valueeval: bool
+    """Whether that was a part of Touché23-ValueEval, which a report then cites."""
     taxonomy: Taxonomy
     rules: dict[str, dict[str, list[float]]]
     """Each level's calibration and thresholds."""

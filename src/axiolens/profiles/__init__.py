@@ -1,0 +1,1 @@
+"""Prevalence, group differences, and their correction by a coded sample."""
