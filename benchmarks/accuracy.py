@@ -1,6 +1,6 @@
 """Train a recipe on ValueEval'23, and record its validation figures and cross-fitted run.
 
-    python benchmarks/accuracy.py NAME RECIPE -o MODELS [--set KEY=VALUE]... [--teacher DIR]...
+python benchmarks/accuracy.py NAME RECIPE -o MODELS [--set KEY=VALUE]... [--teacher DIR]...
 """
 
 import argparse

@@ -40,9 +40,15 @@ def detect(
         Path | None, Option("--output", "-o", help="A .csv, .tsv, .xlsx, .parquet or .jsonl file.")
     ] = None,
     text: Annotated[str | None, Option(help="Score this text.", rich_help_panel=_ONE)] = None,
-    conclusion: Annotated[str | None, Option(help="What it argues about.", rich_help_panel=_ONE)] = None,
-    stance: Annotated[str | None, Option(help="`in favor of` or `against`.", rich_help_panel=_ONE)] = None,
-    example: Annotated[bool, Option("--example", help="Score the bundled, model-written texts.")] = False,
+    conclusion: Annotated[
+        str | None, Option(help="What it argues about.", rich_help_panel=_ONE)
+    ] = None,
+    stance: Annotated[
+        str | None, Option(help="`in favor of` or `against`.", rich_help_panel=_ONE)
+    ] = None,
+    example: Annotated[
+        bool, Option("--example", help="Score the bundled, model-written texts.")
+    ] = False,
     model: options.Model = DEFAULT,
     level: options.Level = None,
     layout: Annotated[
@@ -50,7 +56,8 @@ def detect(
     ] = "scores",
     per: Annotated[Literal["text", "passage"], Option(help="What gets a row.")] = "text",
     evidence: Annotated[
-        Literal["passages", "words"] | None, Option(help="Show where each value is. Words are slow.")
+        Literal["passages", "words"] | None,
+        Option(help="Show where each value is. Words are slow."),
     ] = None,
     any_language: Annotated[
         bool, Option("--any-language", help="Score texts that are not English as if they were.")
@@ -64,7 +71,8 @@ def detect(
         str | None, Option(help="Whether it is for or against that.", rich_help_panel=_FILES)
     ] = None,
     format: Annotated[
-        str | None, Option(help="csv, tsv, xlsx, parquet, jsonl, txt or lines.", rich_help_panel=_FILES)
+        str | None,
+        Option(help="csv, tsv, xlsx, parquet, jsonl, txt or lines.", rich_help_panel=_FILES),
     ] = None,
     encoding: options.Encoding = None,
     sheet: options.Sheet = None,
@@ -79,7 +87,9 @@ def detect(
     if (text is not None) + bool(files) + example > 1:
         raise InputError("Give files, --text or --example, but only one of them.")
     if text is None and (conclusion or stance):
-        raise InputError("--conclusion and --stance go with --text. A file has --conclusion-column.")
+        raise InputError(
+            "--conclusion and --stance go with --text. A file has --conclusion-column."
+        )
     paths = [EXAMPLE] if example else files or [Path("-")]
     if text is None and not files and not example and sys.stdin.isatty():
         raise InputError('Name a file, or try: axiolens detect --text "We owe it to our children."')
@@ -115,7 +125,9 @@ def detect(
             per=per,
             evidence=evidence,
             any_language=any_language,
-            columns=ColumnNames(text=text_column, conclusion=conclusion_column, stance=stance_column),
+            columns=ColumnNames(
+                text=text_column, conclusion=conclusion_column, stance=stance_column
+            ),
             reading=ReadOptions(format=format and format.lower(), encoding=encoding, sheet=sheet),
         )
         job = Job(paths, settings, name)
@@ -147,7 +159,10 @@ def _print_example(detector: Detector) -> None:
 
 
 def _print_one(
-    detector: Detector, argument: Argument, evidence: Literal["passages", "words"] | None, as_json: bool
+    detector: Detector,
+    argument: Argument,
+    evidence: Literal["passages", "words"] | None,
+    as_json: bool,
 ) -> None:
     found = detector.detect(argument, evidence=evidence or False)
     if as_json:
@@ -158,7 +173,9 @@ def _print_one(
     elif not found.values:
         print("No value passes its threshold.")
     else:
-        spans = {name: " | ".join(s.text for s in where[:5]) for name, where in found.evidence.items()}
+        spans = {
+            name: " | ".join(s.text for s in where[:5]) for name, where in found.evidence.items()
+        }
         header = ["Value", "Score", "Threshold", "Evidence"][: 4 if evidence else 3]
         rows = [(v, found.scores[v], detector.thresholds[v], spans.get(v)) for v in found.values]
         print_table(header, [row[: len(header)] for row in rows])

@@ -25,7 +25,9 @@ def evaluate(
     as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Score a run as the shared task did, with intervals."""
-    result = evaluate_run(run, labels, arguments=arguments, other_run=compare, leaderboard=leaderboard)
+    result = evaluate_run(
+        run, labels, arguments=arguments, other_run=compare, leaderboard=leaderboard
+    )
     if as_json:
         print(json.dumps(result, indent=1))
         return

@@ -17,7 +17,9 @@ def profile(
     scored: options.Scored,
     output: Annotated[
         list[Path] | None,
-        Option("--output", "-o", help="An .html report or a table of its figures. Repeat for both."),
+        Option(
+            "--output", "-o", help="An .html report or a table of its figures. Repeat for both."
+        ),
     ] = None,
     by: Annotated[str | None, Option(help="Compare the groups in this column.")] = None,
     over: Annotated[str | None, Option(help="Follow change over this date or year column.")] = None,
@@ -29,7 +31,8 @@ def profile(
         Literal["dmy", "mdy"] | None, Option(help="For dates such as 03/04/2020.")
     ] = None,
     cluster: Annotated[
-        str | None, Option(help="Rows that share this column, such as a speaker, are not independent.")
+        str | None,
+        Option(help="Rows that share this column, such as a speaker, are not independent."),
     ] = None,
     weights: Annotated[str | None, Option(help="A column of survey weights.")] = None,
     centre: Annotated[

@@ -15,7 +15,9 @@ from axiolens.tables.writing import output_format, save_table
 def sample(
     scored: options.Scored,
     size: Annotated[int, Option("--size", "-n", min=1, help="How many rows to draw.")],
-    output: Annotated[Path, Option("--output", "-o", help="The sheet to write, such as to-code.xlsx.")],
+    output: Annotated[
+        Path, Option("--output", "-o", help="The sheet to write, such as to-code.xlsx.")
+    ],
     seed: Annotated[int, Option(min=0, help="The same seed draws the same rows.")] = 1,
     level: Annotated[str | None, Option(help="Code at a coarser level than the table's.")] = None,
     text_column: options.TextColumn = None,

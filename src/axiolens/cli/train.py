@@ -22,7 +22,9 @@ def train(
     taxonomy: Annotated[Path | None, Option(help="A TOML file of names and descriptions.")] = None,
     labels: Annotated[
         list[str] | None,
-        Option(help="A 0/1 column (repeat it), or one column of lists.", rich_help_panel=options.FILES),
+        Option(
+            help="A 0/1 column (repeat it), or one column of lists.", rich_help_panel=options.FILES
+        ),
     ] = None,
     text_column: options.TextColumn = None,
     encoding: options.Encoding = None,
@@ -32,7 +34,11 @@ def train(
     """Train a model. After an interruption, the same command goes on where it stopped."""
     from axiolens.training.recipe import read_recipe
 
-    named = {"taxonomy": taxonomy and str(taxonomy), "data.labels": labels, "data.text_column": text_column}
+    named = {
+        "taxonomy": taxonomy and str(taxonomy),
+        "data.labels": labels,
+        "data.text_column": text_column,
+    }
     settings = [f"{k}={json.dumps(v, ensure_ascii=False)}" for k, v in named.items() if v]
     resolved = read_recipe(recipe, [*(overrides or []), *settings])
     with needs_extra("train", "Training"):
@@ -42,6 +48,8 @@ def train(
     print(f"Wrote {output}. Its card is {output / 'README.md'}.")
     if views := manifest.validation.get(manifest.taxonomy.main):
         figures = next(iter(views.values()))
-        print(f"On {manifest.validated_on}: F1 {figures['f1']:.3f}, mean F1 {figures['mean_f1']:.3f}.")
+        print(
+            f"On {manifest.validated_on}: F1 {figures['f1']:.3f}, mean F1 {figures['mean_f1']:.3f}."
+        )
     else:
         print("It has seen no labels, so its scores are uncalibrated.")

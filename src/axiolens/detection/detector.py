@@ -36,7 +36,10 @@ class Detector:
         threads: int | None = None,
     ) -> None:
         self._settings: dict[str, Any] = {
-            "model": model, "level": level, "any_language": any_language, "threads": threads
+            "model": model,
+            "level": level,
+            "any_language": any_language,
+            "threads": threads,
         }
         self._folder = ModelFolder.open(model)
         self._analysis = Analysis(

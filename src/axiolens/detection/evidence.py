@@ -32,7 +32,9 @@ def words_of(passage: Passage) -> list[re.Match[str]]:
 
 
 def without(passage: Passage, word: re.Match[str]) -> Argument:
-    return replace(passage.argument, premise=word.string[: word.start()] + word.string[word.end() :])
+    return replace(
+        passage.argument, premise=word.string[: word.start()] + word.string[word.end() :]
+    )
 
 
 def word_spans(passage: Passage, words: Sequence[re.Match[str]], drops: Floats) -> list[Span]:

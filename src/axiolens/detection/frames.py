@@ -39,7 +39,9 @@ def _is_frame_of(library: str, frame: object) -> bool:
 
 
 def _pandas_rows(frame: Any) -> Iterator[Row]:
-    for row, gaps in zip(frame.itertuples(index=False, name=None), frame.isna().to_numpy(), strict=True):
+    for row, gaps in zip(
+        frame.itertuples(index=False, name=None), frame.isna().to_numpy(), strict=True
+    ):
         yield [None if gap else cell for cell, gap in zip(row, gaps, strict=True)]
 
 

@@ -36,7 +36,9 @@ class ScoredRows:
 
     def __post_init__(self) -> None:
         if self.per_passage and self.evidence:
-            raise InputError("Evidence is given for each text. Ask for it or for passages, not both.")
+            raise InputError(
+                "Evidence is given for each text. Ask for it or for passages, not both."
+            )
 
     @property
     def columns(self) -> list[tuple[str, Any]]:

@@ -13,7 +13,9 @@ MEASURES = ("f1", "mean_f1")
 _AT_ONCE = 100
 
 
-def topic_draws(topics: Sequence[str], resamples: int, seed: int = 0) -> tuple[NDArray[np.intp], Any]:
+def topic_draws(
+    topics: Sequence[str], resamples: int, seed: int = 0
+) -> tuple[NDArray[np.intp], Any]:
     """Each argument's topic number, and a stream of [resamples, topics] counts of draws."""
     numbers = {topic: number for number, topic in enumerate(sorted(set(topics)))}
     random, even = np.random.default_rng(seed), np.full(len(numbers), 1 / len(numbers))

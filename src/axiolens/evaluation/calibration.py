@@ -48,7 +48,9 @@ class DecisionFitter:
         else:
             shifts = np.linspace(0.6, 1.6, _CANDIDATES)[:, None]
             thresholds = _best((shifts * expected_thresholds(scores)).clip(max=0.99), scores, gold)
-        return Rule(slopes=_tidy(slopes), intercepts=_tidy(intercepts), thresholds=_tidy(thresholds))
+        return Rule(
+            slopes=_tidy(slopes), intercepts=_tidy(intercepts), thresholds=_tidy(thresholds)
+        )
 
 
 def platt(logits: Floats, gold: Flags) -> tuple[Floats, Floats]:

@@ -31,7 +31,10 @@ def evaluate_run(
         groups = [in_file_order[row] for row in rows]
     result = summarise(predicted, gold.flags, gold.names)
     result["interval"] = intervals(predicted, gold.flags, groups)
-    result["resampled"] = {"by": "conclusion" if arguments else "argument", "units": len(set(groups))}
+    result["resampled"] = {
+        "by": "conclusion" if arguments else "argument",
+        "units": len(set(groups)),
+    }
     if other_run:
         other = read_labels(other_run).aligned(gold.ids, gold.names, reference=gold.source)
         result["comparison"] = compare(predicted, other, gold.flags, groups)
@@ -56,7 +59,9 @@ def _place(f1: float, leaderboard: Path) -> dict[str, Any]:
         try:
             best[name] = max(best.get(name, 0), float(score.replace(",", ".")))
         except ValueError as error:
-            raise InputError(f"{table.name}: the F1 of {name!r} is {score!r}, no number.") from error
+            raise InputError(
+                f"{table.name}: the F1 of {name!r} is {score!r}, no number."
+            ) from error
     best.pop(_BASELINES, None)
     # Published figures have three decimals, so a run ties with any that it rounds to.
     ahead = [score for score in best.values() if score > round(f1, 3)]

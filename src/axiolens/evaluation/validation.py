@@ -44,7 +44,10 @@ class Predictions:
 
 def with_coarse_levels(taxonomy: Taxonomy, labels: Mapping[str, Flags]) -> dict[str, Flags]:
     main = labels[taxonomy.main]
-    return {**labels, **{level.name: main @ taxonomy.membership(level) for level in taxonomy.coarse}}
+    return {
+        **labels,
+        **{level.name: main @ taxonomy.membership(level) for level in taxonomy.coarse},
+    }
 
 
 def fit_views(

@@ -74,7 +74,9 @@ def _connect(address: str) -> None:
     try:
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **here)
     except (ConnectionError, ValueError, RuntimeError) as error:
-        raise InputError(f"Cannot reach Ray at {address!r}. Check the address. ({error})") from error
+        raise InputError(
+            f"Cannot reach Ray at {address!r}. Check the address. ({error})"
+        ) from error
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
     context = ray.data.DataContext.get_current()
     context.enable_progress_bars = context.print_on_execution_start = False

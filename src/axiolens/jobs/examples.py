@@ -29,6 +29,8 @@ def passage_finder(corpus: Corpus, folder: ModelFolder | None = None) -> BestPas
     def best_passage(value: str, example: Example) -> Example:
         reading = read(example.text)
         scores = reading.scores[:, analysis.names.index(value)]
-        return Example(float(scores.max()), reading.passages[scores.argmax()].argument.premise, example.key)
+        return Example(
+            float(scores.max()), reading.passages[scores.argmax()].argument.premise, example.key
+        )
 
     return best_passage

@@ -89,7 +89,15 @@ class Inputs:
             notes += table.notes
             with_context |= found.conclusion is not None
         return cls(
-            list(sources), columns, types, places, counts, list(dict.fromkeys(texts)), with_context, notes, digest.hexdigest()
+            list(sources),
+            columns,
+            types,
+            places,
+            counts,
+            list(dict.fromkeys(texts)),
+            with_context,
+            notes,
+            digest.hexdigest(),
         )
 
     def records(self, only: int | None = None) -> Iterator[tuple[Argument, Record]]:
@@ -100,7 +108,10 @@ class Inputs:
             in_place = place == list(range(len(self.columns)))
             for number, row in enumerate(table.rows, 1):
                 cells = row if in_place else _spread(row, place, len(self.columns))
-                yield found.argument(row, number), Record(source.name, number, cells, place[found.text])
+                yield (
+                    found.argument(row, number),
+                    Record(source.name, number, cells, place[found.text]),
+                )
 
 
 def expand(path: Path) -> list[Path]:

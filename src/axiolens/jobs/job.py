@@ -52,7 +52,10 @@ class Job:
         ids = kind.ids if kind else ()
         files = [file for path in paths for file in expand(path)]
         self.inputs = Inputs.survey(
-            [Source(f.resolve(), name or str(f), settings.reading, settings.columns, ids) for f in files]
+            [
+                Source(f.resolve(), name or str(f), settings.reading, settings.columns, ids)
+                for f in files
+            ]
         )
         self._ids = list(map(Table("The input", self.inputs.columns, iter([])).index, ids))
         self._several = len(files) > 1
@@ -69,13 +72,17 @@ class Job:
         """The output for these records, scored as its rows are read and counted in `statuses`."""
 
         def rows() -> Iterator[Row]:
-            for reading, record in read_each(records, self._analysis, scorer, self.settings.evidence):
+            for reading, record in read_each(
+                records, self._analysis, scorer, self.settings.evidence
+            ):
                 statuses[reading.status] += 1
                 yield from self._rows(reading, record)
 
         if self._run:
             return Table("The run", list(self._run.types), rows(), self._run.types)
-        types = self.inputs.types | {n: t for n, (_, t) in zip(self._names, self._ours, strict=True)}
+        types = self.inputs.types | {
+            n: t for n, (_, t) in zip(self._names, self._ours, strict=True)
+        }
         if self._scored.per_passage:
             types |= dict.fromkeys(self.inputs.text_columns, str)
         return Table("The scored table", self.inputs.columns + self._names, rows(), types)

@@ -37,7 +37,10 @@ def run_locally(
     if output is None:
         with reporter.bar("Scoring", total=job.rows) as advance:
             return write_scored(job, scorer, None, kind, advance)
-    with workspace(output, job, reporter) as folder, reporter.bar("Scoring", total=job.rows) as advance:
+    with (
+        workspace(output, job, reporter) as folder,
+        reporter.bar("Scoring", total=job.rows) as advance,
+    ):
         with atomic(output, folder) as draft:
             summary = write_scored(job, scorer, draft, kind, advance, folder / SCORES)
             # No moment comes at which a new table lies beside an old sidecar.

@@ -46,7 +46,9 @@ class Run24(Run):
 def names_of_2024(known: list[str]) -> list[str]:
     names = [name for name in schwartz().level().names if name != _NOT_IN_2024]
     if not set(names) <= set(known):
-        raise InputError("ValueEval'24 needs a model of Schwartz's values, at the level 'category'.")
+        raise InputError(
+            "ValueEval'24 needs a model of Schwartz's values, at the level 'category'."
+        )
     return names
 
 

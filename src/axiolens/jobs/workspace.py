@@ -26,7 +26,11 @@ def workspace(output: Path, job: Job, reporter: Reporter) -> Iterator[Path]:
     Saved scores are filed under their text, so they outlive a change of input or options.
     """
     folder = output.resolve().with_name(f"{output.resolve().name}.resume")
-    if folder.is_dir() and any(folder.iterdir()) and not {_STAMP, _LOCK} & {p.name for p in folder.iterdir()}:
+    if (
+        folder.is_dir()
+        and any(folder.iterdir())
+        and not {_STAMP, _LOCK} & {p.name for p in folder.iterdir()}
+    ):
         raise InputError(f"{folder} is in the way. Move it, or choose another output.")
     folder.mkdir(parents=True, exist_ok=True)
     try:

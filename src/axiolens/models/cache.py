@@ -38,7 +38,9 @@ class CachedScorer:
         known: dict[bytes, bytes] = {}
         with self._explained():
             for key in keys:
-                known.update(self._database.execute("SELECT * FROM scores WHERE argument = ?", [key]))
+                known.update(
+                    self._database.execute("SELECT * FROM scores WHERE argument = ?", [key])
+                )
         if new := {k: a for k, a in zip(keys, arguments, strict=True) if k not in known}:
             rows = self._scorer.logits(list(new.values())).astype(np.float32)
             fresh = dict(zip(new, (row.tobytes() for row in rows), strict=True))
@@ -61,7 +63,9 @@ class CachedScorer:
                 raise InputError(f"Another run is using {where}. Wait for it to end.") from error
             raise OSError(f"Cannot keep scores in {where}: {error}") from error
         except sqlite3.DatabaseError as error:
-            raise InputError(f"The saved scores in {self._path} are damaged. Delete them.") from error
+            raise InputError(
+                f"The saved scores in {self._path} are damaged. Delete them."
+            ) from error
 
 
 def _key(argument: Argument) -> bytes:

@@ -25,7 +25,9 @@ class OnnxScorer(NetworkScorer):
     8-bit rounding would blow that up, so a text's scores would depend on its neighbours.
     """
 
-    def __init__(self, path: Path, layout: Layout, outputs: int, threads: int | None = None) -> None:
+    def __init__(
+        self, path: Path, layout: Layout, outputs: int, threads: int | None = None
+    ) -> None:
         super().__init__(layout, outputs)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1

@@ -11,7 +11,13 @@ import transformers
 from huggingface_hub import try_to_load_from_cache
 from tokenizers import Tokenizer
 from torch import Tensor, nn
-from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassification, AutoTokenizer, PreTrainedConfig
+from transformers import (
+    AutoConfig,
+    AutoModel,
+    AutoModelForSequenceClassification,
+    AutoTokenizer,
+    PreTrainedConfig,
+)
 
 from axiolens.errors import ModelError, listing
 
@@ -82,7 +88,9 @@ def without_head(model: Any) -> nn.Module:
     return encoder
 
 
-def encode(encoder: Any, input_ids: Tensor, attention_mask: Tensor, token_type_ids: Tensor) -> Tensor:
+def encode(
+    encoder: Any, input_ids: Tensor, attention_mask: Tensor, token_type_ids: Tensor
+) -> Tensor:
     """The model's first output. Only some families take token types."""
     segments = getattr(encoder.config, "type_vocab_size", 0) > 1
     extra = {"token_type_ids": token_type_ids} if segments else {}

@@ -17,7 +17,9 @@ def tensors(feeds: Feeds, device: torch.device) -> dict[str, Tensor]:
 
 
 class TorchScorer(NetworkScorer):
-    def __init__(self, network: nn.Module, layout: Layout, outputs: int, hardware: Hardware) -> None:
+    def __init__(
+        self, network: nn.Module, layout: Layout, outputs: int, hardware: Hardware
+    ) -> None:
         super().__init__(layout, outputs)
         self.network, self.hardware = network.to(hardware.device), hardware
 

@@ -52,7 +52,9 @@ def torch_scorers(folders: Sequence[ModelFolder]) -> list[TorchScorer]:
             merge_adapters(network)
         else:
             base = bases[key] = bases.get(key) or _base_model(folder)
-            network = load_network(folder, copy.deepcopy(base, {id(p): p for p in base.parameters()}))
+            network = load_network(
+                folder, copy.deepcopy(base, {id(p): p for p in base.parameters()})
+            )
         if hardware.bfloat16:
             halve_frozen_weights(network)
         outputs = folder.network.architecture.outputs

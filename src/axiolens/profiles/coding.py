@@ -33,7 +33,12 @@ class Coded:
 
 
 def coding_sheet(
-    path: Path, size: int, seed: int, level: str | None, text_column: str | None, options: ReadOptions
+    path: Path,
+    size: int,
+    seed: int,
+    level: str | None,
+    text_column: str | None,
+    options: ReadOptions,
 ) -> Table:
     """A simple random sample in random order, so that its first rows are one too."""
     source = ScoredTable.open(path, options, text_column)
@@ -84,11 +89,16 @@ def read_coded(path: Path, source: ScoredTable, level: Level, options: ReadOptio
             f"have. If it has no value, put 1 under {NO_VALUE!r}; skipping texts would bias the result."
         )
     if count < len(rows):
-        notes.append(f"{path}: the last {len(rows) - count:,} texts have no mark, and count as not coded.")
+        notes.append(
+            f"{path}: the last {len(rows) - count:,} texts have no mark, and count as not coded."
+        )
     if len(set(keys[:count])) < count:
         twice = next(key for i, key in enumerate(keys) if key in keys[:i])
         raise InputError(f"{path} has row {twice.row} twice. Keep one agreed coding of each text.")
-    flags = [[_flag(table, row, c, key) for c in columns.values()] for row, key in zip(rows, keys[:count], strict=False)]
+    flags = [
+        [_flag(table, row, c, key) for c in columns.values()]
+        for row, key in zip(rows, keys[:count], strict=False)
+    ]
     text = table.find(TEXT)
     texts = ["" if text is None else label(row[text]) for row in rows[:count]]
     return Coded(str(path), keys[:count], texts, list(columns), np.array(flags), notes)

@@ -142,7 +142,11 @@ def _weight(row: Row, column: int, source: ScoredTable) -> float:
 
 
 def _keep_examples(
-    examples: dict[str, list[Example]], scores: Floats, block: list[Row], source: ScoredTable, level: Level
+    examples: dict[str, list[Example]],
+    scores: Floats,
+    block: list[Row],
+    source: ScoredTable,
+    level: Level,
 ) -> None:
     """The highest-scoring different texts in which each value was found."""
     best = np.argsort(-scores, axis=0, stable=True)[: 4 * EXAMPLES].T.tolist()

@@ -12,8 +12,12 @@ from axiolens.profiles.question import DateOrder, Period
 _YEAR = re.compile(r"(\d{4})(?:\.0)?")
 _EPOCH = re.compile(r"(\d{9,10})(?:\d{3})?(?:\.\d+)?")  # seconds or milliseconds since 1970
 _NUMERIC = re.compile(r"(\d{1,2})([./-]) ?(\d{1,2})\2 ?(\d{4}|\d\d)")
-_QUARTER = re.compile(r"(?P<y>\d{4})[ -]?Q(?P<q>[1-4])|Q(?P<q2>[1-4])[ /-]?(?P<y2>\d{4})", re.IGNORECASE)
-_TIME = re.compile(r"[T ,]+\d{1,2}:\d\d(:\d\d([.,]\d+)?)?( ?[ap]m)?( ?Z| ?[+-]\d\d:?\d\d)?", re.IGNORECASE)
+_QUARTER = re.compile(
+    r"(?P<y>\d{4})[ -]?Q(?P<q>[1-4])|Q(?P<q2>[1-4])[ /-]?(?P<y2>\d{4})", re.IGNORECASE
+)
+_TIME = re.compile(
+    r"[T ,]+\d{1,2}:\d\d(:\d\d([.,]\d+)?)?( ?[ap]m)?( ?Z| ?[+-]\d\d:?\d\d)?", re.IGNORECASE
+)
 _LONGEST = 60
 
 
@@ -39,7 +43,9 @@ def _order_of(cells: Sequence[str], column: str) -> DateOrder:
     day_first = any(int(match[1]) > 12 for match in found)
     month_first = any(int(match[3]) > 12 for match in found)
     if day_first and month_first:
-        raise InputError(f"The column {column!r} mixes day-first and month-first dates. Use one order.")
+        raise InputError(
+            f"The column {column!r} mixes day-first and month-first dates. Use one order."
+        )
     unclear = [match[0] for match in found if match[2] != "." and int(match[1]) != int(match[3])]
     if unclear and not (day_first or month_first):
         raise InputError(

@@ -36,7 +36,9 @@ class Mean:
         value = totals.sum(0)
         rest = np.where(sizes < 1 - 1e-9, 1 - sizes, np.nan)
         freedom = max(1.0, 1 / float(np.square(sizes).sum()) - 1)
-        return cls(value, names, (totals - sizes * value) / np.sqrt(rest), np.full(len(value), freedom))
+        return cls(
+            value, names, (totals - sizes * value) / np.sqrt(rest), np.full(len(value), freedom)
+        )
 
     @property
     def variance(self) -> Floats:
@@ -60,7 +62,9 @@ class Mean:
             errors[np.searchsorted(clusters, part.clusters)] += part.errors
         first, second = self.variance + 1e-100, other.variance + 1e-100
         freedom = (first + second) ** 2 / (first**2 / self.freedom + second**2 / other.freedom)
-        return type(self)(self.value + other.value, clusters, errors, freedom.clip(max=max(1, len(clusters) - 1)))
+        return type(self)(
+            self.value + other.value, clusters, errors, freedom.clip(max=max(1, len(clusters) - 1))
+        )
 
     def __sub__(self, other: Self) -> Self:
         return self + other.times(-1)
@@ -92,7 +96,9 @@ def wilson(mean: Mean, coded: int) -> tuple[Floats, Floats]:
     """
     share, variance = mean.value.clip(0, 1), mean.variance
     spread = share * (1 - share)
-    size = np.where((spread > 1e-12) & (variance > 1e-20), spread / variance.clip(min=1e-20), max(coded, 1))
+    size = np.where(
+        (spread > 1e-12) & (variance > 1e-20), spread / variance.clip(min=1e-20), max(coded, 1)
+    )
     pull = np.where(np.isnan(variance), np.nan, mean.reach**2 / size)
     margin = np.sqrt(pull * spread + pull**2 / 4)
     return (share + pull / 2 - margin) / (1 + pull), (share + pull / 2 + margin) / (1 + pull)

@@ -45,7 +45,12 @@ class Estimator:
         *,
         centre: bool = False,
     ) -> None:
-        self._weights, self._clusters, self._sample, self._centre = weights, clusters, sample, centre
+        self._weights, self._clusters, self._sample, self._centre = (
+            weights,
+            clusters,
+            sample,
+            centre,
+        )
         self._scores = self._centred(scores)
         if sample:
             self._gold = self._centred(sample.gold.astype(float))
@@ -69,7 +74,9 @@ class Estimator:
             too_rare = np.minimum(present, coded - present) < LEAST_CODED
         value, low, high = np.clip([mean.value, low, high], -1 if self._centre else 0, 1)
         clusters = len(model.clusters)
-        return Prevalence(mean, value, low, high, model.value, spread, len(rows), clusters, coded, too_rare)
+        return Prevalence(
+            mean, value, low, high, model.value, spread, len(rows), clusters, coded, too_rare
+        )
 
     def _mean(self, scores: Floats, rows: NDArray[np.intp]) -> Mean:
         return Mean.of(scores, self._weights[rows], self._clusters[rows])

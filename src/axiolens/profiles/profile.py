@@ -61,12 +61,16 @@ def make_profile(scored: Path, question: Question) -> Profile:
     if (question.period or question.date_order) and not question.over:
         raise InputError("--period and --date-order need a column of dates. Name it with --over.")
     corpus = read_corpus(scored, question)
-    estimator = Estimator(corpus.scores, corpus.weights, corpus.clusters, corpus.sample, centre=question.centre)
+    estimator = Estimator(
+        corpus.scores, corpus.weights, corpus.clusters, corpus.sample, centre=question.centre
+    )
     everything = np.arange(len(corpus.scores))
     members = _group_rows(corpus, question)
     groups = {name: estimator.of(rows) for name, rows in members.items()}
     if len(groups) <= MOST_GROUPS_IN_PAIRS:
-        differences = [_compare(a, groups[a], b, groups[b], question) for a, b in combinations(groups, 2)]
+        differences = [
+            _compare(a, groups[a], b, groups[b], question) for a, b in combinations(groups, 2)
+        ]
     else:
         differences = [
             _compare(name, groups[name], REST, estimator.of(np.delete(everything, rows)), question)
@@ -116,7 +120,9 @@ def _period_rows(corpus: Corpus, question: Question) -> dict[tuple[date, str], N
     return dict(zip(ordered, _rows_by_code(codes), strict=False))
 
 
-def _compare(first: str, a: Prevalence, second: str, b: Prevalence, question: Question) -> Difference:
+def _compare(
+    first: str, a: Prevalence, second: str, b: Prevalence, question: Question
+) -> Difference:
     gap = a.mean - b.mean
     if question.centre:
         pooled = np.sqrt((a.rows * a.spread**2 + b.rows * b.spread**2) / (a.rows + b.rows))
@@ -142,12 +148,16 @@ def _warnings(profile: Profile) -> list[str]:
     units = f"clusters by {question.cluster!r}" if question.cluster else "documents"
     warnings = []
     if corpus.sidecar and not corpus.sidecar.model.calibrated and not corpus.sample:
-        warnings.append("The model is uncalibrated: compare its means, but do not read them as shares.")
+        warnings.append(
+            "The model is uncalibrated: compare its means, but do not read them as shares."
+        )
     if overall.clusters < FEW_CLUSTERS:
         warnings.append(
             f"There are only {overall.clusters} {units}. Intervals are widened for that, and are rough."
         )
-    elif few := [name for name, group in profile.groups.items() if 1 < group.clusters < FEW_CLUSTERS]:
+    elif few := [
+        name for name, group in profile.groups.items() if 1 < group.clusters < FEW_CLUSTERS
+    ]:
         warnings.append(
             f"These groups have fewer than {FEW_CLUSTERS} {units}, so their intervals are widened, "
             f"and rough: {listing(few)}."
@@ -155,14 +165,20 @@ def _warnings(profile: Profile) -> list[str]:
     parts = profile.groups | {name: part for (_, name), part in profile.periods.items()}
     if alone := [name for name, part in parts.items() if np.isnan(part.low).all()]:
         coded = " with coded texts" if corpus.sample else ""
-        warnings.append(f"An interval needs two {units}{coded}, so these have none: {listing(alone, 5)}.")
+        warnings.append(
+            f"An interval needs two {units}{coded}, so these have none: {listing(alone, 5)}."
+        )
     if question.over and (undated := overall.rows - sum(p.rows for p in profile.periods.values())):
         warnings.append(f"{undated:,} rows have no date, and are left out of the change over time.")
-    if rare := [name for name, flag in zip(corpus.level.names, overall.too_rare, strict=True) if flag]:
+    if rare := [
+        name for name, flag in zip(corpus.level.names, overall.too_rare, strict=True) if flag
+    ]:
         warnings.append(
             f"These values are too rare for their intervals to hold, with fewer than {LEAST_CODED} "
             f"coded texts that have them (or that lack them): {listing(rare, 60)}. Code more texts."
         )
     if any((part.too_rare & ~overall.too_rare).any() for part in parts.values()):
-        warnings.append("Figures marked 'too rare' rest on too few coded texts in that group or period.")
+        warnings.append(
+            "Figures marked 'too rare' rest on too few coded texts in that group or period."
+        )
     return warnings

@@ -10,14 +10,19 @@ from axiolens.tables.table import Table
 
 _TYPES: dict[str, Any] = {
     **dict.fromkeys(["measure", "value", "group", "versus", "period"], str),
-    **dict.fromkeys(["estimate", "low", "high", "uncorrected", "effect_size", "p", "adjusted_p"], float),
+    **dict.fromkeys(
+        ["estimate", "low", "high", "uncorrected", "effect_size", "p", "adjusted_p"], float
+    ),
     **dict.fromkeys(["rows", "clusters", "coded"], int),
     "note": str,
 }
 
 
 def tidy_table(profile: Profile) -> Table:
-    rows = ([_cell(record.get(name), kind) for name, kind in _TYPES.items()] for record in _records(profile))
+    rows = (
+        [_cell(record.get(name), kind) for name, kind in _TYPES.items()]
+        for record in _records(profile)
+    )
     return Table("The profile", list(_TYPES), rows, _TYPES)
 
 
@@ -58,7 +63,12 @@ def _records(profile: Profile) -> Iterator[dict[str, Any]]:
     for measure, figures in profile.agreement.items():
         for i, name in names:
             coded = profile.overall.coded
-            yield {"measure": f"agreement {measure}", "value": name, "estimate": figures[i], "coded": coded}
+            yield {
+                "measure": f"agreement {measure}",
+                "value": name,
+                "estimate": figures[i],
+                "coded": coded,
+            }
 
 
 def _note(low: float, too_rare: bool) -> str | None:

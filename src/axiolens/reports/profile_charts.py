@@ -41,7 +41,10 @@ def circle_chart(names: Sequence[str], parts: Mapping[str, Prevalence]) -> Figur
         axes.fill(*ring, color=colour, alpha=0.2 / len(parts))
     values = np.nan_to_num([part.value for part in parts.values()])
     axes.set_ylim(1.3 * min(0, values.min()), max(1.08 * values.max(), 0.01))
-    axes.set_xticks(angles, [textwrap.fill(name.replace(": ", ":\n"), 30, replace_whitespace=False) for name in names])
+    axes.set_xticks(
+        angles,
+        [textwrap.fill(name.replace(": ", ":\n"), 30, replace_whitespace=False) for name in names],
+    )
     for angle, text in zip(angles, axes.get_xticklabels(), strict=True):
         text.set(ha="left" if math.sin(angle) > 0 else "right", fontsize=8)
         if abs(math.sin(angle)) < 0.2:
@@ -55,8 +58,12 @@ def circle_chart(names: Sequence[str], parts: Mapping[str, Prevalence]) -> Figur
 
 
 @as_svg
-def prevalence_chart(names: Sequence[str], parts: Mapping[str, Prevalence], order: Sequence[int], title: str) -> Figure:
-    figure, (axes,) = _rows_of_values([names[i] for i in order], 1, 0.14 + 0.08 * len(parts), top=0.5 if len(parts) > 1 else 0.1)
+def prevalence_chart(
+    names: Sequence[str], parts: Mapping[str, Prevalence], order: Sequence[int], title: str
+) -> Figure:
+    figure, (axes,) = _rows_of_values(
+        [names[i] for i in order], 1, 0.14 + 0.08 * len(parts), top=0.5 if len(parts) > 1 else 0.1
+    )
     shifts = (np.arange(len(parts)) - (len(parts) - 1) / 2) * 0.7 / len(parts)
     dots = []
     for colour, marker, shift, part in zip(COLOURS, _MARKERS, shifts, parts.values(), strict=False):
@@ -80,7 +87,9 @@ def difference_chart(names: Sequence[str], differences: Sequence[Difference]) ->
         colours = [COLOURS[1] if sure else GREY for sure in clear]
         faces = [COLOURS[1] if sure else "white" for sure in clear]
         axes.hlines(rows, 100 * gap.low[order], 100 * gap.high[order], color=colours, linewidth=1.2)
-        axes.scatter(100 * gap.value[order], rows, 20, edgecolors=colours, facecolors=faces, zorder=3)
+        axes.scatter(
+            100 * gap.value[order], rows, 20, edgecolors=colours, facecolors=faces, zorder=3
+        )
         axes.axvline(0, color="black", linewidth=0.8)
         axes.set_title(f"{short(gap.first, 24)}\nminus {short(gap.second, 20)}", fontsize=9)
         axes.set_xlabel("Percentage points")
@@ -94,7 +103,14 @@ def time_chart(names: Sequence[str], periods: Mapping[tuple[date, str], Prevalen
     height = 1.35 * rows + 0.4
     figure = Figure((_WIDTH, height))
     grid = figure.add_gridspec(
-        rows, columns, left=0.06, right=0.98, top=1 - 0.3 / height, bottom=0.4 / height, hspace=0.45, wspace=0.32
+        rows,
+        columns,
+        left=0.06,
+        right=0.98,
+        top=1 - 0.3 / height,
+        bottom=0.4 / height,
+        hspace=0.45,
+        wspace=0.32,
     )
     days = date2num([day for day, _ in periods])
     margin = max(0.04 * (days[-1] - days[0]), 1)
@@ -116,7 +132,9 @@ def time_chart(names: Sequence[str], periods: Mapping[tuple[date, str], Prevalen
     return figure
 
 
-def _rows_of_values(names: Sequence[str], panels: int, row_inches: float, top: float) -> tuple[Figure, Any]:
+def _rows_of_values(
+    names: Sequence[str], panels: int, row_inches: float, top: float
+) -> tuple[Figure, Any]:
     """Margins are worked out here, since matplotlib's own layout would double the drawing time."""
     labels = list(map(short, names))
     height = top + 0.55 + row_inches * len(labels)

@@ -41,28 +41,33 @@ def render_report(profile: Profile, best_passage: BestPassages | None = None) ->
         for name in names
     }
     model = corpus.sidecar.model if corpus.sidecar else None
-    return _environment().get_template("report.html.jinja").render(
-        profile=profile,
-        corpus=corpus,
-        question=profile.question,
-        names=names,
-        order=order,
-        model=model,
-        validation=model and model.validation.get(corpus.level.name),
-        examples=examples,
-        longest_example=LONGEST_EXAMPLE,
-        differences=listed[:_MOST_LISTED],
-        tests=sum(not math.isnan(gap.p[i]) for gap, i in listed),
-        clear=sum(gap.adjusted_p[i] < charts.SIGNIFICANT for gap, i in listed),
-        comparisons_drawn=len(panels),
-        circle=on_circle and charts.circle_chart(names, drawn or {"All": profile.overall}),
-        overall_chart=charts.prevalence_chart(names, {"All": profile.overall}, order, axis),
-        group_chart=drawn and charts.prevalence_chart(names, drawn, order, axis),
-        difference_charts=[
-            charts.difference_chart(names, panels[i : i + _PANELS]) for i in range(0, len(panels), _PANELS)
-        ],
-        time_chart=profile.periods and charts.time_chart(names, profile.periods),
-        versions={name: version(name) for name in ("axiolens", "scipy")},
+    return (
+        _environment()
+        .get_template("report.html.jinja")
+        .render(
+            profile=profile,
+            corpus=corpus,
+            question=profile.question,
+            names=names,
+            order=order,
+            model=model,
+            validation=model and model.validation.get(corpus.level.name),
+            examples=examples,
+            longest_example=LONGEST_EXAMPLE,
+            differences=listed[:_MOST_LISTED],
+            tests=sum(not math.isnan(gap.p[i]) for gap, i in listed),
+            clear=sum(gap.adjusted_p[i] < charts.SIGNIFICANT for gap, i in listed),
+            comparisons_drawn=len(panels),
+            circle=on_circle and charts.circle_chart(names, drawn or {"All": profile.overall}),
+            overall_chart=charts.prevalence_chart(names, {"All": profile.overall}, order, axis),
+            group_chart=drawn and charts.prevalence_chart(names, drawn, order, axis),
+            difference_charts=[
+                charts.difference_chart(names, panels[i : i + _PANELS])
+                for i in range(0, len(panels), _PANELS)
+            ],
+            time_chart=profile.periods and charts.time_chart(names, profile.periods),
+            versions={name: version(name) for name in ("axiolens", "scipy")},
+        )
     )
 
 

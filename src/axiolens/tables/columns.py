@@ -36,7 +36,9 @@ class TextColumns:
     stance: int | None
 
     @classmethod
-    def find(cls, table: Table, names: ColumnNames | None = None, besides: Collection[int | None] = ()) -> Self:
+    def find(
+        cls, table: Table, names: ColumnNames | None = None, besides: Collection[int | None] = ()
+    ) -> Self:
         names = names or ColumnNames()
         conclusion = table.index(names.conclusion) if names.conclusion else None
         stance = table.index(names.stance) if names.stance else None
@@ -47,7 +49,11 @@ class TextColumns:
             stance = table.find("stance")
         if names.stance and conclusion is None:
             raise InputError("A stance column needs a conclusion: add --conclusion-column.")
-        text = table.index(names.text) if names.text else _text_column(table, {conclusion, stance, *besides})
+        text = (
+            table.index(names.text)
+            if names.text
+            else _text_column(table, {conclusion, stance, *besides})
+        )
         if text == conclusion:
             conclusion = stance = None
         return cls(table.name, text, conclusion, stance)

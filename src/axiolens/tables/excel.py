@@ -66,7 +66,9 @@ def _choose(book: Any, name: str, wanted: str | None) -> Any:
         if sheet.sheet_state == "visible" and any(map(filled, sheet.values))
     ]
     if len(used) > 1:
-        raise InputError(f"{name} has several sheets. Name one with --sheet. {suggestion('', used)}")
+        raise InputError(
+            f"{name} has several sheets. Name one with --sheet. {suggestion('', used)}"
+        )
     return sheets[used[0]] if used else book.worksheets[0]
 
 
@@ -118,7 +120,9 @@ def _spooled(name: str, rows: Iterator[Row], expected: Sequence[str], spool: IO[
             for row in (pickle.load(spool) for _ in range(count)):
                 yield row + [None] * (len(columns) - len(row))
 
-    return Table(name, columns, replayed(), column_types(columns, seen), title_note(name, first[:position]))
+    return Table(
+        name, columns, replayed(), column_types(columns, seen), title_note(name, first[:position])
+    )
 
 
 def write_sheet(table: Table, path: Path) -> None:
@@ -128,7 +132,9 @@ def write_sheet(table: Table, path: Path) -> None:
 
     # The rows wait in files, which a failed run must not leave behind.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        book = xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        book = xlsxwriter.Workbook(
+            path, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
+        )
         sheet, rests = book.add_worksheet(), None
         sheet.freeze_panes(1, 0)
         sheet.set_column(0, len(table.columns) - 1, 18)

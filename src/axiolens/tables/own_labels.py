@@ -51,7 +51,11 @@ def read_own_labels(
     arguments = [text.argument(row, number) for number, row in enumerate(rows, 1)]
     labels = _flags(found, taxonomy, table.name)
     ids = [str(number) for number in range(1, len(rows) + 1)]
-    return taxonomy, LabelledArguments(ids, arguments, labels, topics(arguments), [path]), table.notes
+    return (
+        taxonomy,
+        LabelledArguments(ids, arguments, labels, topics(arguments), [path]),
+        table.notes,
+    )
 
 
 def _holds_flags(rows: list[Row], column: int) -> bool:

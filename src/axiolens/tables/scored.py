@@ -34,7 +34,9 @@ def our_column(name: str, columns: Sequence[str]) -> int | None:
     """Where our column of that name is: the one with the most prefixes."""
     positions = {name_key(column): position for position, column in enumerate(columns)}
     found = [
-        positions[key] for count in range(8) if (key := name_key(PREFIX * count + name)) in positions
+        positions[key]
+        for count in range(8)
+        if (key := name_key(PREFIX * count + name)) in positions
     ]
     return found[-1] if found else None
 
@@ -71,7 +73,9 @@ class Sidecar(BaseModel):
 
 
 def sidecar_path(table: Path) -> Path:
-    return table / SHARDS_SIDECAR if table.is_dir() else table.with_name(f"{table.name}.axiolens.json")
+    return (
+        table / SHARDS_SIDECAR if table.is_dir() else table.with_name(f"{table.name}.axiolens.json")
+    )
 
 
 def read_sidecar(table: Path) -> Sidecar | None:

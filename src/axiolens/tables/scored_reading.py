@@ -92,7 +92,9 @@ class ScoredTable:
             numbers = np.array(list(map(itemgetter(*self.score_columns), block)), np.float32)
             if ((numbers >= 0) & (numbers <= 1)).all():
                 return numbers.reshape(len(block), -1)
-        return np.array([[self._score(row, c) for c in self.score_columns] for row in block], np.float32)
+        return np.array(
+            [[self._score(row, c) for c in self.score_columns] for row in block], np.float32
+        )
 
     def keys(self, block: list[Row]) -> list[Key]:
         parts = [self.ours.get(name) for name in (scored.SOURCE, scored.ROW, scored.START)]
@@ -106,7 +108,10 @@ class ScoredTable:
         """Which of the level's values the row lists, itself or by one of its members."""
         listed = set(map(name_key, unguarded(cell_text(row[self.ours[scored.VALUES]])).split(";")))
         own = level.name == self.level.name
-        return [any(name_key(n) in listed for n in ([v.name] if own else v.members)) for v in level.values]
+        return [
+            any(name_key(n) in listed for n in ([v.name] if own else v.members))
+            for v in level.values
+        ]
 
     def where(self, row: Row) -> str:
         return f"{self.table.name}, row {label(row[self.ours[scored.ROW]])}"
@@ -137,7 +142,9 @@ def number(cell: Any) -> float:
 
 
 def _read_shards(folder: Path) -> Table:
-    shards = sorted(p for p in folder.iterdir() if format_of(p) == "parquet" and p.name[0] not in "._")
+    shards = sorted(
+        p for p in folder.iterdir() if format_of(p) == "parquet" and p.name[0] not in "._"
+    )
     if not shards:
         raise InputError(f"The folder {folder} holds no Parquet shards. Name a scored table.")
     first = read_table(shards[0])
@@ -166,7 +173,9 @@ def _find_scores(table: Table, ours: dict[str, int]) -> tuple[Taxonomy, Level, l
 
     columns = list(takewhile(holds_scores, range(ours[scored.VALUES] + 1, len(table.columns))))
     if not columns:
-        raise InputError(f"{table.name} has no score columns after 'values'. Score the texts again.")
+        raise InputError(
+            f"{table.name} has no score columns after 'values'. Score the texts again."
+        )
     names = [unguarded(table.columns[column]).removeprefix(scored.PREFIX) for column in columns]
     try:
         taxonomy = Taxonomy.flat(names)

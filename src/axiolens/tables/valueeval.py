@@ -43,7 +43,9 @@ class Labels:
         return flags
 
 
-def positions(have: Sequence[str], want: Sequence[str], *, source: str, reference: str) -> list[int]:
+def positions(
+    have: Sequence[str], want: Sequence[str], *, source: str, reference: str
+) -> list[int]:
     """Where each wanted id is. The two lists must hold the same ids."""
     where = {id_: row for row, id_ in enumerate(have)}
     faults = []

@@ -29,7 +29,9 @@ def output_format(path: Path, allowed: tuple[str, ...] = FORMATS) -> str:
         raise InputError(f"{path} is a folder. Name a file to write, such as out.{allowed[0]}.")
     if (kind := format_of(path)) not in allowed or path.suffix.lower() == ".xlsm":
         endings = listing(f".{name}" for name in allowed)
-        raise InputError(f"Cannot tell which format to write {path} in. End it in one of {endings}.")
+        raise InputError(
+            f"Cannot tell which format to write {path} in. End it in one of {endings}."
+        )
     return kind
 
 

@@ -31,7 +31,9 @@ def assess(scorer: Scorer, recipe: Recipe, splits: Splits) -> Assessment:
     decisions = fit_views(fitter, taxonomy, list(views.values()), gold)
     predictions = cross_fit(fitter, taxonomy, views, gold, rows.topics)
     figures = {
-        level: {v: p.figures(gold[level], rows.topics, taxonomy.level(level)) for v, p in by.items()}
+        level: {
+            v: p.figures(gold[level], rows.topics, taxonomy.level(level)) for v, p in by.items()
+        }
         for level, by in predictions.items()
     }
     main = taxonomy.level()

@@ -56,7 +56,10 @@ def read_splits(
     else:
         settings = recipe.data
         taxonomy, rows, notes = read_own_labels(
-            path, taxonomy, text_column=settings.text_column, label_columns=settings.labels,
+            path,
+            taxonomy,
+            text_column=settings.text_column,
+            label_columns=settings.labels,
             options=options,
         )
         for note in notes + _rare_labels(rows, taxonomy):
@@ -93,7 +96,9 @@ def _subset(rows: LabelledArguments, size: int | None) -> LabelledArguments:
 
 
 def _extra_path(source: str) -> Path:
-    return Path(__file__).with_name("model-written.tsv") if source == MODEL_WRITTEN else Path(source)
+    return (
+        Path(__file__).with_name("model-written.tsv") if source == MODEL_WRITTEN else Path(source)
+    )
 
 
 def _rare_labels(rows: LabelledArguments, taxonomy: Taxonomy) -> list[str]:

@@ -55,7 +55,9 @@ class Epochs:
         """Shuffled batches of similar length. Each argument takes its views in turn."""
         texts = len(self._targets)
         first_view = np.random.default_rng(self._seed).integers(len(self._views), size=texts)
-        windows = [self._views[v][row] for row, v in enumerate((first_view + epoch) % len(self._views))]
+        windows = [
+            self._views[v][row] for row, v in enumerate((first_view + epoch) % len(self._views))
+        ]
         random = np.random.default_rng([self._seed, epoch])
         if self._pairs:
             # A text's output weights sum to about 1, and here a pair stands for all of them.

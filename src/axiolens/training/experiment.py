@@ -26,7 +26,9 @@ class Experiment:
         self.recipe, self.splits, self._reporter = recipe, splits, reporter
         self.hardware = Hardware.choose(recipe.training.device, recipe.training.precision)
         self.data = data_hashes(recipe, splits)
-        settings = recipe.model_dump(mode="json", exclude_defaults=True, exclude={"decision", "export"})
+        settings = recipe.model_dump(
+            mode="json", exclude_defaults=True, exclude={"decision", "export"}
+        )
         self.checkpoint = Checkpoint(scratch, recipe=settings, data=self.data)
         gold = splits.training.labels[splits.taxonomy.main]
         self.start = start(recipe, splits.taxonomy, output_levels(recipe, splits), gold)
@@ -38,7 +40,9 @@ class Experiment:
         if self.hardware.bfloat16 and self.recipe.lora:
             halve_frozen_weights(network)
         epochs = make_epochs(self.recipe, self.splits, self.start.layout, self._reporter)
-        self._reporter.note(f"Training on {self.hardware}: {settings.epochs} x {epochs.steps:,} steps")
+        self._reporter.note(
+            f"Training on {self.hardware}: {settings.epochs} x {epochs.steps:,} steps"
+        )
         if epochs.truncated:
             self._reporter.note(
                 f"{epochs.truncated:,} texts are longer than the window of "
@@ -72,7 +76,9 @@ class Experiment:
         fitter = DecisionFitter(**self.recipe.decision.model_dump())
         decisions = fitter.fit(taxonomy, logits, {main.name: gold})
         counts = Counts.of(Predictions.of(decisions, logits, main).found, gold)
-        return float(counts.mean_f1 if self.recipe.training.select == "mean_f1" else counts.pooled.f1)
+        return float(
+            counts.mean_f1 if self.recipe.training.select == "mean_f1" else counts.pooled.f1
+        )
 
 
 def data_hashes(recipe: Recipe, splits: Splits) -> dict[str, str]:

@@ -32,6 +32,8 @@ def _conditional(together: Adjacency, texts: int, options: GraphOptions) -> Adja
     gains = (together / counts.clip(min=1) - counts[:, None] / texts).clip(min=0)
     np.fill_diagonal(gains, 0)
     gains[(-gains).argsort(1).argsort(1) >= options.neighbours] = 0
-    weights: Adjacency = options.neighbour_share * gains / gains.sum(1, keepdims=True).clip(min=1e-12)
+    weights: Adjacency = (
+        options.neighbour_share * gains / gains.sum(1, keepdims=True).clip(min=1e-12)
+    )
     np.fill_diagonal(weights, 1 - weights.sum(1))
     return weights

@@ -114,7 +114,9 @@ def _backward(
 
     network.train()
     if recipe.adversarial:
-        loss = adversarial_loss(network, loss_of_batch, inputs["attention_mask"], recipe.adversarial)
+        loss = adversarial_loss(
+            network, loss_of_batch, inputs["attention_mask"], recipe.adversarial
+        )
     else:
         loss = loss_of_batch()
     loss.backward()

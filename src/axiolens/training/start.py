@@ -39,7 +39,9 @@ def start(
     labels = _labels(recipe, levels)
     is_model = (locate(recipe.backbone) / MANIFEST).exists()
     parent = ModelFolder.open(recipe.backbone) if is_model else None
-    backbone = stored_backbone(parent) if parent else Backbone.fetch(recipe.backbone, recipe.revision)
+    backbone = (
+        stored_backbone(parent) if parent else Backbone.fetch(recipe.backbone, recipe.revision)
+    )
     spec = LayoutSpec(
         window=min(recipe.window, backbone.positions),
         context=recipe.input != "premise",

@@ -41,7 +41,9 @@ class Teacher:
     def logits(self, arguments: Sequence[Argument]) -> Logits:
         # The logits follow from the network and its files, whatever else the manifest says.
         identity = json.dumps([self._folder.network.model_dump(), self._folder.manifest.files])
-        path = pooch.os_cache("axiolens") / f"{hashlib.sha256(identity.encode()).hexdigest()}.sqlite"
+        path = (
+            pooch.os_cache("axiolens") / f"{hashlib.sha256(identity.encode()).hexdigest()}.sqlite"
+        )
         path.parent.mkdir(parents=True, exist_ok=True)
         with closing(CachedScorer(_LoadedOnUse(self._folder), path)) as cached:
             title = f"Scoring with {self._folder.network.base_model}"

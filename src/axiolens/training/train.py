@@ -57,7 +57,11 @@ def train(
     if splits and recipe.backbone and recipe.training.epochs:
         experiment = Experiment(recipe, splits, scratch, reporter)
         ran, origin = experiment.run(), experiment.start
-        history = {"hardware": str(experiment.hardware), "kept_epoch": ran.kept_epoch, **asdict(ran)}
+        history = {
+            "hardware": str(experiment.hardware),
+            "kept_epoch": ran.kept_epoch,
+            **asdict(ran),
+        }
     elif recipe.backbone:
         origin = start(recipe, taxonomy, [taxonomy.level()], None)
     parents += [origin.parent] if origin and origin.parent else []
@@ -128,7 +132,11 @@ def _without_paths(recipe: Recipe) -> Any:
             return {key: short(value) for key, value in setting.items()}
         if isinstance(setting, list):
             return list(map(short, setting))
-        return Path(setting).name if isinstance(setting, str) and Path(setting).is_absolute() else setting
+        return (
+            Path(setting).name
+            if isinstance(setting, str) and Path(setting).is_absolute()
+            else setting
+        )
 
     return short(recipe.model_dump(mode="json", exclude_none=True))
 
