@@ -1,16 +1,26 @@
 """Train a recipe on ValueEval'23, and record its validation figures and cross-fitted run.
 
-python benchmarks/accuracy.py NAME RECIPE -o MODELS [--set KEY=VALUE]... [--teacher DIR]...
+    python benchmarks/accuracy.py NAME RECIPE -o MODELS [--set KEY=VALUE]... [--teacher DIR]...
+
+A model that is already in MODELS/NAME is not trained again.
 """
 
 import argparse
 import json
 from pathlib import Path
 
+import numpy as np
 from shared import DATA, VALUEEVAL, record
 
+from axiolens.jobs.job import Job, Settings
+from axiolens.jobs.local import run_locally
+from axiolens.models.folder import ModelFolder
+from axiolens.models.scorer import MeanScorer
 from axiolens.progress import Reporter
+from axiolens.training.assess import assess
+from axiolens.training.data import read_splits
 from axiolens.training.recipe import read_recipe
+from axiolens.training.teachers import Teacher
 from axiolens.training.train import train
 
 UNLABELLED_CREDITS = [
@@ -29,20 +39,30 @@ def distillation(teachers):
     ]
 
 
-def run(name, source, settings, models, teachers=()):
-    recipe = read_recipe(source, [*settings, *(distillation(teachers) if teachers else [])])
-    trained = train(recipe, VALUEEVAL, models / name, Reporter())
-    manifest, main = trained.manifest, trained.manifest.taxonomy.level()
+def run(name, source, settings, models, teachers=(), test_run=False):
+    recipe = read_recipe(source, [*(distillation(teachers) if teachers else []), *settings])
+    reporter = Reporter()
+    if not (models / name).exists():
+        train(recipe, VALUEEVAL, models / name, reporter)
+    model, splits = ModelFolder.open(models / name), read_splits(VALUEEVAL, recipe, reporter)
+    manifest, main = model.manifest, model.manifest.taxonomy.level()
     validation = {
         view: {key: value for key, value in figures.items() if key != "reliability"}
         for view, figures in manifest.validation[main.name].items()
     }
     figures = {"recipe": manifest.recipe, "seed": recipe.seed, "training": manifest.training}
     folder = record(name, {**figures, "validation": validation})
-    found = trained.assessment.predictions.found.astype(int).astype(str)
-    rows = [[id_, *row] for id_, row in zip(trained.splits.held_out.ids, found, strict=True)]
+
+    cached = MeanScorer([Teacher(member, reporter) for member in model.members()])
+    predictions = assess(cached, recipe, splits).predictions
+    np.save(folder / "validation-scores.npy", predictions.scores.astype(np.float16))
+    found = predictions.found.astype(int).astype(str)
+    rows = [[id_, *row] for id_, row in zip(splits.held_out.ids, found, strict=True)]
     lines = ["\t".join(row) + "\n" for row in [["Argument ID", *main.names], *rows]]
     (folder / "validation-run.tsv").write_text("".join(lines))
+    if test_run:
+        job = Job([VALUEEVAL / "arguments-test.tsv"], Settings(model=str(model.path), layout="run"))
+        run_locally(job, folder / "test-run.tsv", "tsv", reporter)
     for view, f in validation.items():
         print(name, view, *(f"{key} {f[key]:.4f}" for key in ("f1", "mean_f1", "map")), flush=True)
 
@@ -54,5 +74,6 @@ if __name__ == "__main__":
     parser.add_argument("-o", "--models", type=Path, required=True)
     parser.add_argument("--set", action="append", default=[])
     parser.add_argument("--teacher", action="append", help="distil on unlabelled.tsv")
+    parser.add_argument("--test-run", action="store_true", help="also write test-run.tsv")
     given = parser.parse_args()
-    run(given.name, given.recipe, given.set, given.models, given.teacher)
+    run(given.name, given.recipe, given.set, given.models, given.teacher, given.test_run)

@@ -25,6 +25,10 @@ class RecipeError(AxiolensError, ValueError):
     """A training recipe is not valid."""
 
 
+class DivergedError(RecipeError):
+    """A training run's loss is no longer a number."""
+
+
 class MissingExtraError(AxiolensError, ImportError):
     """A feature needs packages that were not installed."""
 

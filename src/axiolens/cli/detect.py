@@ -17,7 +17,7 @@ from axiolens.cli.display import print_table
 from axiolens.detection.detector import Detector
 from axiolens.errors import InputError
 from axiolens.jobs.job import Job, Settings
-from axiolens.jobs.local import Summary, run_locally
+from axiolens.jobs.local import run_locally
 from axiolens.models.folder import DEFAULT
 from axiolens.progress import Reporter
 from axiolens.tables.columns import ColumnNames
@@ -139,8 +139,10 @@ def detect(
             summary = run_on_ray(job, output, ray, reporter)
         else:
             summary = run_locally(job, output, kind, reporter, threads)
-    for note in [*summary.notes, _summary(summary, output)]:
+    for note in [*summary.notes, summary.describe(output)]:
         reporter.note(note)
+    if any("English" in status for status in summary.statuses):
+        reporter.note("--any-language scores other languages as if they were English.")
     return None
 
 
@@ -179,13 +181,3 @@ def _print_one(
         header = ["Value", "Score", "Threshold", "Evidence"][: 4 if evidence else 3]
         rows = [(v, found.scores[v], detector.thresholds[v], spans.get(v)) for v in found.values]
         print_table(header, [row[: len(header)] for row in rows])
-
-
-def _summary(summary: Summary, output: Path | None) -> str:
-    statuses = summary.statuses
-    line = f"Scored {statuses[OK]:,} of {statuses.total():,} rows{f' into {output}' if output else ''}."
-    if skipped := [f"{n:,} {status}" for status, n in statuses.most_common() if status != OK]:
-        line += f" Kept without scores: {', '.join(skipped)}."
-    if any("English" in status for status in statuses):
-        line += " --any-language scores those as if they were English."
-    return line

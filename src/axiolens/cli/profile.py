@@ -1,7 +1,7 @@
 """`axiolens profile`"""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
@@ -11,6 +11,9 @@ from axiolens.files import atomic
 from axiolens.progress import Reporter
 from axiolens.tables.reading import ReadOptions
 from axiolens.tables.writing import FORMATS, output_format, refuse_overwriting, save_table
+
+if TYPE_CHECKING:
+    from axiolens.profiles.profile import Profile
 
 
 def profile(
@@ -84,9 +87,37 @@ def profile(
             save_table(tidy_table(found), path)
         reporter.note(f"Wrote {path}.")
     if not outputs:
-        shown = {"All": found.overall, **found.groups}
-        cells = [
-            [name, *(e.describe(column) for e in shown.values())]
-            for column, name in enumerate(found.corpus.level.names)
+        _print_profile(found)
+
+
+def _print_profile(found: "Profile") -> None:
+    names = list(enumerate(found.corpus.level.names))
+    shown = [("All", found.overall), *found.groups.items()]
+    rows: list[list[object]] = [
+        [name, *(part.describe(i) for _, part in shown)] for i, name in names
+    ]
+    print_table(["Value", *(title for title, _ in shown)], rows)
+    if found.differences:
+        rows = [
+            [
+                name,
+                f"{d.first} - {d.second}",
+                *map(float, (d.value[i], d.effect[i], d.adjusted_p[i])),
+            ]
+            for d in found.differences
+            for i, name in names
+            if d.adjusted_p[i] < 0.05
         ]
-        print_table(["Value", *shown], cells)
+        print(f"\nDifferences that are clear at a false discovery rate of 5%: {len(rows)}")
+        if rows:
+            print_table(["Value", "Groups", "Difference", found.effect_measure, "Adjusted p"], rows)
+    if found.periods:
+        periods = [(period, part) for (_, period), part in found.periods.items()]
+        print()
+        rows = [[name, period, part.describe(i)] for i, name in names for period, part in periods]
+        print_table(["Value", "Period", "Prevalence"], rows)
+    if found.agreement:
+        print("\nThe model's agreement with the coders")
+        measures = ("precision", "recall", "f1", "kappa")
+        rows = [[name, *(float(found.agreement[m][i]) for m in measures)] for i, name in names]
+        print_table(["Value", *map(str.capitalize, measures)], rows)

@@ -27,8 +27,8 @@ def tune(
     base = read_recipe(recipe, overrides or [])
     plan = read_search(search, base, trials)
     with needs_extra("train", "Tuning"):
-        from axiolens.training.search import run_search, trial_table
-    table = trial_table(run_search(plan, base, data, output, Reporter(quiet=quiet)))
+        from axiolens.training.search import run_search
+    table = run_search(plan, base, data, output, Reporter(quiet=quiet))
     spelt = [[f"{c:.4g}" if isinstance(c, float) else c for c in row] for row in table.rows]
     print_table(table.columns, [["" if cell is None else cell for cell in row] for row in spelt])
     print(f"\nThe table, a plot and the best models are in {output}.")

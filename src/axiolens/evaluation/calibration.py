@@ -54,7 +54,7 @@ class DecisionFitter:
 
 
 def platt(logits: Floats, gold: Flags) -> tuple[Floats, Floats]:
-    """Each value's logistic recalibration, drawn to the others' so that a rare one cannot overfit."""
+    """Each value's logistic recalibration, drawn to the others' lest a rare one overfit."""
 
     def cost(flat: Floats) -> tuple[float, Floats]:
         slopes, intercepts = parameters = flat.reshape(2, -1)
@@ -76,7 +76,7 @@ def platt(logits: Floats, gold: Flags) -> tuple[Floats, Floats]:
 
 
 def expected_thresholds(probabilities: Floats) -> Floats:
-    """Where each value's F1 peaks if its probabilities are true: at half that F1. Needs no labels."""
+    """Where each value's F1 peaks if its probabilities are true: at half that F1."""
     ranked = -np.sort(-probabilities, axis=0)
     found = np.arange(1, len(ranked) + 1)[:, None]
     thresholds: Floats = (ranked.cumsum(0) / (found + ranked.sum(0))).max(0)

@@ -102,7 +102,7 @@ def calibration_error(probabilities: Floats, gold: Flags, bins: int = 10) -> flo
 
 
 def reliability(probabilities: Floats, gold: Flags, bins: int = 10) -> list[dict[str, float]]:
-    """For each bin of scores, over all values: the mean score, and how often the value was there."""
+    """For each bin of scores, over all values: the mean score, and how often it came true."""
     which = np.minimum((probabilities * bins).astype(int), bins - 1)
     return [
         {

@@ -6,13 +6,16 @@ from axiolens.argument import Argument
 from axiolens.detection.analysis import Analysis, Reading, carry_out
 from axiolens.detection.loading import load_scorer
 from axiolens.models.folder import ModelFolder, shipped_models
+from axiolens.models.scorer import Scorer
 from axiolens.profiles.corpus import Corpus, Example
 from axiolens.reports.report import BestPassages
 
 _MOST_CHARACTERS = 100_000  # of each document, so that a report never takes long
 
 
-def passage_finder(corpus: Corpus, folder: ModelFolder | None = None) -> BestPassages | None:
+def passage_finder(
+    corpus: Corpus, folder: ModelFolder | None = None, running: Scorer | None = None
+) -> BestPassages | None:
     """Reads the few example documents again, if the model that scored them is at hand."""
     model = corpus.sidecar and corpus.sidecar.model
     if model and not folder and model.name in shipped_models():
@@ -20,7 +23,7 @@ def passage_finder(corpus: Corpus, folder: ModelFolder | None = None) -> BestPas
     if not model or not folder or folder.hash != model.hash or folder.manifest.runtime != "onnx":
         return None
     analysis = Analysis(folder.manifest, corpus.level.name, screen="none")
-    scorer = cache(lambda: load_scorer(folder))
+    scorer = cache(lambda: running or load_scorer(folder))
 
     @cache
     def read(text: str) -> Reading:

@@ -37,8 +37,14 @@ class Settings:
 class Job:
     """Opening one checks the model, the options and every input row."""
 
-    def __init__(self, paths: Sequence[Path], settings: Settings, name: str | None = None) -> None:
-        self.settings, self.folder = settings, ModelFolder.open(settings.model)
+    def __init__(
+        self,
+        paths: Sequence[Path],
+        settings: Settings,
+        name: str | None = None,
+        folder: ModelFolder | None = None,
+    ) -> None:
+        self.settings, self.folder = settings, folder or ModelFolder.open(settings.model)
         kind = RUNS.get(settings.layout)
         if kind and (settings.per == "passage" or settings.evidence):
             raise InputError(f"The layout {settings.layout!r} has no passages and no evidence.")

@@ -13,7 +13,7 @@ from axiolens.jobs.workspace import SCORES, workspace
 from axiolens.models.cache import CachedScorer
 from axiolens.models.scorer import Scorer
 from axiolens.progress import Reporter
-from axiolens.tables.scored import sidecar_path
+from axiolens.tables.scored import OK, sidecar_path
 from axiolens.tables.table import Row
 from axiolens.tables.writing import write_table
 
@@ -24,6 +24,13 @@ class Summary:
     passages_scored: int
     """Without repeats, and without those that an earlier run had saved."""
     notes: list[str]
+
+    def describe(self, output: Path | None = None) -> str:
+        statuses, into = self.statuses, f" into {output}" if output else ""
+        line = f"Scored {statuses[OK]:,} of {statuses.total():,} rows{into}."
+        if skipped := [f"{n:,} {status}" for status, n in statuses.most_common() if status != OK]:
+            line += f" Kept without scores: {', '.join(skipped)}."
+        return line
 
 
 def run_locally(

@@ -11,7 +11,7 @@ from axiolens.networks.backbone import layers_of
 
 
 def add_adapters(encoder: Any, *, rank: int, alpha: float) -> None:
-    """Freeze the encoder, though not a head of its own, and give its linear maps trainable updates."""
+    """Freeze the encoder, though not its own head, and give its linear maps trainable updates."""
     inside = set(layers_of(encoder).modules())
     targets = [n for n, m in encoder.named_modules() if m in inside and isinstance(m, nn.Linear)]
     inject_adapter_in_model(LoraConfig(r=rank, lora_alpha=alpha, target_modules=targets), encoder)

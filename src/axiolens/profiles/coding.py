@@ -86,7 +86,7 @@ def read_coded(path: Path, source: ScoredTable, level: Level, options: ReadOptio
     if not all(done[:count]):
         raise InputError(
             f"{path}: the text of row {keys[done.index(False)].row} has no mark, though later ones "
-            f"have. If it has no value, put 1 under {NO_VALUE!r}; skipping texts would bias the result."
+            f"have. If it has no value, put 1 under {NO_VALUE!r}: skipping would bias the result."
         )
     if count < len(rows):
         notes.append(

@@ -65,7 +65,8 @@ def _parse(cell: str, column: str, order: DateOrder) -> date:
             return date(int(part["y"] or part["y2"]), 3 * int(part["q"] or part["q2"]) - 2, 1)
         day_first = order == "dmy" and bool(_NUMERIC.fullmatch(cell))
         # A cell that names no year takes the default's, which gives it away.
-        day = parser.parse(cell[:_LONGEST], datetime(4, 1, 1), dayfirst=day_first, ignoretz=True)
+        default = datetime(4, 1, 1)
+        day = parser.parse(cell[:_LONGEST], default=default, dayfirst=day_first, ignoretz=True)
         if day.year > 999:
             return day.date()
     except (ValueError, OverflowError):

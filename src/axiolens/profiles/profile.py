@@ -153,7 +153,7 @@ def _warnings(profile: Profile) -> list[str]:
         )
     if overall.clusters < FEW_CLUSTERS:
         warnings.append(
-            f"There are only {overall.clusters} {units}. Intervals are widened for that, and are rough."
+            f"There are only {overall.clusters} {units}. Intervals are widened, and rough."
         )
     elif few := [
         name for name, group in profile.groups.items() if 1 < group.clusters < FEW_CLUSTERS

@@ -119,9 +119,11 @@ def time_chart(names: Sequence[str], periods: Mapping[tuple[date, str], Prevalen
         value, low, high = np.array([(p.value[i], p.low[i], p.high[i]) for p in periods.values()]).T
         axes.vlines(days, low, high, color=COLOURS[0], alpha=0.3, linewidth=2)
         axes.plot(days, value, ".-", color=COLOURS[0], linewidth=1, markersize=3)
-        axes.set_ylim(bottom=min(0, axes.get_ylim()[0]))
+        bottom, top = axes.get_ylim()
+        axes.set_ylim(min(0, bottom), top + 0.08 * abs(top))
         axes.set_title(short(name, 30), fontsize=8, loc="left", y=1)
-        axes.yaxis.set(major_locator=MaxNLocator(2), major_formatter=PercentFormatter(1))
+        axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+        axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:z.3g}%")
         if i + columns < len(names):
             axes.set_xticks([])
         else:

@@ -84,9 +84,9 @@ def _environment() -> Environment:
         return lambda figure: "\u2013" if math.isnan(figure) else pattern.format(scale * figure)
 
     environment.filters |= {
-        "percent": formatted("{:.1f}%", 100),
-        "points": formatted("{:+.1f}", 100),
-        "figure": formatted("{:.2f}"),
+        "percent": formatted("{:z.1f}%", 100),
+        "points": formatted("{:+z.1f}", 100),
+        "figure": formatted("{:z.2f}"),
         "whole": formatted("{:,.0f}"),
         "p": lambda p: "<0.001" if p < 0.001 else formatted("{:.3f}")(p),
     }

@@ -158,7 +158,7 @@ def write_sheet(table: Table, path: Path) -> None:
                             rests = book.add_worksheet(LONG_CELLS)
                             rests.write_row(0, 0, ["cell", "begins with", "goes on with"], bold)
                             table.notes.append(
-                                f"Texts too long for an Excel cell go on in the sheet {LONG_CELLS!r}."
+                                f"Texts too long for a cell go on in the sheet {LONG_CELLS!r}."
                             )
                         line = rests.dim_rowmax + 1
                         for at, entry in enumerate([xl_rowcol_to_cell(y, x), text[:100], part]):

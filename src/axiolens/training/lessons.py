@@ -96,7 +96,7 @@ def _unlabelled(settings: Distil, splits: Splits, reporter: Reporter) -> list[Ar
 def _with_teachers(
     gold: Targets, arguments: list[Argument], settings: Distil, main: Level, reporter: Reporter
 ) -> Targets:
-    """Teachers read the fullest form of a text, and the student learns that answer for each form."""
+    """Teachers read a text's fullest form, and the student learns that answer for each form."""
     folders = [member for name in settings.teachers for member in ModelFolder.open(name).members()]
     for folder in folders:
         if folder.manifest.taxonomy.level().names != main.names:

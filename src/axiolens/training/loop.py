@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from axiolens.errors import RecipeError
+from axiolens.errors import DivergedError
 from axiolens.networks.hardware import Hardware
 from axiolens.networks.scorer import tensors
 from axiolens.progress import Reporter
@@ -121,5 +121,5 @@ def _backward(
         loss = loss_of_batch()
     loss.backward()
     if not math.isfinite(loss.item()):
-        raise RecipeError("Training diverged: the loss is not finite. Lower the learning rate.")
+        raise DivergedError("Training diverged: the loss is not finite. Lower the learning rate.")
     return loss.item()

@@ -32,7 +32,7 @@ def gold_targets(gold: NDArray[np.bool_], weights: NDArray[np.float64]) -> Targe
 
 
 def soft_targets(logits: Logits, outputs: int) -> Targets:
-    """A teacher's scores, which carry its own positive weights. Outputs that it lacks get no pull."""
+    """A teacher's scores carry its own positive weights. Outputs that it lacks get no pull."""
     targets = np.zeros((len(logits), 2, outputs), np.float32)
     scores = sigmoid(logits[:, :outputs])
     targets[:, :, : scores.shape[1]] = np.stack([scores, 1 - scores], axis=1)

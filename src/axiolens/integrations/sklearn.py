@@ -1,0 +1,58 @@
+"""Value scores as features in scikit-learn."""
+
+import os
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from axiolens.detection.detector import Detector
+from axiolens.errors import InputError, needs_extra
+from axiolens.models.folder import DEFAULT
+
+with needs_extra("sklearn", "This transformer"):
+    from sklearn.base import BaseEstimator, TransformerMixin
+    from sklearn.utils.validation import check_is_fitted
+
+
+class ValueTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """Turns texts, or one column of them, into a column of scores for each value.
+
+    A text without scores, such as an empty one, gets `fill_value`. Fitting only loads the model.
+    """
+
+    def __init__(
+        self,
+        model: str | os.PathLike[str] = DEFAULT,
+        *,
+        level: str | int | None = None,
+        any_language: bool = False,
+        fill_value: float = np.nan,
+    ) -> None:
+        self.model, self.level = model, level
+        self.any_language, self.fill_value = any_language, fill_value
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        self.detector_ = Detector(self.model, level=self.level, any_language=self.any_language)
+        return self
+
+    def transform(self, X: Any) -> NDArray[np.float64]:
+        names = self.get_feature_names_out()
+        if len(shape := getattr(X, "shape", ())) == 2:
+            if shape[1] != 1:
+                raise InputError(f"Expected one column of texts, not {shape[1]}. Select one.")
+            X = np.asarray(X, dtype=object)[:, 0]
+        rows = [
+            [found.scores.get(name, self.fill_value) for name in names]
+            for found in self.detector_.detect_many(X)
+        ]
+        return np.array(rows, dtype=float).reshape(len(rows), len(names))
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        check_is_fitted(self)
+        return np.array(list(self.detector_.thresholds), dtype=object)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.one_d_array = True, True
+        return tags

@@ -1,0 +1,46 @@
+"""Refusing work that would only wait."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from fastapi import HTTPException
+
+from axiolens.argument import Argument
+from axiolens.detection.analysis import Evidence
+from axiolens.detection.passages import LONGEST_WHOLE
+from axiolens.server import limits
+from axiolens.server.engine import ROUND
+
+_CHARACTERS_PER_PASSAGE = 150
+_RUNS_FOR_WORDS = 25  # one for each word of a passage
+_LARGE_QUEUE = 32  # times the small one: who sends much expects to wait
+
+
+def busy() -> HTTPException:
+    retry = {"Retry-After": str(limits.RETRY_SECONDS)}
+    return HTTPException(503, "The server is busy. Try again in a moment.", retry)
+
+
+class Admission:
+    """Small and large requests have a queue each, so that large ones never shut small ones out."""
+
+    def __init__(self, passages: int) -> None:
+        self.waiting = {"small": 0, "large": 0}
+        self._room = {"small": passages, "large": passages * _LARGE_QUEUE}
+
+    @contextmanager
+    def place(self, arguments: Sequence[Argument], evidence: Evidence | None) -> Iterator[None]:
+        cost = sum(map(_passages, arguments)) * (_RUNS_FOR_WORDS if evidence == "words" else 1)
+        size = "small" if cost <= ROUND else "large"
+        if self.waiting[size] >= self._room[size]:
+            raise busy()
+        self.waiting[size] += cost
+        try:
+            yield
+        finally:
+            self.waiting[size] -= cost
+
+
+def _passages(argument: Argument) -> int:
+    length = len(argument.premise)
+    return 1 if length <= LONGEST_WHOLE else length // _CHARACTERS_PER_PASSAGE

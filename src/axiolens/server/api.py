@@ -1,0 +1,94 @@
+"""The versioned routes."""
+
+import asyncio
+import json
+from functools import cache
+from typing import Any
+
+from fastapi import APIRouter, Response
+
+from axiolens.argument import Argument
+from axiolens.detection.analysis import Analysis
+from axiolens.detection.result import Detection
+from axiolens.errors import InputError
+from axiolens.models.folder import CARD, ModelFolder
+from axiolens.server import limits, schemas
+from axiolens.server.admission import Admission
+from axiolens.server.engine import Engine
+from axiolens.taxonomy import Taxonomy
+
+_REFUSALS: dict[int | str, dict[str, Any]] = {
+    status: {"model": schemas.Problem, "description": meaning}
+    for status, meaning in {
+        400: "The body cannot be read.",
+        401: "The API key is missing or wrong.",
+        403: "The request came from another site's page, or names a foreign host.",
+        413: f"The body is larger than {limits.BODY_BYTES:,} bytes.",
+        422: "The request is not valid.",
+        503: "The queue is full. Retry-After says when to try again.",
+    }.items()
+}
+
+
+def api_routes(folder: ModelFolder, engine: Engine, admission: Admission) -> APIRouter:
+    router, manifest = APIRouter(prefix="/v1", responses=_REFUSALS), folder.manifest
+    card = folder.path / CARD
+    about = schemas.ModelReply(
+        name=folder.path.resolve().name,
+        hash=folder.hash,
+        calibrated=manifest.calibrated,
+        thresholds={
+            level: dict(zip(manifest.taxonomy.level(level).names, rule.thresholds, strict=True))
+            for level, rule in manifest.levels.items()
+        },
+        card=card.read_text(encoding="utf-8") if card.is_file() else "",
+    )
+
+    @cache
+    def analysis_for(level: str, any_language: bool) -> Analysis:
+        return Analysis(manifest, level, screen="words" if any_language else "english")
+
+    async def detections(arguments: list[Argument], options: schemas.Options) -> list[Detection]:
+        analysis = analysis_for(manifest.taxonomy.level(options.level).name, options.any_language)
+        with admission.place(arguments, options.evidence):
+            plan = analysis.plan(arguments, options.evidence)
+            return list(map(analysis.detection, await asyncio.wrap_future(engine.submit(plan))))
+
+    @router.post("/detect", response_model=Detection)
+    async def detect(request: schemas.OneRequest) -> Response:
+        """Score one text or argument, of any length that the body's limit allows."""
+        return _reply((await detections([request.argument()], request))[0])
+
+    @router.post("/detect/batch", response_model=schemas.BatchReply)
+    async def detect_batch(request: schemas.BatchRequest) -> Response:
+        """Score several texts. The results are in their order."""
+        arguments = [_argument(text, position) for position, text in enumerate(request.texts)]
+        return _reply({"results": await detections(arguments, request)})
+
+    @router.get("/taxonomy")
+    async def taxonomy() -> Taxonomy:
+        """The model's values at every level, with their descriptions."""
+        return manifest.taxonomy
+
+    @router.get("/model")
+    async def model() -> schemas.ModelReply:
+        """The model's identity, thresholds and card."""
+        return about
+
+    return router
+
+
+def _argument(text: str | schemas.Text, position: int) -> Argument:
+    try:
+        return Argument(text) if isinstance(text, str) else text.argument()
+    except InputError as error:
+        raise InputError(f"texts.{position}: {error}") from error
+
+
+def _reply(content: object) -> Response:
+    """As ASCII, since evidence may quote half a surrogate pair, which UTF-8 cannot hold."""
+
+    def fields(result: Any) -> dict[str, Any]:
+        return {name: getattr(result, name) for name in result.__slots__}
+
+    return Response(json.dumps(content, default=fields), media_type="application/json")

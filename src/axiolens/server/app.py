@@ -1,0 +1,86 @@
+"""The application: its routes, guards and error replies put together."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+from fastapi import FastAPI, HTTPException, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+
+from axiolens.errors import InputError
+from axiolens.models.folder import ModelFolder
+from axiolens.models.scorer import Scorer
+from axiolens.server import limits, schemas
+from axiolens.server.admission import Admission
+from axiolens.server.api import api_routes
+from axiolens.server.engine import Engine
+from axiolens.server.guard import Access, Guard
+from axiolens.server.metrics import Measured, Metrics
+from axiolens.server.page_routes import page_routes
+from axiolens.server.uploads import Uploads
+from axiolens.tables.table import encodable
+
+
+def create_app(
+    folder: ModelFolder, scorer: Scorer, access: Access, max_queue: int | None = None
+) -> FastAPI:
+    engine, admission = Engine(scorer), Admission(max_queue or limits.QUEUE_PASSAGES)
+    uploads, metrics = Uploads(folder, engine), Metrics(engine, admission)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        yield  # uvicorn comes back here once the requests in flight are answered
+        await asyncio.to_thread(engine.stop)
+        await asyncio.to_thread(uploads.close)
+
+    app = FastAPI(
+        title="axiolens",
+        summary="The human values behind arguments and other text.",
+        version=version("axiolens"),
+        lifespan=lifespan,
+        docs_url=None,  # both of FastAPI's viewers load their code from elsewhere
+        redoc_url=None,
+        generate_unique_id_function=lambda route: route.name,
+    )
+
+    @app.get("/health", responses={503: {"model": schemas.Problem}})
+    async def health() -> schemas.Health:
+        if not engine.alive:
+            raise HTTPException(503, "The model has stopped. Restart the server.")
+        return schemas.Health()
+
+    @app.get("/metrics", include_in_schema=False)
+    async def prometheus() -> Response:
+        return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_LATEST)
+
+    app.include_router(api_routes(folder, engine, admission))
+    app.include_router(page_routes(uploads))
+    app.add_exception_handler(InputError, _unprocessable)
+    app.add_exception_handler(RequestValidationError, _unprocessable)
+    app.add_middleware(Guard, access=access)
+    app.add_middleware(Measured, metrics=metrics)
+    if access.api_key:
+        _describe_key(app)
+    return app
+
+
+async def _unprocessable(_: Request, error: Exception) -> Response:
+    """One line in plain words. FastAPI's own reply would send the whole input back."""
+    detail = str(error) if isinstance(error, InputError) else ""
+    if isinstance(error, RequestValidationError):
+        detail = "; ".join(
+            f"{'.'.join(map(str, problem['loc'][1:]))[:100] or 'body'}: {problem['msg']}"
+            for problem in error.errors()[:3]
+        )
+    return JSONResponse({"detail": encodable(detail)}, 422)
+
+
+def _describe_key(app: FastAPI) -> None:
+    description = app.openapi()
+    description["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+    for path, operations in description["paths"].items():
+        for operation in operations.values() if path.startswith("/v1") else ():
+            operation["security"] = [{"key": []}]

@@ -1,0 +1,55 @@
+"""Starting the server."""
+
+import socket
+
+import uvicorn
+
+from axiolens.argument import Argument
+from axiolens.detection.loading import load_scorer
+from axiolens.errors import InputError
+from axiolens.models.folder import ModelFolder
+from axiolens.progress import Reporter
+from axiolens.server.app import create_app
+from axiolens.server.guard import Access, is_loopback
+
+
+def run_server(
+    model: str,
+    *,
+    host: str,
+    port: int,
+    api_key: str | None,
+    allow_no_key: bool,
+    max_queue: int | None,
+    threads: int | None,
+) -> None:
+    if not (is_loopback(host) or api_key or allow_no_key):
+        raise InputError(
+            f"On {host!r}, other machines can reach the server. Set a key with AXIOLENS_API_KEY or "
+            "--api-key, or add --allow-no-key."
+        )
+    if api_key and not all("!" <= character <= "~" for character in api_key):
+        raise InputError("The API key must be plain ASCII without spaces, to fit in a header.")
+    folder = ModelFolder.open(model)
+    with _listen(host, port) as listener:
+        scorer = load_scorer(folder, threads)
+        scorer.logits([Argument("The first call is the slowest.")])
+        access = Access(api_key, any_host=bool(api_key) or allow_no_key)
+        app = create_app(folder, scorer, access, max_queue)
+        name = f"[{host}]" if ":" in host else host
+        Reporter().note(f"Serving on http://{name}:{listener.getsockname()[1]} (Ctrl-C stops it)")
+        # No access log: the address of an upload holds the name of a user's file.
+        config = uvicorn.Config(app, log_level="warning", access_log=False, server_header=False)
+        uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family)
+    except OSError as error:
+        raise InputError(
+            f"Cannot listen on {host}, port {port}. Choose another --port or --host. ({error})"
+        ) from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -1,0 +1,63 @@
+"""The bodies of requests and replies, from which the OpenAPI description is made."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from axiolens.argument import Argument
+from axiolens.detection.passages import LONGEST_WHOLE
+from axiolens.detection.result import Detection
+from axiolens.server import limits
+
+
+class _Request(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class Text(_Request):
+    text: str = Field(examples=["We owe our children a living planet."])
+    conclusion: str | None = Field(
+        None, max_length=LONGEST_WHOLE, description="What the text argues about."
+    )
+    stance: str | None = Field(
+        None, max_length=20, description="'in favor of' or 'against'. It needs a conclusion."
+    )
+
+    def argument(self) -> Argument:
+        return Argument(self.text, self.conclusion, self.stance)
+
+
+class Options(_Request):
+    level: str | None = Field(None, max_length=200, description="A level of /v1/taxonomy.")
+    evidence: Literal["passages", "words"] | None = Field(
+        None, description="Also give the spans that carry each value, counted in code points."
+    )
+    any_language: bool = Field(False, description="Score other languages as if they were English.")
+
+
+class OneRequest(Options, Text):
+    pass
+
+
+class BatchRequest(Options):
+    texts: list[str | Text] = Field(max_length=limits.BATCH_TEXTS)
+
+
+class BatchReply(BaseModel):
+    results: list[Detection]
+
+
+class ModelReply(BaseModel):
+    name: str
+    hash: str
+    calibrated: bool
+    thresholds: dict[str, dict[str, float]] = Field(description="By level, then by value.")
+    card: str = Field(description="The model card, in Markdown.")
+
+
+class Health(BaseModel):
+    status: Literal["ok"] = "ok"
+
+
+class Problem(BaseModel):
+    detail: str

@@ -1,0 +1,153 @@
+"""Tables from the page: kept in a temporary folder, and scored one at a time."""
+
+import logging
+import secrets
+import shutil
+import tempfile
+import time
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from fastapi import HTTPException
+
+from axiolens.errors import AxiolensError, InputError
+from axiolens.jobs.examples import passage_finder
+from axiolens.jobs.job import Job, Settings
+from axiolens.jobs.local import write_scored
+from axiolens.models.folder import ModelFolder
+from axiolens.server import limits
+from axiolens.server.admission import busy
+from axiolens.server.engine import Engine
+from axiolens.tables.columns import ColumnNames, TextColumns
+from axiolens.tables.reading import FORMATS, ReadOptions, format_of, read_table
+from axiolens.tables.scored import sidecar_path
+from axiolens.tables.writing import FORMATS as OUTPUT_FORMATS
+
+
+@dataclass
+class Upload:
+    name: str
+    folder: Path
+    options: ReadOptions
+    touched: float = field(default_factory=time.monotonic)
+    state: Literal["new", "running", "done", "failed", "dropped"] = "new"
+    done: int = 0
+    total: int = 0
+    notes: list[str] = field(default_factory=list)
+    error: str = ""
+
+    @property
+    def source(self) -> Path:
+        return self.folder / "source"
+
+    @property
+    def kind(self) -> str:
+        return self.options.format if self.options.format in OUTPUT_FORMATS else "csv"
+
+    @property
+    def scored(self) -> Path:
+        return self.folder / f"scored.{self.kind}"
+
+    @property
+    def report(self) -> Path:
+        return self.folder / "report.html"
+
+    def survey(self) -> dict[str, Any]:
+        """The columns to choose from, and the text's if that is plain."""
+        table, text = read_table(self.source, self.options, name=self.name), None
+        with suppress(InputError):
+            text = table.columns[TextColumns.find(table).text]
+        return {"columns": [name for name in table.columns if name.strip()], "text_column": text}
+
+    def advance(self, rows: int) -> None:
+        if self.state == "dropped":
+            raise CancelledError
+        self.done += rows
+
+
+class Uploads:
+    def __init__(self, model: ModelFolder, engine: Engine) -> None:
+        self._model, self._engine = model, engine
+        self._root = tempfile.TemporaryDirectory(prefix="axiolens-")
+        self._worker = ThreadPoolExecutor(1, "tables")
+        self._uploads: dict[str, Upload] = {}
+
+    def add(self, name: str, encoding: str | None, sheet: str | None) -> tuple[str, Upload]:
+        if (kind := format_of(Path(name))) not in FORMATS:
+            raise InputError(f"{name} is not a CSV, TSV, xlsx, Parquet, JSON Lines or text file.")
+        self.drop_old()
+        if len(self._uploads) >= limits.TABLES:
+            raise busy()
+        key = secrets.token_urlsafe(16)
+        options = ReadOptions(format=kind, encoding=encoding, sheet=sheet)
+        upload = self._uploads[key] = Upload(name, Path(self._root.name, key), options)
+        upload.folder.mkdir()
+        return key, upload
+
+    def get(self, key: str) -> Upload:
+        if key not in self._uploads:
+            raise HTTPException(404, "The server no longer has this table. Choose the file again.")
+        self._uploads[key].touched = time.monotonic()
+        return self._uploads[key]
+
+    def start(self, upload: Upload, text_column: str, group_column: str | None) -> None:
+        if upload.state == "running":
+            raise HTTPException(409, "This table is being scored. Wait for that to end.")
+        upload.state, upload.done, upload.notes, upload.error = "running", 0, [], ""
+        self._worker.submit(self._run, upload, text_column, group_column)
+
+    def drop(self, key: str) -> None:
+        if upload := self._uploads.pop(key, None):
+            upload.state = "dropped"
+            shutil.rmtree(upload.folder, ignore_errors=True)
+
+    def drop_old(self) -> None:
+        for key, upload in list(self._uploads.items()):
+            if time.monotonic() - upload.touched > limits.TABLE_SECONDS:
+                self.drop(key)
+
+    def close(self) -> None:
+        self._worker.shutdown(cancel_futures=True)
+        self._root.cleanup()
+
+    def _run(self, upload: Upload, text_column: str, group_column: str | None) -> None:
+        try:
+            for earlier in (upload.scored, upload.report):
+                earlier.unlink(missing_ok=True)
+            self._score(upload, text_column)
+            self._report(upload, group_column)
+        except AxiolensError as error:
+            upload.error = str(error).replace(str(upload.scored), upload.name)
+        except Exception as error:
+            upload.error = "The server could not finish this table."
+            if upload.state != "dropped":  # the message itself might quote a text
+                logging.getLogger("uvicorn.error").error("A table failed: %s", type(error).__name__)
+        upload.state = "failed" if upload.error else "done"
+
+    def _score(self, upload: Upload, text_column: str) -> None:
+        settings = Settings(
+            model=str(self._model.path),
+            columns=ColumnNames(text=text_column),
+            reading=upload.options,
+        )
+        job = Job([upload.source], settings, upload.name, self._model)
+        upload.total, draft = job.rows, upload.folder / "draft"
+        summary = write_scored(job, self._engine, draft, upload.kind, upload.advance)
+        if sidecar := job.sidecar():
+            sidecar_path(upload.scored).write_bytes(sidecar.to_bytes())
+        draft.replace(upload.scored)
+        upload.notes += [summary.describe(), *job.inputs.notes, *summary.notes]
+
+    def _report(self, upload: Upload, group_column: str | None) -> None:
+        from axiolens.profiles.profile import make_profile
+        from axiolens.profiles.question import Question
+        from axiolens.reports.report import render_report
+
+        profile = make_profile(upload.scored, Question(by=group_column))
+        profile = replace(profile, corpus=replace(profile.corpus, name=upload.name))
+        report = render_report(profile, passage_finder(profile.corpus, self._model, self._engine))
+        upload.report.write_bytes(report.encode(errors="backslashreplace"))
+        upload.notes += profile.warnings
