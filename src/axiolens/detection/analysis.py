@@ -45,7 +45,9 @@ class Reading:
     @property
     def mean(self) -> Floats:
         """The text's scores. A mean, so that length alone does not raise them."""
-        return self.scores[0] if len(self.scores) == 1 else self.scores.mean(0).round(DECIMALS)
+        scores = self.scores
+        mean: Floats = scores[0] if len(scores) == 1 else scores.mean(0).round(DECIMALS)
+        return mean
 
 
 class Analysis:

@@ -39,6 +39,7 @@ class DecisionFitter:
         if self.calibrate:
             slopes, intercepts = platt(logits, gold)
         scores = sigmoid(logits * slopes + intercepts)
+        thresholds: Floats
         if self.thresholds == "fixed":
             thresholds = np.full(gold.shape[1], 0.5)
         elif self.thresholds == "one":

@@ -38,9 +38,9 @@ class ValueTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def transform(self, X: Any) -> NDArray[np.float64]:
         names = self.get_feature_names_out()
-        if len(shape := getattr(X, "shape", ())) == 2:
-            if shape[1] != 1:
-                raise InputError(f"Expected one column of texts, not {shape[1]}. Select one.")
+        if len(getattr(X, "shape", ())) == 2:
+            if X.shape[1] != 1:
+                raise InputError(f"Expected one column of texts, not {X.shape[1]}. Select one.")
             X = np.asarray(X, dtype=object)[:, 0]
         rows = [
             [found.scores.get(name, self.fill_value) for name in names]

@@ -70,7 +70,8 @@ def run_on_ray(job: Job, output: Path, address: str, reporter: Reporter) -> Summ
 
 
 def _connect(address: str) -> None:
-    here = {"num_cpus": usable_cores(), "include_dashboard": False} if address == "local" else {}
+    local: dict[str, Any] = {"num_cpus": usable_cores(), "include_dashboard": False}
+    here = local if address == "local" else {}
     try:
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **here)
     except (ConnectionError, ValueError, RuntimeError) as error:
@@ -88,7 +89,9 @@ def _pipeline(job: Job, folder: Path) -> Any:
     actors = max(1, int(ray.cluster_resources().get("CPU", 1)))
     return (
         ray.data.from_items(list(range(sources)), override_num_blocks=sources)
-        .map_batches(_read, batch_size=None, fn_args=(job, folder), num_cpus=_READER_CORES)
+        .map_batches(
+            lambda batch: _read(batch, job, folder), batch_size=None, num_cpus=_READER_CORES
+        )
         .map_batches(
             _ShardWriter,
             batch_size=None,

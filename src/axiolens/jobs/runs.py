@@ -56,7 +56,8 @@ def centred_on_half(scores: Floats, thresholds: Floats) -> Floats:
     """Stretch each side of the threshold evenly, so that it lands on 0.5."""
     below = np.minimum(scores / thresholds.clip(min=1e-12) / 2, 0.5 - 10**-DECIMALS)
     above = 0.5 + (scores - thresholds) / (1 - thresholds).clip(min=1e-12) / 2
-    return np.where(scores >= thresholds, above, below).round(DECIMALS)
+    centred: Floats = np.where(scores >= thresholds, above, below).round(DECIMALS)
+    return centred
 
 
 RUNS: dict[str, type[Run]] = {"run": Run, "run24": Run24}

@@ -14,7 +14,8 @@ def add_adapters(encoder: Any, *, rank: int, alpha: float) -> None:
     """Freeze the encoder, though not its own head, and give its linear maps trainable updates."""
     inside = set(layers_of(encoder).modules())
     targets = [n for n, m in encoder.named_modules() if m in inside and isinstance(m, nn.Linear)]
-    inject_adapter_in_model(LoraConfig(r=rank, lora_alpha=alpha, target_modules=targets), encoder)
+    config = LoraConfig(r=rank, lora_alpha=alpha, target_modules=targets)  # type: ignore[arg-type]
+    inject_adapter_in_model(config, encoder)
     for weights in set(encoder.parameters()) - set(encoder.base_model.parameters()):
         weights.requires_grad_(True)
     for module in encoder.modules():

@@ -8,6 +8,7 @@ import onnx
 import torch
 from onnxscript import ir, optimizer
 from torch import nn
+from transformers import PreTrainedModel
 
 from axiolens.models.layouts import Feeds
 from axiolens.networks.onnx_weights import quantise
@@ -20,7 +21,7 @@ def export_onnx(network: nn.Module, example: Feeds, path: Path, *, int8: bool) -
     """`example` needs two inputs or more, one of them padded, for the shapes to stay free."""
     network.to("cpu", torch.float32).eval()
     for module in network.modules():
-        if hasattr(module, "set_attn_implementation"):
+        if isinstance(module, PreTrainedModel):
             module.set_attn_implementation("eager")  # the fused kind exports with NaN guards
     free = {0: torch.export.Dim.DYNAMIC, 1: torch.export.Dim.DYNAMIC}
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)

@@ -31,7 +31,7 @@ def quantise(model: onnx.ModelProto, weights: Collection[str]) -> None:
     for node in graph.node:
         for name in node.input:
             readers[name].append(node)
-    stored = dict(_CONSTANTS)
+    stored: dict[str, Any] = dict(_CONSTANTS)
     for tensor in graph.initializer:
         name, array = tensor.name, numpy_helper.to_array(tensor)
         kinds = {reader.op_type for reader in readers[name]}

@@ -35,7 +35,7 @@ def periods_of(
     if not (known := [day for day in days if day]):
         raise InputError(f"The column {column!r} holds no dates.")
     period = period or _fitting_period(known)
-    return [day and _period(day, period) for day in days]
+    return [_period(day, period) if day else None for day in days]
 
 
 def _order_of(cells: Sequence[str], column: str) -> DateOrder:
@@ -68,7 +68,7 @@ def _parse(cell: str, column: str, order: DateOrder) -> date:
         default = datetime(4, 1, 1)
         day = parser.parse(cell[:_LONGEST], default=default, dayfirst=day_first, ignoretz=True)
         if day.year > 999:
-            return day.date()
+            return date(day.year, day.month, day.day)
     except (ValueError, OverflowError):
         pass
     raise InputError(

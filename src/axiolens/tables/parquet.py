@@ -14,7 +14,7 @@ from axiolens.tables.table import Row, Score, Table, cell_text, distinct, encoda
 
 _BATCH_ROWS = 4096
 _BATCH_CHARACTERS = 16_000_000
-_TYPES = {
+_TYPES: dict[Any, Any] = {
     bool: pa.bool_(),
     int: pa.int64(),
     float: pa.float64(),

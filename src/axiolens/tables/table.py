@@ -92,7 +92,7 @@ def filled(row: Sequence[Any]) -> int:
 
 def column_types(columns: Sequence[str], seen: Iterable[set[type]]) -> dict[str, Any]:
     """The type of each column whose cells all have the same one."""
-    types = {}
+    types: dict[str, Any] = {}
     for name, kinds in zip(columns, seen, strict=True):
         kinds = kinds - {type(None)}
         if kinds == {int, float}:

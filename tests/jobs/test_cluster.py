@@ -1,0 +1,68 @@
+import os
+import subprocess
+import time
+
+import psutil
+import pyarrow.parquet as pq
+import pytest
+from ray.cluster_utils import Cluster
+from support import AXIOLENS, GERMAN, numbered_texts, read_csv, write_csv
+
+
+@pytest.fixture
+def inputs(tmp_path):
+    (folder := tmp_path / "in").mkdir()
+    texts = [*numbered_texts(2400), "", GERMAN]
+    for part in range(3):
+        rows = [[f"0{part}", text] for text in texts[part::3]]
+        write_csv(folder / f"{part}.csv", ["group", "text"], rows)
+    return folder
+
+
+def assert_equals_a_local_run(cli, inputs, shards):
+    local = shards.with_name("local.parquet")
+    cli("detect", inputs, "-o", local)
+    assert pq.read_table(shards).to_pylist() == pq.read_table(local).to_pylist()
+    assert all(p.name == "_axiolens.json" or p.suffix == ".parquet" for p in shards.iterdir())
+    return local
+
+
+def test_ray_on_this_machine_and_a_profile_of_its_shards(cli, inputs, tmp_path):
+    for path in inputs.iterdir():
+        lines = path.read_text().splitlines()
+        path.write_text("\n".join(lines[:80] + lines[-1:]))
+    subprocess.run(
+        [*AXIOLENS, "detect", inputs, "--ray", "local", "-o", tmp_path / "shards"], check=True
+    )
+    local = assert_equals_a_local_run(cli, inputs, tmp_path / "shards")
+    cli("profile", tmp_path / "shards", "--by", "group", "-o", tmp_path / "a.csv")
+    cli("profile", local, "--by", "group", "-o", tmp_path / "b.csv")
+    assert read_csv(tmp_path / "a.csv") == read_csv(tmp_path / "b.csv")
+
+
+def test_two_nodes_lose_and_double_no_row_when_a_worker_is_killed(cli, inputs, tmp_path):
+    node = {"num_cpus": 1, "object_store_memory": 10**8, "include_dashboard": False}
+    cluster = Cluster(initialize_head=True, head_node_args=node | {"node_ip_address": "127.0.0.1"})
+    try:
+        cluster.add_node(**node, node_ip_address="127.0.0.1")
+        command = [*AXIOLENS, "detect", inputs, "--ray", cluster.address, "-o", tmp_path / "shards"]
+        with subprocess.Popen(command) as job:
+            while len(list(tmp_path.glob("shards.resume/shards/*.parquet"))) < 2:
+                assert job.poll() is None
+                time.sleep(0.05)
+            ours = psutil.Process(os.getpid()).children(recursive=True)
+            actors = [p for p in ours if "_ShardWriter" in " ".join(_command_of(p))]
+            assert len(actors) == 2
+            actors[0].kill()
+            assert not (tmp_path / "shards").exists()
+            assert job.wait(300) == 0
+    finally:
+        cluster.shutdown()
+    assert_equals_a_local_run(cli, inputs, tmp_path / "shards")
+
+
+def _command_of(process):
+    try:
+        return process.cmdline()
+    except psutil.Error:
+        return []

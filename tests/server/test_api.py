@@ -1,0 +1,103 @@
+import json
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import asdict
+
+import httpx
+import pytest
+from support import GERMAN, NATURE, SAFETY
+
+from axiolens import Argument, Detector
+
+LONG = f"{NATURE} " * 1500
+
+
+def test_one_text_and_a_batch_give_the_detectors_results(url, detector):
+    argument = {"text": SAFETY, "conclusion": "Hire more", "stance": "pro"}
+    one = httpx.post(f"{url}/v1/detect", json=argument | {"evidence": "words"}).json()
+    assert one == asdict(detector.detect(Argument(*argument.values()), evidence="words"))
+    texts = [NATURE, "", GERMAN, argument, f"{NATURE} \ud83d"]
+    body = json.dumps({"texts": texts, "level": "4", "evidence": "passages"})
+    reply = httpx.post(
+        f"{url}/v1/detect/batch", content=body, headers={"content-type": "application/json"}
+    )
+    texts[3] = Argument(*argument.values())
+    expected = Detector(level=4).detect_many(texts, evidence=True)
+    assert reply.json()["results"] == list(map(asdict, expected))
+
+
+def test_the_taxonomy_the_card_and_the_metrics(url, detector):
+    assert len(httpx.get(f"{url}/v1/taxonomy").json()["levels"]) == 4
+    model = httpx.get(f"{url}/v1/model").json()
+    assert model["thresholds"]["category"] == detector.thresholds
+    assert "does not measure a person" in model["card"]
+    httpx.get(f"{url}/a-private-path")
+    metrics = httpx.get(f"{url}/metrics").text
+    assert 'axiolens_requests_total{route="/v1/model",status="200"}' in metrics
+    assert "private" not in metrics
+
+
+@pytest.mark.parametrize(
+    ("route", "request_", "status", "cause"),
+    [
+        ("detect", {"json": {"txt": "a"}}, 422, "text: Field required"),
+        ("detect", {"json": {"text": "a", "level": "x"}}, 422, "no level 'x'"),
+        ("detect/batch", {"json": {"texts": ["a"] * 1001}}, 422, "at most 1000"),
+        ("detect/batch", {"json": {"texts": [{"text": "a", "stance": "pro"}]}}, 422, "texts.0"),
+        ("detect", {"content": b"x" * 4_000_001}, 413, "limit of 4 MB"),
+        ("detect", {"content": iter([b"x" * 2_000_001] * 2)}, 413, "Too Large"),
+        ("detect", {"headers": {"host": "other.example"}}, 403, "only to localhost"),
+        ("detect", {"headers": {"sec-fetch-site": "cross-site"}}, 403, "other sites"),
+    ],
+)
+def test_refusals_name_their_cause(url, route, request_, status, cause):
+    reply = httpx.post(f"{url}/v1/{route}", **request_)
+    assert reply.status_code == status and cause in reply.json()["detail"]
+
+
+def test_another_address_needs_a_key(cli):
+    assert "--allow-no-key" in cli("serve", "--host", "0.0.0.0", fails=True).error
+
+
+def test_a_key_guards_all_but_the_page_and_health(serving):
+    with serving("--api-key", "secret") as server, httpx.Client(base_url=server.url) as client:
+        assert [client.get(path).status_code for path in ("/", "/health")] == [200, 200]
+        assert "security" in client.get("/openapi.json").json()["paths"]["/v1/detect"]["post"]
+        for path in ("/v1/model", "/metrics", "/page/tables/x"):
+            assert client.get(path).status_code == 401
+            assert client.get(path, headers={"authorization": "Bearer secre"}).status_code == 401
+            assert client.get(path, headers={"authorization": "Bearer secret"}).status_code != 401
+
+
+def test_a_long_text_blocks_nobody_outlives_sigterm_and_is_not_logged(serving):
+    with serving("--max-queue", 4) as server, ThreadPoolExecutor() as pool:
+
+        def post(text):
+            return httpx.post(f"{server.url}/v1/detect", json={"text": text}, timeout=120)
+
+        long = pool.submit(post, LONG)
+        while 'passages{queue="large"} 0.0' in httpx.get(f"{server.url}/metrics").text:
+            time.sleep(0.01)
+        refused = post(LONG)
+        assert (refused.status_code, refused.headers["retry-after"]) == (503, "1")
+        assert post(SAFETY).status_code == 200
+        assert not long.done()
+        server.terminate()
+        assert long.result().json()["status"] == "ok"
+        assert server.stdout.read() == ""
+
+
+def test_schemathesis_finds_no_fault(url, tmp_path):
+    command = [sys.executable, "-c", "from schemathesis.cli import schemathesis as run; run()"]
+    options = ["--max-examples", "25", "--seed", "1", "--checks", "all"]
+    # A level or a stance can fit the schema and still not exist.
+    options += ["--exclude-checks", "positive_data_acceptance"]
+    done = subprocess.run(
+        [*command, "run", f"{url}/openapi.json", *options],
+        capture_output=True,
+        text=True,
+        cwd=tmp_path,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr

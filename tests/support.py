@@ -1,0 +1,43 @@
+"""Helpers that tests share."""
+
+import csv
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[1]
+AXIOLENS = [sys.executable, "-m", "axiolens"]
+NATURE = "We must protect the forests, the rivers and the animals from pollution."
+SAFETY = "More police on the streets would keep our country safe from crime."
+FAITH = "Our old religious customs and traditions must be kept alive."
+GERMAN = "Wir schulden unseren Kindern einen lebendigen Planeten, und das wissen wir alle."
+
+
+def unavailable(reason):
+    """Skip, except in CI, where everything must be there."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def write_csv(path, header, rows, **options):
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file, **options).writerows([header, *rows])
+    return path
+
+
+def read_csv(path):
+    csv.field_size_limit(2**30)
+    with path.open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file, delimiter="\t" if path.suffix == ".tsv" else ","))
+
+
+def numbered_texts(count):
+    return [f"{(NATURE, SAFETY, FAITH)[i % 3]} That makes {i} of us." for i in range(count)]
+
+
+def run_python(code):
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout

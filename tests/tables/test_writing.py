@@ -1,0 +1,56 @@
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from axiolens.tables.reading import read_table
+from axiolens.tables.table import Table, cell_text
+from axiolens.tables.writing import FORMATS, guarded, save_table, unguarded
+
+
+def saved(path, texts):
+    rows = [[f"00{i}", text] for i, text in enumerate(texts)]
+    save_table(Table("", ["id", "text"], iter(rows)), path)
+    return rows
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+@settings(max_examples=25)
+@given(st.lists(st.text(st.sampled_from('ab ,;"\t\n\r=-@<>&é😀\x0b')), min_size=1, max_size=4))
+def test_any_text_comes_back_from_any_format(tmp_path_factory, kind, texts):
+    path = tmp_path_factory.getbasetemp() / f"round-trip.{kind}"
+    rows = saved(path, texts)
+    assert [[i, unguarded(cell_text(t))] for i, t in read_table(path).rows] == rows
+
+
+@pytest.mark.parametrize("text", ["=1+1", "+cmd", "-2+3", "@SUM(A1)", "\t=1", " =1"])
+def test_a_formula_is_made_text(text):
+    assert guarded(text) == "'" + text
+
+
+@pytest.mark.parametrize("text", ["-1", "+2.5", "-1e-3", "-4%", "a=b"])
+def test_a_number_is_left_alone(text):
+    assert guarded(text) == text
+
+
+def test_a_formula_in_a_workbook_is_typed_as_text(tmp_path):
+    saved(tmp_path / "t.xlsx", ["=1+1"])
+    cell = openpyxl.load_workbook(tmp_path / "t.xlsx").active["B2"]
+    assert (cell.value, cell.data_type) == ("=1+1", "s")
+
+
+def test_a_text_too_long_for_excel_is_not_cut(tmp_path):
+    rows = saved(tmp_path / "t.xlsx", ["word 😀 " * 12_000])
+    assert list(read_table(tmp_path / "t.xlsx").rows) == rows
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, kind):
+    def rows():
+        yield ["a"]
+        raise OSError("No space left")
+
+    (path := tmp_path / f"t.{kind}").write_text("old")
+    with pytest.raises(OSError, match="No space"):
+        save_table(Table("", ["text"], rows()), path)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
