@@ -1,13 +1,17 @@
 """What the benchmarks have in common: where the data is, and how a result is recorded."""
 
+import csv
 import json
 import os
 import platform
+import random
 import shlex
 import sys
+import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+AXIOLENS = [sys.executable, "-m", "axiolens"]
 DATA = Path(os.environ.get("AXIOLENS_DATA", ROOT.parent / "shared" / "data"))
 VALUEEVAL = DATA / "valueeval23"
 RESULTS = Path(os.environ.get("AXIOLENS_RESULTS", ROOT / "benchmarks" / "results"))
@@ -47,3 +51,28 @@ def arguments(split):
     from axiolens.tables.valueeval import read_arguments
 
     return read_arguments(VALUEEVAL / f"arguments-{split}.tsv")
+
+
+def timed(work):
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def corpus(rows):
+    """That many different texts, none of which a cache has met."""
+    from axiolens.tables.columns import TextColumns
+    from axiolens.tables.reading import read_table
+
+    table = read_table(DATA / "unlabelled.tsv")
+    column = TextColumns.find(table).text
+    texts = sorted({row[column] for row in table.rows})
+    random.Random(0).shuffle(texts)
+    return [texts[i % len(texts)] + " " * (i // len(texts)) + "." for i in range(rows)]
+
+
+def write_corpus(path, rows):
+    with path.open("w", newline="", encoding="utf-8") as file:
+        lines = ([f"{i:07}", "ab"[i % 2], text] for i, text in enumerate(corpus(rows)))
+        csv.writer(file).writerows([["id", "group", "text"], *lines])
+    return path

@@ -12,6 +12,7 @@ from axiolens.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
 settings.load_profile("seeded")
+os.environ |= {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}  # loopback
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # tiny networks only lose by threads
 
 

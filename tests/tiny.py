@@ -33,7 +33,11 @@ def backbone(folder, family="bert", nli_classes=None):
         sizes |= {"d_model": 32, "d_kv": 16, "d_ff": 64, "num_layers": 2, "num_heads": 2}
     else:
         sizes |= {"hidden_size": 32, "intermediate_size": 64, "num_hidden_layers": 2}
-        sizes |= {"num_attention_heads": 2, "max_position_embeddings": 64}
+        sizes |= {
+            "num_attention_heads": 2,
+            "max_position_embeddings": 64,
+            "initializer_range": 0.08,
+        }
     if family == "deberta":
         sizes |= {"relative_attention": True, "pos_att_type": ["c2p", "p2c"]}
     config = transformers.AutoConfig.for_model(family, **sizes)

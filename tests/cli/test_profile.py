@@ -10,12 +10,14 @@ MARKUP = "<script>window.hit=1</script><img src=x onerror=window.hit=1>$x^$"
 
 @pytest.fixture(scope="module")
 def scored(tmp_path_factory):
+    def about(i):
+        return MARKUP if i % 2 else "=Red", 2018 + i % 3, f"s{i % 4}", 1 + i % 2
+
     folder = tmp_path_factory.mktemp("study")
-    rows = [
-        [MARKUP if i % 2 else "=Red", 2018 + i % 3, f"s{i % 4}", 1 + i % 2]
-        + [f"{NATURE if i % 2 and i % 5 else SAFETY} That makes {i}. {MARKUP}"]
-        for i in range(120)
+    texts = [
+        f"{NATURE if i % 2 and i % 5 else SAFETY} That makes {i}. {MARKUP}" for i in range(120)
     ]
+    rows = [[*about(i), text] for i, text in enumerate(texts)]
     header = ["party", "year", "speaker", "weight", "text"]
     table = write_csv(folder / "in.csv", header, [*rows, ["=Red", 2018, "s0", 1, ""]])
     with pytest.raises(SystemExit):

@@ -1,6 +1,8 @@
 import os
+import socket
 import subprocess
 import time
+from contextlib import ExitStack
 
 import psutil
 import pyarrow.parquet as pq
@@ -42,11 +44,12 @@ def test_ray_on_this_machine_and_a_profile_of_its_shards(cli, inputs, tmp_path):
 
 def test_two_nodes_lose_and_double_no_row_when_a_worker_is_killed(cli, inputs, tmp_path):
     node = {"num_cpus": 1, "object_store_memory": 10**8, "include_dashboard": False}
-    cluster = Cluster(initialize_head=True, head_node_args=node | {"node_ip_address": "127.0.0.1"})
+    cluster = Cluster(initialize_head=True, head_node_args=node)
     try:
-        cluster.add_node(**node, node_ip_address="127.0.0.1")
+        cluster.add_node(**node)
         command = [*AXIOLENS, "detect", inputs, "--ray", cluster.address, "-o", tmp_path / "shards"]
-        with subprocess.Popen(command) as job:
+        with subprocess.Popen(command) as job, ExitStack() as ending:
+            ending.callback(job.kill)
             while len(list(tmp_path.glob("shards.resume/shards/*.parquet"))) < 2:
                 assert job.poll() is None
                 time.sleep(0.05)
@@ -59,6 +62,14 @@ def test_two_nodes_lose_and_double_no_row_when_a_worker_is_killed(cli, inputs, t
     finally:
         cluster.shutdown()
     assert_equals_a_local_run(cli, inputs, tmp_path / "shards")
+
+
+def test_a_wrong_address_is_refused_at_once(cli, inputs, tmp_path):
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{closed.getsockname()[1]}"
+        said = cli("detect", inputs, "--ray", address, "-o", tmp_path / "shards", fails=True)
+    assert "Cannot reach Ray" in said.error
 
 
 def _command_of(process):

@@ -36,7 +36,7 @@ def test_the_logit_is_entailment_minus_contradiction_found_by_name(
 
 
 def test_a_new_head_learns_and_then_takes_another_taxonomy(tmp_path, bert, labelled, taxonomy_file):
-    changes = {"method": "nli", "taxonomy": str(taxonomy_file), "training.epochs": 12}
+    changes = {"method": "nli", "taxonomy": str(taxonomy_file), "training.epochs": 20}
     assert tiny.figures(tiny.train(bert, labelled, tmp_path / "m", changes))["mean_f1"] > 0.9
     (tmp_path / "t.toml").write_text(
         'values = [{name = "Police", hypothesis = "This text is about Safety: the police."}]'
@@ -65,7 +65,10 @@ def test_zero_shot_mistakes_are_named(tmp_path, bert, values, cause):
 
 
 def test_zero_shot_with_a_real_model(cli, tmp_path):
-    values = '{name = "Nature", description = "Protecting the environment."}, {name = "Crime", description = "Policing and public safety."}'
+    values = (
+        '{name = "Nature", description = "Protecting the environment."}, '
+        '{name = "Crime", description = "Policing and public safety."}'
+    )
     (tmp_path / "t.toml").write_text(f"values = [{values}]")
     cli("train", "zero-shot", "--taxonomy", tmp_path / "t.toml", "-o", tmp_path / "m")
     assert "uncalibrated" in cli("detect", "--text", NATURE, "--model", tmp_path / "m").err

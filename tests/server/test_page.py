@@ -50,7 +50,7 @@ def test_a_table_comes_back_as_the_command_scores_it(cli, page, url, tmp_path):
     table = write_csv(tmp_path / "town.csv", [MARKUP, "comment"], rows)
     page.goto(url)
     dropped = page.evaluate_handle(
-        "text => { const d = new DataTransfer(); d.items.add(new File([text], 'town.csv')); return d }",
+        "t => { const d = new DataTransfer(); d.items.add(new File([t], 'town.csv')); return d }",
         table.read_text(encoding="utf-8"),
     )
     page.dispatch_event("#drop", "drop", {"dataTransfer": dropped})

@@ -9,14 +9,15 @@ from axiolens.training.recipe import BUILT_IN, Loss, Training, read_recipe
 from axiolens.training.targets import gold_targets, positive_weights
 
 
-@pytest.mark.parametrize("path", BUILT_IN.glob("*.toml"), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(BUILT_IN.glob("*.toml")), ids=lambda path: path.stem)
 def test_built_in_recipes_are_valid(path):
-    assert read_recipe(path.stem, ["seed=7"]).seed == 7
+    assert read_recipe(path.stem, ["seed=7", "distil.teachers=default"]).seed == 7
 
 
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
+        (["default"], "--set distil.teachers=FOLDER"),
         (["clasifier"], "Did you mean 'classifier'"),
         (["classifier", "--set", "training.epoch=2"], "Did you mean 'epochs'"),
         (["classifier", "--set", "training.learning_rate=-1"], "greater than 0"),

@@ -27,7 +27,7 @@ TEXTS = [
     [
         ("bert", {"classifier.pooling": "cls"}),
         ("t5", {}),
-        ("bert", {"method": "nli", "training.epochs": 12}),
+        ("bert", {"method": "nli", "training.epochs": 20}),
         ("deberta", {"method": "label_graph", "graph.width": 32, "adversarial.steps": 1}),
     ],
     ids=["classifier", "encoder-decoder", "nli", "label-graph"],
@@ -113,7 +113,12 @@ def test_adapters_stand_alone_and_an_ensemble_loads_their_base_once(
 ):
     members = [tmp_path / "one", tmp_path / "two"]
     for seed, folder in enumerate(members):
-        changes = {"lora.rank": 4, "seed": seed, "training.learning_rate": 1e-2}
+        changes = {
+            "lora.rank": 4,
+            "seed": seed,
+            "training.learning_rate": 1e-2,
+            "training.epochs": 10,
+        }
         assert tiny.figures(tiny.train(bert, labelled, folder, changes))["map"] > 0.8
     assert all("lora_" in n or "head" in n for n in load_file(members[0] / "model.safetensors"))
     tiny.train("", labelled, tmp_path / "both", {"members": list(map(str, members))})

@@ -5,7 +5,6 @@ task that Ray runs twice doubles nothing, and a job that is run again skips the 
 """
 
 import json
-import logging
 import pickle
 from collections import Counter
 from collections.abc import Iterator
@@ -14,21 +13,17 @@ from typing import Any
 
 from axiolens.detection.analysis import in_chunks
 from axiolens.detection.loading import load_scorer
-from axiolens.errors import AxiolensError, InputError, needs_extra
+from axiolens.errors import AxiolensError, InputError
 from axiolens.files import atomic
 from axiolens.jobs.job import Job
 from axiolens.jobs.local import Summary
+from axiolens.jobs.ray_connection import connected
 from axiolens.jobs.workspace import workspace
 from axiolens.models.cache import CachedScorer
 from axiolens.models.folder import ModelFolder, shipped_models
-from axiolens.models.onnx_scorer import usable_cores
 from axiolens.progress import Reporter
 from axiolens.tables.parquet import write_parquet
 from axiolens.tables.scored import SHARDS_SIDECAR
-
-with needs_extra("cluster", "--ray"):
-    import ray
-    import ray.data
 
 Batch = dict[str, Any]
 # Actors that reserved whole cores would leave none for the readers, and the job would hang.
@@ -40,15 +35,14 @@ def run_on_ray(job: Job, output: Path, address: str, reporter: Reporter) -> Summ
         raise InputError(f"{output} already exists. Delete it, or choose another output.")
     if not job.rows:
         raise InputError("The input has no rows, so there are no shards to write.")
-    with workspace(output, job, reporter) as folder:
+    with connected(address) as ray, workspace(output, job, reporter) as folder:
         shards, counts = folder / "shards", folder / "counts"
         shards.mkdir(exist_ok=True)
         counts.mkdir(exist_ok=True)
         scored = 0
-        _connect(address)
         try:
             with reporter.bar("Scoring", total=job.rows, done=_tally(folder).total()) as advance:
-                for done in _pipeline(job, folder).iter_rows():
+                for done in _pipeline(ray, job, folder).iter_rows():
                     advance(int(done["rows"]))
                     scored += int(done["scored"])
         except ray.exceptions.RayError as error:
@@ -56,8 +50,6 @@ def run_on_ray(job: Job, output: Path, address: str, reporter: Reporter) -> Summ
                 "The job failed on Ray. Every node needs axiolens, and the inputs, the model and "
                 f"the output's folder at the same paths. ({str(error).strip().splitlines()[-1]})"
             ) from error
-        finally:
-            ray.shutdown()
         if (statuses := _tally(folder)).total() != job.rows:
             raise AxiolensError(
                 f"{statuses.total():,} of {job.rows:,} rows reached {folder}. Check that all nodes "
@@ -69,22 +61,7 @@ def run_on_ray(job: Job, output: Path, address: str, reporter: Reporter) -> Summ
     return Summary(statuses, scored, [])
 
 
-def _connect(address: str) -> None:
-    local: dict[str, Any] = {"num_cpus": usable_cores(), "include_dashboard": False}
-    here = local if address == "local" else {}
-    try:
-        ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **here)
-    except (ConnectionError, ValueError, RuntimeError) as error:
-        raise InputError(
-            f"Cannot reach Ray at {address!r}. Check the address. ({error})"
-        ) from error
-    logging.getLogger("ray.data").setLevel(logging.CRITICAL)
-    context = ray.data.DataContext.get_current()
-    context.enable_progress_bars = context.print_on_execution_start = False
-    context.target_max_block_size = 1  # each shard is a block, and so a task, of its own
-
-
-def _pipeline(job: Job, folder: Path) -> Any:
+def _pipeline(ray: Any, job: Job, folder: Path) -> Any:
     sources = len(job.inputs.sources)
     actors = max(1, int(ray.cluster_resources().get("CPU", 1)))
     return (

@@ -113,10 +113,16 @@ class Adversarial(Section):
 
 
 class Distil(Section):
-    teachers: tuple[str, ...] = Field(min_length=1)
+    teachers: tuple[str, ...] = ()
     texts: tuple[str, ...] = ()
     text_column: str | None = None
     gold_share: Share = 0.5
+
+    @model_validator(mode="after")
+    def _has_a_teacher(self) -> Self:
+        if not self.teachers:
+            raise ValueError("it needs a trained model to learn from: --set distil.teachers=FOLDER")
+        return self
 
 
 class Lora(Section):

@@ -1,0 +1,43 @@
+"""Do corrected intervals hold? Studies are drawn from validation, with cross-fitted scores.
+
+python benchmarks/coded_sample.py
+"""
+
+import numpy as np
+from shared import RESULTS, VALUEEVAL, record
+
+from axiolens.profiles.corpus import Sample
+from axiolens.profiles.prevalence import Estimator
+from axiolens.tables.valueeval import read_split
+from axiolens.taxonomy import schwartz
+
+STUDIES, CORPUS = 2000, 3000
+
+
+def simulate(scores, gold, coded, random):
+    truth, rows, known = gold.mean(0), np.arange(CORPUS), np.arange(coded)
+    studies = []
+    for _ in range(STUDIES):
+        drawn = random.integers(len(gold), size=CORPUS)
+        codes = gold[drawn[known]]
+        found = Estimator(scores[drawn], np.ones(CORPUS), rows, Sample(known, codes, codes)).of(
+            rows
+        )
+        covered = (found.low <= truth) & (truth <= found.high)
+        studies.append(
+            [covered, found.too_rare, (found.value - truth) ** 2, (codes.mean(0) - truth) ** 2]
+        )
+    covered, flagged, corrected_error, codes_error = np.mean(studies, 0)
+    # Squared error falls as 1/n, so the ratio says how many codes alone would do as well.
+    saved = coded * (codes_error / corrected_error - 1)
+    figures = zip(schwartz().level().names, truth, covered, flagged, saved, strict=True)
+    keys = ("prevalence", "coverage", "flagged_too_rare", "texts_saved")
+    return {name: dict(zip(keys, row, strict=True)) for name, *row in figures}
+
+
+if __name__ == "__main__":
+    scores = np.load(RESULTS / "default" / "validation-scores.npy").astype(float)
+    gold = read_split(VALUEEVAL, "validation", schwartz()).labels["category"]
+    random = np.random.default_rng(0)
+    found = {coded: simulate(scores, gold, coded, random) for coded in (100, 300)}
+    record("coded-sample", {"studies": STUDIES, "corpus": CORPUS, "coded": found})

@@ -1,0 +1,52 @@
+"""Reaching a Ray cluster, or starting a private one on this machine."""
+
+import logging
+import os
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from urllib.parse import urlsplit
+
+from axiolens.errors import InputError, needs_extra
+from axiolens.models.onnx_scorer import usable_cores
+
+_PATIENCE_SECONDS = 5
+
+
+@contextmanager
+def connected(address: str) -> Iterator[Any]:
+    """Yield the module `ray`, connected."""
+    options: dict[str, Any] = {}
+    if address == "local":
+        # Ray reads these on import. They keep it on loopback, and from reporting its use.
+        os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
+        os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+        options = {"num_cpus": usable_cores(), "include_dashboard": False}
+    with needs_extra("cluster", "--ray"):
+        import ray
+        import ray.data
+    try:
+        if address not in ("local", "auto"):
+            _knock(address)
+        ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **options)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise InputError(
+            f"Cannot reach Ray at {address!r}. Give local, auto or the head's HOST:PORT. ({error})"
+        ) from error
+    logging.getLogger("ray.data").setLevel(logging.CRITICAL)
+    context = ray.data.DataContext.get_current()
+    context.enable_progress_bars = context.print_on_execution_start = False
+    context.target_max_block_size = 1  # each shard is a block, and so a task, of its own
+    try:
+        yield ray
+    finally:
+        ray.shutdown()
+
+
+def _knock(address: str) -> None:
+    """Ray itself would go on trying a wrong address for many minutes."""
+    head = urlsplit(f"//{address}")
+    if not head.port:
+        raise ValueError("it names no port")
+    socket.create_connection((head.hostname, head.port), _PATIENCE_SECONDS).close()
