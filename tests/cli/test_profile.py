@@ -77,6 +77,8 @@ def test_a_table_saved_again_by_a_spreadsheet_and_without_its_sidecar(figures, s
     respelt = [[c.replace("0.", "0,") if c[:2] == "0." else c for c in r.values()] for r in rows]
     again = write_csv(tmp_path / "again.csv", rows[0], respelt, delimiter=";")
     assert figures(again, "--by", "party") == figures(scored, "--by", "party")
+    turned = write_csv(tmp_path / "turned.csv", list(rows[0])[::-1], [row[::-1] for row in respelt])
+    assert figures(turned) == figures(scored)
 
 
 def test_a_coarser_level_equals_detection_at_that_level(cli, figures, scored, tmp_path):

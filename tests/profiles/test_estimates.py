@@ -76,6 +76,7 @@ def test_a_coded_sample_makes_a_biased_models_intervals_hold():
         "2021-03-14T10:30:00Z",
         "1615717800000",
         "2021/03/14",
+        "Sun Mar 14 12:58:16 WIB 2021",
     ],
 )
 def test_a_date_in_any_spelling(cell):

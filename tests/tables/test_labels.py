@@ -33,7 +33,7 @@ def test_labels_are_joined_by_id_and_not_by_order(tmp_path):
 @pytest.mark.parametrize(
     ("header", "cells"),
     [
-        (["Cost", "Trust"], [[1, 1], ["", ""], [0, "yes"]]),
+        (["Cost", "Trust"], [["1E+00", "1,00"], ["", ""], [0.0, "yes"]]),
         (["labels"], [["Cost; Trust"], [""], ["trust"]]),
         (["labels"], [["['Cost', 'Trust']"], ["[]"], ["['Trust']"]]),
     ],

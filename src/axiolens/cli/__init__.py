@@ -1,5 +1,6 @@
 """The command line: one small file for each command, which parses, calls and prints."""
 
+import io
 import sys
 from importlib.metadata import version
 from typing import Annotated
@@ -39,6 +40,8 @@ def _options(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for consoles that lack a letter
     try:
         app(arguments, prog_name="axiolens")
     except AxiolensError as error:

@@ -1,5 +1,6 @@
 """A scored table as arrays. Of its texts, only a few examples are kept."""
 
+import unicodedata
 from array import array
 from collections import Counter
 from dataclasses import dataclass, field
@@ -39,7 +40,8 @@ class Factor:
 
     def extend(self, names: list[str]) -> None:
         for name in names:
-            code = self._numbers.setdefault(" ".join(name.casefold().split()), len(self.names))
+            key = " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+            code = self._numbers.setdefault(key, len(self.names))
             if code == len(self.names):
                 self.names.append(name)
             self._codes.append(code)

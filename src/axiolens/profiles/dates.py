@@ -16,7 +16,8 @@ _QUARTER = re.compile(
     r"(?P<y>\d{4})[ -]?Q(?P<q>[1-4])|Q(?P<q2>[1-4])[ /-]?(?P<y2>\d{4})", re.IGNORECASE
 )
 _TIME = re.compile(
-    r"[T ,]+\d{1,2}:\d\d(:\d\d([.,]\d+)?)?( ?[ap]m)?( ?Z| ?[+-]\d\d:?\d\d)?", re.IGNORECASE
+    r"[T ,]+\d{1,2}:\d\d(:\d\d([.,]\d+)?)?( ?[ap]m)?( ?Z| ?[+-]\d\d:?\d\d| (?-i:[A-Z]{3,4}\b))?",
+    re.IGNORECASE,
 )
 _LONGEST = 60
 

@@ -1,5 +1,6 @@
 """Texts with gold labels."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,14 +13,15 @@ from axiolens.argument import Argument
 from axiolens.tables.table import cell_text
 
 _FLAGS = {
-    **dict.fromkeys(["1", "1.0", "1,0", "true", "yes", "y", "x"], True),
-    **dict.fromkeys(["0", "0.0", "0,0", "false", "no", "n"], False),
+    **dict.fromkeys(["1", "true", "yes", "y", "x"], True),
+    **dict.fromkeys(["0", "false", "no", "n"], False),
 }
+_IDLE_DECIMALS = re.compile(r"(?<=^[01])([.,]0*)?(e\+?0+)?$")  # as in 1.0 and 1E+00
 
 
 def parse_flag(cell: Any) -> bool | None:
     """A yes or no as people type it, or None if the cell is neither."""
-    return _FLAGS.get(cell_text(cell).strip().lower())
+    return _FLAGS.get(_IDLE_DECIMALS.sub("", cell_text(cell).strip().lower()))
 
 
 @dataclass(frozen=True)

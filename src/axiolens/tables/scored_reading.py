@@ -160,10 +160,15 @@ def _read_shards(folder: Path) -> Table:
 
 def _find_scores(table: Table, ours: dict[str, int]) -> tuple[Taxonomy, Level, list[int]]:
     """A level of the built-in taxonomy, or else the run of numbers that follows `values`."""
+    whole = []
     for level in schwartz().levels:
-        found = [scored.our_column(name, table.columns) or 0 for name in level.names]
-        if min(found) > ours[scored.VALUES]:
-            return schwartz(), level, found
+        found = [scored.our_column(name, table.columns) for name in level.names]
+        if None not in found:
+            whole.append((level, [column or 0 for column in found]))
+    # A table that was scored twice has ours after `values`; one that was rearranged may not.
+    after = [entry for entry in whole if min(entry[1]) > ours[scored.VALUES]]
+    if after or (whole and scored.PREFIX not in table.columns[ours[scored.VALUES]]):
+        return schwartz(), *(after or whole)[0]
     sample = list(islice(table.rows, _BLOCK_ROWS))
     table.rows = chain(sample, table.rows)
 
