@@ -82,6 +82,17 @@ def test_several_files_become_one_table(cli, table, tmp_path):
     assert last["source"].endswith("more.jsonl")
 
 
+def test_a_folder_of_tables_names_what_it_leaves_out(cli, table, tmp_path):
+    (tmp_path / "old.xls").touch()
+    assert "left out 'old.xls'" in cli("detect", tmp_path).err
+
+
+def test_a_stance_of_another_kind_can_be_ignored(cli, tmp_path):
+    table = write_csv(tmp_path / "t.csv", ["text", "conclusion", "stance"], [[NATURE, "b", "none"]])
+    assert '--conclusion-column ""' in cli("detect", table, fails=True).error
+    assert VALUE in cli("detect", table, "--conclusion-column", "").out.splitlines()[1]
+
+
 def test_a_speech_by_passage(cli, data, detector, tmp_path):
     speech = data / "examples" / "sotu-2016-obama.txt"
     cli("detect", speech, "--per", "passage", "-o", tmp_path / "out.jsonl")
@@ -118,6 +129,7 @@ def test_a_2024_run_has_its_threshold_at_a_half(cli, detector, tmp_path):
         (["in.csv", "--text-column", "txt"], "Did you mean 'text'"),
         (["in.csv", "-o", "out.doc"], "'.csv'"),
         (["in.csv", "-o", "in.csv"], "also an input"),
+        ([".", "-o", "out.csv"], "a part of the input"),
         (["in.csv", "--layout", "run"], "no column 'Argument ID'"),
         (["in.csv", "--model", "best"], "There is no model 'best'"),
         (["stance.csv", "-o", "out.csv"], "row 2: The stance 'unsure'"),

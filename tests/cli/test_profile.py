@@ -102,6 +102,9 @@ def test_a_blind_sample_corrects_the_model(cli, figures, scored, tmp_path):
     assert float(overall["uncorrected"]) < float(overall["low"]) < 0.6 < float(overall["high"])
     assert {row["measure"]: row["estimate"] for row in agreement}["agreement f1"] == "0.0"
     assert "too rare" in figures(scored, "--coded", sheet, value="Face")[0]["note"]
+    (wide := tmp_path / "wide.csv").write_text(sheet.read_text(encoding="utf-8"), encoding="utf-16")
+    assert "--coded-encoding" in cli("profile", scored, "--coded", wide, fails=True).error
+    assert figures(scored, "--coded", wide, "--coded-encoding", "utf-16")[0] == overall
     rows[0]["text"] = "Some other corpus"
     write_csv(sheet, rows[0], [row.values() for row in rows])
     assert "drawn from" in cli("profile", scored, "--coded", sheet, fails=True).error
@@ -118,6 +121,20 @@ def test_a_blind_sample_corrects_the_model(cli, figures, scored, tmp_path):
 )
 def test_mistakes_are_named(cli, scored, options, cause):
     assert cause in cli("profile", scored, *options, fails=True).error
+
+
+def test_a_comma_that_may_mark_thousands_is_refused(cli, scored, tmp_path):
+    rows = [row | {"weight": "1,800" if i else "900"} for i, row in enumerate(read_csv(scored))]
+    table = write_csv(tmp_path / "t.csv", rows[0], [row.values() for row in rows])
+    assert "'1,800'" in cli("profile", table, "--weights", "weight", fails=True).error
+
+
+def test_a_report_on_whole_documents_quotes_their_passages(cli, tmp_path):
+    (tmp_path / "speech.txt").write_text(f"{SAFETY} " * 80 + f"{NATURE} " * 3)
+    cli("detect", tmp_path / "speech.txt", "-o", tmp_path / "out.csv")
+    assert VALUE not in read_csv(tmp_path / "out.csv")[0]["values"]
+    cli("profile", tmp_path / "out.csv", "-o", tmp_path / "report.html")
+    assert f"<blockquote>{NATURE}" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
 def test_an_unscored_table_is_refused(cli, scored):

@@ -76,6 +76,10 @@ def test_a_coded_sample_makes_a_biased_models_intervals_hold():
         "2021-03-14T10:30:00Z",
         "1615717800000",
         "2021/03/14",
+        "2021/03/14 2:15:30 PM GMT+2",
+        "2021-03-14 10:00:00+00",
+        "Sun Mar 14 2021 12:58:16 GMT+0100 (CET)",
+        "Sun 14/03/2021",
         "Sun Mar 14 12:58:16 WIB 2021",
     ],
 )
@@ -89,6 +93,7 @@ def test_a_date_in_any_spelling(cell):
         (["03/04/2020"], "--date-order"),
         (["13/04/2020", "04/13/2020"], "mixes"),
         (["May"], "not a date"),
+        (["Fri 03/04/2020"], "--date-order"),
     ],
 )
 def test_unclear_dates_are_refused(cells, cause):

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 import time
@@ -11,7 +12,7 @@ from support import GERMAN, NATURE, SAFETY
 
 from axiolens import Argument, Detector
 
-LONG = f"{NATURE} " * 1500
+LONG = f"{NATURE} " * 800
 
 
 def test_one_text_and_a_batch_give_the_detectors_results(url, detector):
@@ -19,7 +20,7 @@ def test_one_text_and_a_batch_give_the_detectors_results(url, detector):
     one = httpx.post(f"{url}/v1/detect", json=argument | {"evidence": "words"}).json()
     assert one == asdict(detector.detect(Argument(*argument.values()), evidence="words"))
     texts = [NATURE, "", GERMAN, argument, f"{NATURE} \ud83d"]
-    body = json.dumps({"texts": texts, "level": "4", "evidence": "passages"})
+    body = json.dumps({"texts": texts, "level": 4, "evidence": "passages"})
     reply = httpx.post(
         f"{url}/v1/detect/batch", content=body, headers={"content-type": "application/json"}
     )
@@ -77,8 +78,8 @@ def test_a_long_text_blocks_nobody_outlives_sigterm_and_is_not_logged(serving):
         def post(text):
             return httpx.post(f"{server.url}/v1/detect", json={"text": text}, timeout=120)
 
-        long = pool.submit(post, LONG)
-        while 'passages{queue="large"} 0.0' in httpx.get(f"{server.url}/metrics").text:
+        long, _ = pool.submit(post, LONG), pool.submit(post, LONG)
+        while 'passages{queue="large"} 128.0' not in httpx.get(f"{server.url}/metrics").text:
             time.sleep(0.01)
         refused = post(LONG)
         assert (refused.status_code, refused.headers["retry-after"]) == (503, "1")
@@ -87,6 +88,18 @@ def test_a_long_text_blocks_nobody_outlives_sigterm_and_is_not_logged(serving):
         server.terminate()
         assert long.result().json()["status"] == "ok"
         assert server.stdout.read() == ""
+
+
+def test_work_is_given_up_with_its_client(url):
+    def metric(name):
+        return float(re.search(rf"^{name} (.*)", httpx.get(f"{url}/metrics").text, re.MULTILINE)[1])
+
+    before = metric("axiolens_passages_total")
+    with pytest.raises(httpx.ReadTimeout):
+        httpx.post(f"{url}/v1/detect", json={"text": LONG * 60}, timeout=httpx.Timeout(9, read=0.2))
+    while metric('axiolens_queued_passages{queue="large"}'):
+        time.sleep(0.01)
+    assert metric("axiolens_passages_total") - before < 12_000  # of 24,000
 
 
 def test_schemathesis_finds_no_fault(url, tmp_path):

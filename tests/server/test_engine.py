@@ -60,7 +60,7 @@ def test_a_failure_reaches_its_request_and_the_engine_goes_on(engine, scorer):
 
 def test_large_requests_fill_only_their_own_queue():
     admission, long = Admission(1), [Argument("word " * 10_000)]
-    with admission.place(long, None):
+    with admission.place(long, None), admission.place(long, None):
         with pytest.raises(HTTPException) as refusal, admission.place(long, None):
             pass
         with admission.place([Argument("short")], None):

@@ -31,6 +31,7 @@ def read(tmp_path, content, name="t.csv", **options):
         CLEAN.replace("id,text", "ID,Text"),
         "Survey of the town\n\n" + CLEAN,
         "Survey of the town,\n" + CLEAN,
+        'id,text\n007,"Parks matter, to all",\n008,Keep the café open,\n',
         "id;text\n007;Parks matter, to all\n008;Keep the café open",
         "sep=;\nid;text\n007;Parks matter, to all\n008;Keep the café open",
         "id\ttext\n007\tParks matter, to all\n008\tKeep the café open",
@@ -53,19 +54,29 @@ def test_another_encoding_must_be_named(tmp_path, encoding):
         ("t.csv", 'id,text\n1,fine\n2,"never closed\n3,lost\n', "line 3: a quote"),
         ("t.csv", 'id,text\n1,"open\n2,"next" one\n', "line 2: a quote"),
         ("t.csv", "id,text\n1,fine\n2,well\n3,one, two\n", "line 4: 3 cells"),
+        ("t.tsv", 'id\ttext\n1\t"One.\n2\tTwo."\n3\tThree.\n', "line 2: a quote"),
         ("t.csv", "", "is empty"),
         ("t.csv", "why,how\nthis is why we do it,this is how we do it\n", "'why', 'how'"),
         ("t.jsonl", '{"text": "a"}\n{"text": \n', "line 2: not valid JSON"),
         ("t.jsonl", "[" * 100_000, "too deeply nested"),
         ("t.xlsx", CLEAN, "not an xlsx"),
         ("t.parquet", CLEAN, "not a Parquet"),
-        ("t.docx", CLEAN, "--format"),
+        ("t.docx", CLEAN, "--input-format"),
     ],
     ids=lambda part: part[:20],
 )
 def test_a_bad_file_gets_its_cause(tmp_path, name, content, cause):
     with pytest.raises(InputError, match=cause):
         read(tmp_path, content, name)
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["Open answers\ntext\nMore parks", "Survey,Saved,2024,\nid,a,b,text\n1,2,3,More parks"],
+)
+def test_a_title_that_is_nearly_as_wide_as_the_table(tmp_path, content):
+    _, column, rows = read(tmp_path, content)
+    assert [row[column] for row in rows] == ["More parks"]
 
 
 def test_one_column_keeps_its_commas(tmp_path):

@@ -9,8 +9,8 @@ from axiolens.tables.writing import FORMATS, guarded, save_table, unguarded
 
 
 def saved(path, texts):
-    rows = [[f"00{i}", text] for i, text in enumerate(texts)]
-    save_table(Table("", ["id", "text"], iter(rows)), path)
+    rows = [[f"00{i}", text, "x"] for i, text in enumerate(texts)]
+    save_table(Table("", ["id", "text", "more"], iter(rows)), path)
     return rows
 
 
@@ -20,7 +20,7 @@ def saved(path, texts):
 def test_any_text_comes_back_from_any_format(tmp_path_factory, kind, texts):
     path = tmp_path_factory.getbasetemp() / f"round-trip.{kind}"
     rows = saved(path, texts)
-    assert [[i, unguarded(cell_text(t))] for i, t in read_table(path).rows] == rows
+    assert [[unguarded(cell_text(cell)) for cell in row] for row in read_table(path).rows] == rows
 
 
 @pytest.mark.parametrize("text", ["=1+1", "+cmd", "-2+3", "@SUM(A1)", "\t=1", " =1"])

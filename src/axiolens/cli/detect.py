@@ -62,7 +62,9 @@ def detect(
     any_language: Annotated[
         bool, Option("--any-language", help="Score texts that are not English as if they were.")
     ] = False,
-    as_json: Annotated[bool, Option("--json", help="Print JSON, a line for each row.")] = False,
+    as_json: Annotated[
+        bool, Option("--json", help="Print the result, or the table as JSON Lines.")
+    ] = False,
     text_column: options.TextColumn = None,
     conclusion_column: Annotated[
         str | None, Option(help="What each text argues about.", rich_help_panel=_FILES)
@@ -70,7 +72,7 @@ def detect(
     stance_column: Annotated[
         str | None, Option(help="Whether it is for or against that.", rich_help_panel=_FILES)
     ] = None,
-    format: Annotated[
+    input_format: Annotated[
         str | None,
         Option(help="csv, tsv, xlsx, parquet, jsonl, txt or lines.", rich_help_panel=_FILES),
     ] = None,
@@ -107,6 +109,11 @@ def detect(
     if output and not ray:
         kind = output_format(output)
         refuse_overwriting(output, *paths)
+    for path in paths:
+        if output and output.resolve().parent.is_relative_to(path.resolve()):
+            raise InputError(
+                f"{output} would become a part of the input {path}. Write it elsewhere."
+            )
 
     with tempfile.TemporaryDirectory() as scratch:
         name = None
@@ -115,7 +122,8 @@ def detect(
         elif Path("-") in paths:
             if len(paths) > 1:
                 raise InputError("Standard input (-) cannot be read together with files.")
-            paths, name, format = [Path(scratch, "input")], "standard input", format or "lines"
+            paths, name = [Path(scratch, "input")], "standard input"
+            input_format = input_format or "lines"
             with paths[0].open("wb") as file:
                 shutil.copyfileobj(sys.stdin.buffer, file)
         settings = Settings(
@@ -128,7 +136,9 @@ def detect(
             columns=ColumnNames(
                 text=text_column, conclusion=conclusion_column, stance=stance_column
             ),
-            reading=ReadOptions(format=format and format.lower(), encoding=encoding, sheet=sheet),
+            reading=ReadOptions(
+                format=input_format and input_format.lower(), encoding=encoding, sheet=sheet
+            ),
         )
         job = Job(paths, settings, name)
         for note in job.inputs.notes + [_UNCALIBRATED] * (not job.folder.manifest.calibrated):

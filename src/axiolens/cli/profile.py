@@ -44,6 +44,8 @@ def profile(
     coded: Annotated[
         Path | None, Option(help="The sheet from `axiolens sample`, coded, to correct the model.")
     ] = None,
+    coded_encoding: options.Encoding = None,
+    coded_sheet: options.Sheet = None,
     level: Annotated[str | None, Option(help="A coarser level than the table's.")] = None,
     text_column: options.TextColumn = None,
     encoding: options.Encoding = None,
@@ -68,6 +70,7 @@ def profile(
         weights=weights,
         centre=centre,
         coded=coded,
+        coded_reading=ReadOptions(encoding=coded_encoding, sheet=coded_sheet),
         level=level,
         text_column=text_column,
         reading=ReadOptions(encoding=encoding, sheet=sheet),

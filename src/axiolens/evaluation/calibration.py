@@ -35,6 +35,8 @@ class DecisionFitter:
         return decisions
 
     def _rule(self, logits: Floats, gold: Flags) -> Rule:
+        slopes: Floats
+        intercepts: Floats
         slopes, intercepts = np.ones(gold.shape[1]), np.zeros(gold.shape[1])
         if self.calibrate:
             slopes, intercepts = platt(logits, gold)

@@ -31,9 +31,8 @@ def passage_finder(
 
     def best_passage(value: str, example: Example) -> Example:
         reading = read(example.text)
-        scores = reading.scores[:, analysis.names.index(value)]
-        return Example(
-            float(scores.max()), reading.passages[scores.argmax()].argument.premise, example.key
-        )
+        scores = reading.scores[:, column := analysis.names.index(value)]
+        passage, best = reading.passages[scores.argmax()].argument.premise, float(scores.max())
+        return Example(best, passage, example.key, best >= analysis.thresholds[column])
 
     return best_passage

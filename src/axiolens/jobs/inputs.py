@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from axiolens.argument import Argument
-from axiolens.errors import InputError
+from axiolens.errors import InputError, listing
 from axiolens.tables.columns import ColumnNames, TextColumns
 from axiolens.tables.reading import ReadOptions, format_of, read_table
 from axiolens.tables.table import MAX_CELL_CHARACTERS, Row, Table
@@ -114,18 +114,23 @@ class Inputs:
                 )
 
 
-def expand(path: Path) -> list[Path]:
-    """A folder of tables stands for its files. A folder of texts is itself one table."""
+def expand(path: Path) -> tuple[list[Path], list[str]]:
+    """A folder of tables as its files, and notes. A folder of texts is itself one table."""
     if not path.is_dir():
-        return [path]
+        return [path], []
     files = sorted(
         file
         for file in path.rglob("*")
-        if file.is_file() and not any(part[0] in "._" for part in file.relative_to(path).parts)
+        if file.is_file() and not any(part[0] == "." for part in file.relative_to(path).parts)
     )
-    tables = [file for file in files if format_of(file) in FORMATS]
+    # Spark and its kin mark what is not data with a leading underscore.
+    data = [file for file in files if all(part[0] != "_" for part in file.relative_to(path).parts)]
+    tables = [file for file in data if format_of(file) in FORMATS]
     texts = [file for file in files if file.suffix.lower() in DOCUMENT_SUFFIXES]
-    return tables if len(tables) > len(texts) else [path]
+    if len(tables) <= len(texts):
+        return [path], []
+    others = sorted(file.name for file in set(files) - set(tables))
+    return tables, [f"{path}: read its tables, and left out {listing(others, 5)}"] * bool(others)
 
 
 def _check_length(argument: Argument, source: str, number: int) -> None:

@@ -56,13 +56,15 @@ class Job:
         self._run = kind(self._analysis) if kind else None
         self._scored = ScoredRows(self._analysis, settings.per == "passage", settings.evidence)
         ids = kind.ids if kind else ()
-        files = [file for path in paths for file in expand(path)]
+        expanded = list(map(expand, paths))
+        files = [file for found, _ in expanded for file in found]
         self.inputs = Inputs.survey(
             [
                 Source(f.resolve(), name or str(f), settings.reading, settings.columns, ids)
                 for f in files
             ]
         )
+        self.inputs.notes.extend(note for _, notes in expanded for note in notes)
         self._ids = list(map(Table("The input", self.inputs.columns, iter([])).index, ids))
         self._several = len(files) > 1
         self._ours = self._scored.columns + [(scored.SOURCE, str)] * self._several

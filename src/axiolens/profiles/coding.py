@@ -2,6 +2,7 @@
 
 import heapq
 import random
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -63,7 +64,11 @@ def coding_sheet(
 
 
 def read_coded(path: Path, source: ScoredTable, level: Level, options: ReadOptions) -> Coded:
-    table = read_table(path, ReadOptions(encoding=options.encoding), expected=[scored.ROW])
+    try:
+        table = read_table(path, options, expected=[scored.ROW])
+        rows = list(table.rows)
+    except InputError as error:
+        raise InputError(re.sub("--(?=encoding|sheet)", "--coded-", str(error))) from error
     parts = [table.index(part) if part in source.ours else None for part in Key._fields]
     where = {i: scored.our_column(name, table.columns) for i, name in enumerate(level.names)}
     columns = {i: column for i, column in where.items() if column is not None}
@@ -77,7 +82,6 @@ def read_coded(path: Path, source: ScoredTable, level: Level, options: ReadOptio
         absent = listing(name for i, name in enumerate(level.names) if i not in columns)
         notes.append(f"{path} has no column for {absent}. The profile leaves those out.")
     marks = [*columns.values(), *filter(None, [table.find(NO_VALUE)])]
-    rows = list(table.rows)
     keys = [Key(*("" if part is None else label(row[part]) for part in parts)) for row in rows]
     done = [any(cell_text(row[column]).strip() for column in marks) for row in rows]
     count = sum(done)

@@ -1,5 +1,6 @@
 """A scored table as arrays. Of its texts, only a few examples are kept."""
 
+import re
 import unicodedata
 from array import array
 from collections import Counter
@@ -10,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from axiolens.detection.passages import LONGEST_WHOLE
 from axiolens.errors import InputError
 from axiolens.models.decisions import Floats
 from axiolens.profiles.coding import Coded, read_coded, same_text
@@ -28,6 +30,7 @@ class Example(NamedTuple):
     score: float
     text: str
     key: Key
+    found: bool
 
 
 @dataclass
@@ -83,12 +86,17 @@ def read_corpus(path: Path, question: Question) -> Corpus:
     level = choose_level(source, question.level)
     named = (question.by, question.over, question.cluster, question.weights)
     by, over, cluster, weight = (source.table.index(name) if name else None for name in named)
-    coded = read_coded(question.coded, source, level, question.reading) if question.coded else None
+    coded = (
+        read_coded(question.coded, source, level, question.coded_reading)
+        if question.coded
+        else None
+    )
     matcher = _Matcher(coded, source, level) if coded else None
     per_passage = scored.START in source.ours
     groups, times, clusters = Factor(), Factor(), Factor()
     examples: dict[str, list[Example]] = {name: [] for name in level.names}
     parts, weights, count = [], array("d"), 0
+    spellings: dict[str, str] = {}
     for block in source.blocks():
         parts.append(at_level(source.scores(block), source, level).astype(np.float32))
         _keep_examples(examples, parts[-1], block, source, level)
@@ -98,6 +106,7 @@ def read_corpus(path: Path, question: Question) -> Corpus:
             times.extend([without_time(label(row[over])) for row in block])
         if weight is not None:
             weights.extend(_weight(row, weight, source) for row in block)
+            spellings |= {_comma_use(typed): typed for typed in (label(r[weight]) for r in block)}
         if per_passage or cluster is not None:
             # A row with a blank cluster is still one with the rest of its document.
             documents = [f"\0{key.source}\0{key.row}" for key in source.keys(block)]
@@ -110,8 +119,19 @@ def read_corpus(path: Path, question: Question) -> Corpus:
         raise InputError(f"{path} has no row with the status 'ok', so there is nothing to profile.")
     if weight is not None and not any(weights):
         raise InputError(f"Every weight in the column {question.weights!r} is 0.")
+    if spellings.keys() == {"none", "unclear"}:
+        raise InputError(
+            f"In the weight {spellings['unclear']!r}, the comma may mark thousands or decimals. "
+            "Write the weights without commas."
+        )
     scores, notes = np.vstack(parts), source.table.notes + (coded.notes if coded else [])
+    if level is not source.level and not source.sidecar:
+        notes.append(
+            f"Warning: without the table's sidecar, the level {level.name!r} is uncalibrated."
+        )
     if coded:
+        if question.centre and len(coded.values) < len(level.values):
+            raise InputError(f"--centre needs every value coded, and {coded.name} lacks some.")
         level = level.model_copy(update={"values": tuple(level.values[i] for i in coded.values)})
         scores = scores[:, coded.values]
     if not source.text_columns:
@@ -143,6 +163,12 @@ def _weight(row: Row, column: int, source: ScoredTable) -> float:
     return weight
 
 
+def _comma_use(typed: str) -> str:
+    if "," not in typed:
+        return "none"
+    return "unclear" if re.fullmatch(r"[1-9]\d{0,2},\d{3}", typed) else "decimal"
+
+
 def _keep_examples(
     examples: dict[str, list[Example]],
     scores: Floats,
@@ -150,7 +176,7 @@ def _keep_examples(
     source: ScoredTable,
     level: Level,
 ) -> None:
-    """The highest-scoring different texts in which each value was found."""
+    """Each value's highest-scoring different texts: with the value, or long enough to hide it."""
     best = np.argsort(-scores, axis=0, stable=True)[: 4 * EXAMPLES].T.tolist()
     for column, (kept, rows) in enumerate(zip(examples.values(), best, strict=True)):
         for position in rows:
@@ -158,8 +184,9 @@ def _keep_examples(
             if len(kept) == EXAMPLES and score <= kept[-1].score:
                 break
             text = source.text(row)
-            if text and all(text != e.text for e in kept) and source.found(row, level)[column]:
-                kept.append(Example(score, text, source.keys([row])[0]))
+            found = source.found(row, level)[column]
+            if text and all(text != e.text for e in kept) and (found or len(text) > LONGEST_WHOLE):
+                kept.append(Example(score, text, source.keys([row])[0], found))
                 kept[:] = sorted(kept, key=lambda example: -example.score)[:EXAMPLES]
 
 

@@ -11,12 +11,13 @@ from axiolens.profiles.question import DateOrder, Period
 
 _YEAR = re.compile(r"(\d{4})(?:\.0)?")
 _EPOCH = re.compile(r"(\d{9,10})(?:\d{3})?(?:\.\d+)?")  # seconds or milliseconds since 1970
-_NUMERIC = re.compile(r"(\d{1,2})([./-]) ?(\d{1,2})\2 ?(\d{4}|\d\d)")
+_NUMERIC = re.compile(r"(?:[A-Za-z]+\.?,? )?(\d{1,2})([./-]) ?(\d{1,2})\2 ?(\d{4}|\d\d)")
 _QUARTER = re.compile(
     r"(?P<y>\d{4})[ -]?Q(?P<q>[1-4])|Q(?P<q2>[1-4])[ /-]?(?P<y2>\d{4})", re.IGNORECASE
 )
 _TIME = re.compile(
-    r"[T ,]+\d{1,2}:\d\d(:\d\d([.,]\d+)?)?( ?[ap]m)?( ?Z| ?[+-]\d\d:?\d\d| (?-i:[A-Z]{3,4}\b))?",
+    r"[T ,]+(at )?\d{1,2}:\d\d(:\d\d([.,]\d+)?)?( ?[ap]m)?"
+    r"( ?(?-i:Z|[A-Z]{3,4})\b)?( ?[+-]\d{1,2}(:?\d\d)?)?( \(.*\))?",  # the zone
     re.IGNORECASE,
 )
 _LONGEST = 60
@@ -31,7 +32,7 @@ def periods_of(
     cells: Sequence[str], column: str, period: Period | None, order: DateOrder | None
 ) -> list[tuple[date, str] | None]:
     """Each cell's period, as its first day and its name. A blank cell has none."""
-    order = order or _order_of(cells, column)
+    order = _order_of(cells, column, order)
     days = [_parse(cell, column, order) if cell else None for cell in cells]
     if not (known := [day for day in days if day]):
         raise InputError(f"The column {column!r} holds no dates.")
@@ -39,7 +40,7 @@ def periods_of(
     return [_period(day, period) if day else None for day in days]
 
 
-def _order_of(cells: Sequence[str], column: str) -> DateOrder:
+def _order_of(cells: Sequence[str], column: str, given: DateOrder | None) -> DateOrder:
     found = [match for cell in cells if (match := _NUMERIC.fullmatch(cell))]
     day_first = any(int(match[1]) > 12 for match in found)
     month_first = any(int(match[3]) > 12 for match in found)
@@ -47,6 +48,12 @@ def _order_of(cells: Sequence[str], column: str) -> DateOrder:
         raise InputError(
             f"The column {column!r} mixes day-first and month-first dates. Use one order."
         )
+    if given:
+        if month_first if given == "dmy" else day_first:
+            raise InputError(
+                f"The column {column!r} holds dates that cannot be in the order {given}."
+            )
+        return given
     unclear = [match[0] for match in found if match[2] != "." and int(match[1]) != int(match[3])]
     if unclear and not (day_first or month_first):
         raise InputError(
@@ -68,6 +75,8 @@ def _parse(cell: str, column: str, order: DateOrder) -> date:
         # A cell that names no year takes the default's, which gives it away.
         default = datetime(4, 1, 1)
         day = parser.parse(cell[:_LONGEST], default=default, dayfirst=day_first, ignoretz=True)
+        if day.year > date.today().year and str(day.year) not in cell:
+            day = day.replace(year=day.year - 100)  # no text was written in the future
         if day.year > 999:
             return date(day.year, day.month, day.day)
     except (ValueError, OverflowError):

@@ -20,6 +20,7 @@ class Question:
     weights: str | None = None
     centre: bool = False
     coded: Path | None = None
+    coded_reading: ReadOptions = field(default_factory=ReadOptions)
     level: str | None = None
     text_column: str | None = None
     reading: ReadOptions = field(default_factory=ReadOptions)

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from axiolens.detection.passages import LONGEST_WHOLE
 from axiolens.profiles.corpus import Example
 from axiolens.profiles.profile import MOST_GROUPS_IN_PAIRS, Profile
 from axiolens.reports import profile_charts as charts
@@ -16,7 +17,6 @@ from axiolens.taxonomy import schwartz
 BestPassages = Callable[[str, Example], Example]
 """Given a value and a long text, the passage of it that carries the value."""
 
-LONGEST_EXAMPLE = 800
 _MOST_ON_CIRCLE = 24
 _PANELS, _MOST_PANELS = 3, 6
 _MOST_LISTED = 200
@@ -35,11 +35,12 @@ def render_report(profile: Profile, best_passage: BestPassages | None = None) ->
     listed.sort(key=lambda entry: np.nan_to_num(entry[0].p[entry[1]], nan=2))
     examples = {
         name: [
-            best_passage(name, e) if best_passage and len(e.text) > LONGEST_EXAMPLE else e
+            best_passage(name, e) if best_passage and len(e.text) > LONGEST_WHOLE else e
             for e in corpus.examples[name]
         ]
         for name in names
     }
+    examples = {name: [e for e in kept if e.found] for name, kept in examples.items()}
     model = corpus.sidecar.model if corpus.sidecar else None
     return (
         _environment()
@@ -53,7 +54,7 @@ def render_report(profile: Profile, best_passage: BestPassages | None = None) ->
             model=model,
             validation=model and model.validation.get(corpus.level.name),
             examples=examples,
-            longest_example=LONGEST_EXAMPLE,
+            longest_example=LONGEST_WHOLE,
             differences=listed[:_MOST_LISTED],
             tests=sum(not math.isnan(gap.p[i]) for gap, i in listed),
             clear=sum(gap.adjusted_p[i] < charts.SIGNIFICANT for gap, i in listed),

@@ -29,14 +29,15 @@ class Admission:
         self._room = {"small": passages, "large": passages * _LARGE_QUEUE}
 
     @contextmanager
-    def place(self, arguments: Sequence[Argument], evidence: Evidence | None) -> Iterator[None]:
+    def place(self, arguments: Sequence[Argument], evidence: Evidence | None) -> Iterator[str]:
         cost = sum(map(_passages, arguments)) * (_RUNS_FOR_WORDS if evidence == "words" else 1)
         size = "small" if cost <= ROUND else "large"
         if self.waiting[size] >= self._room[size]:
             raise busy()
+        cost = min(cost, self._room["large"] // 2)  # no one request fills that queue
         self.waiting[size] += cost
         try:
-            yield
+            yield size
         finally:
             self.waiting[size] -= cost
 

@@ -5,7 +5,7 @@ import json
 from functools import cache
 from typing import Any
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, HTTPException, Request, Response
 
 from axiolens.argument import Argument
 from axiolens.detection.analysis import Analysis
@@ -48,22 +48,29 @@ def api_routes(folder: ModelFolder, engine: Engine, admission: Admission) -> API
     def analysis_for(level: str, any_language: bool) -> Analysis:
         return Analysis(manifest, level, screen="words" if any_language else "english")
 
-    async def detections(arguments: list[Argument], options: schemas.Options) -> list[Detection]:
-        analysis = analysis_for(manifest.taxonomy.level(options.level).name, options.any_language)
-        with admission.place(arguments, options.evidence):
-            plan = analysis.plan(arguments, options.evidence)
-            return list(map(analysis.detection, await asyncio.wrap_future(engine.submit(plan))))
+    async def detections(
+        arguments: list[Argument], options: schemas.Options, client: Request
+    ) -> list[Detection]:
+        level = manifest.taxonomy.level(str(options.level or "")[:200])
+        analysis = analysis_for(level.name, options.any_language)
+        with admission.place(arguments, options.evidence) as size:
+            readings = asyncio.wrap_future(
+                engine.submit(analysis.plan(arguments, options.evidence))
+            )
+            if size == "large":
+                await _while_connected(readings, client)
+            return list(map(analysis.detection, await readings))
 
     @router.post("/detect", response_model=Detection)
-    async def detect(request: schemas.OneRequest) -> Response:
+    async def detect(request: schemas.OneRequest, client: Request) -> Response:
         """Score one text or argument, of any length that the body's limit allows."""
-        return _reply((await detections([request.argument()], request))[0])
+        return _reply((await detections([request.argument()], request, client))[0])
 
     @router.post("/detect/batch", response_model=schemas.BatchReply)
-    async def detect_batch(request: schemas.BatchRequest) -> Response:
+    async def detect_batch(request: schemas.BatchRequest, client: Request) -> Response:
         """Score several texts. The results are in their order."""
         arguments = [_argument(text, position) for position, text in enumerate(request.texts)]
-        return _reply({"results": await detections(arguments, request)})
+        return _reply({"results": await detections(arguments, request, client)})
 
     @router.get("/taxonomy")
     async def taxonomy() -> Taxonomy:
@@ -76,6 +83,15 @@ def api_routes(folder: ModelFolder, engine: Engine, admission: Admission) -> API
         return about
 
     return router
+
+
+async def _while_connected(work: asyncio.Future[Any], client: Request) -> None:
+    """Wait for the work, unless the client leaves: the only message that can follow a body."""
+    leaving = asyncio.ensure_future(client.receive())
+    await asyncio.wait([work, leaving], return_when=asyncio.FIRST_COMPLETED)
+    leaving.cancel()
+    if work.cancel():
+        raise HTTPException(499, "The client has gone.")
 
 
 def _argument(text: str | schemas.Text, position: int) -> Argument:

@@ -4,7 +4,8 @@ import queue
 import threading
 from collections import deque
 from collections.abc import Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, InvalidStateError
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -30,6 +31,13 @@ class _Task:
     asked: list[Argument] = field(default_factory=list)
     answers: list[Logits] = field(default_factory=list)
     answered: int = 0
+
+    def end(self, outcome: object) -> None:
+        with suppress(InvalidStateError):  # whoever asked may cancel at any time
+            if isinstance(outcome, Exception):
+                self.future.set_exception(outcome)
+            else:
+                self.future.set_result(outcome)
 
 
 class Engine:
@@ -74,15 +82,14 @@ class Engine:
         while self._admit():
             self._round()
         for task in self._tasks:
-            task.future.set_exception(StoppedError("The server is shutting down."))
+            task.end(StoppedError("The server is shutting down."))
 
     def _admit(self) -> bool:
         """Start the plans that have arrived, waiting for one if idle. False means stop."""
         while not (self._tasks and self._arrivals.empty()):
             if (task := self._arrivals.get()) is None:
                 return False
-            if task.future.set_running_or_notify_cancel():
-                self._advance(task, None)
+            self._advance(task, None)
             if len(self._tasks) >= ROUND:
                 break
         return True
@@ -95,7 +102,7 @@ class Engine:
             logits = self._scorer.logits([argument for part in parts for argument in part])
         except Exception as error:  # these requests fail, and the server goes on
             for task in tasks:
-                task.future.set_exception(error)
+                task.end(error)
             return
         self.rounds += 1
         self.passages += len(logits)
@@ -103,6 +110,8 @@ class Engine:
         for task, part in zip(tasks, parts, strict=True):
             task.answers.append(logits[start : (start := start + len(part))])
             task.answered += len(part)
+            if task.future.cancelled():
+                continue
             if task.answered < len(task.asked):
                 self._tasks.append(task)
             else:
@@ -112,9 +121,9 @@ class Engine:
         try:
             task.asked = next(task.plan) if logits is None else task.plan.send(logits)
         except StopIteration as end:
-            task.future.set_result(end.value)
+            task.end(end.value)
         except Exception as error:
-            task.future.set_exception(error)
+            task.end(error)
         else:
             task.answers, task.answered = [], 0
             self._tasks.append(task)

@@ -28,7 +28,7 @@ class Text(_Request):
 
 
 class Options(_Request):
-    level: str | None = Field(None, max_length=200, description="A level of /v1/taxonomy.")
+    level: str | int | None = Field(None, description="A level's name, or its number of values.")
     evidence: Literal["passages", "words"] | None = Field(
         None, description="Also give the spans that carry each value, counted in code points."
     )

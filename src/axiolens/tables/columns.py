@@ -17,7 +17,7 @@ _PROSE_WORDS = 3
 
 @dataclass(frozen=True, kw_only=True)
 class ColumnNames:
-    """The columns that the user named. The rest are looked for."""
+    """The columns that the user named, with "" for none. The rest are looked for."""
 
     text: str | None = None
     conclusion: str | None = None
@@ -43,9 +43,9 @@ class TextColumns:
         conclusion = table.index(names.conclusion) if names.conclusion else None
         stance = table.index(names.stance) if names.stance else None
         # Other tables have columns called "conclusion" or "stance" too: only the pair counts.
-        if conclusion is None and (stance is not None or table.find("stance") is not None):
+        if names.conclusion is None and (stance is not None or table.find("stance") is not None):
             conclusion = table.find("conclusion")
-        if stance is None and conclusion is not None:
+        if names.stance is None and conclusion is not None:
             stance = table.find("stance")
         if names.stance and conclusion is None:
             raise InputError("A stance column needs a conclusion: add --conclusion-column.")
@@ -64,7 +64,8 @@ class TextColumns:
         try:
             return Argument(cell_text(row[self.text]), conclusion, stance)
         except InputError as error:
-            raise InputError(f"{self.source}, row {number}: {error}") from error
+            advice = 'Mend it, or read the texts alone with --conclusion-column "".'
+            raise InputError(f"{self.source}, row {number}: {error} {advice}") from error
 
 
 def _text_column(table: Table, taken: Collection[int | None]) -> int:

@@ -53,7 +53,9 @@ def _find_separator(sample: list[str], usual: str, expected: Sequence[str]) -> s
             return known, 0.5, False
         if len(rows[0]) == 1:
             return False, -1, False
-        return known, sum(len(row) == len(rows[0]) for row in rows) / len(rows), separator == usual
+        width = len(rows[0])
+        fitting = sum(len(row) >= width and not any(row[width:]) for row in rows)
+        return known, fitting / len(rows), separator == usual
 
     return max(_ONE_COLUMN + _SEPARATORS, key=fit)
 
@@ -77,9 +79,19 @@ def _records(name: str, lines: Iterable[str], separator: str) -> Iterator[Record
             return
         except csv.Error as error:
             cells = _unquoted(f"{name}, line {start}", consumed, separator, error)
+        if separator == "\t" and _look_like_rows(consumed, len(cells)):
+            raise InputError(
+                f'{name}, line {start}: a quote (") opens here and closes on line '
+                f"{reader.line_num}, which would merge rows. Save the table with quoting."
+            )
         # A lone "" is how a one-column file says that a cell is blank.
         if cells == [""] or any(cell.strip() for cell in cells):
             yield start, cells
+
+
+def _look_like_rows(lines: list[str], width: int) -> bool:
+    """Each line of one record has all its tabs, as where a quotation runs over several rows."""
+    return len(lines) > 1 and width > 1 and all(line.count("\t") == width - 1 for line in lines)
 
 
 def _unquoted(where: str, lines: list[str], separator: str, error: csv.Error) -> list[str]:

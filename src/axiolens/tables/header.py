@@ -30,6 +30,13 @@ def header_position(rows: Sequence[Sequence[Any]], expected: Sequence[str] = ())
     usual = sorted(counts)[len(counts) // 2]
     for position, row in enumerate(rows[: _MOST_TITLE_ROWS + 1]):
         if any(names_a_column(cell, expected) for cell in row):
+            plain = any(cell_text(cell).strip().lower() in ("text", "premise") for cell in row)
+            above = max(counts[:position], default=0)
+            if plain and (max(counts) == 1 or above < counts[position]):
+                return position
+            break
+    for position, row in enumerate(rows[: _MOST_TITLE_ROWS + 1]):
+        if any(names_a_column(cell, expected) for cell in row):
             return position
         # pandas and R write a blank name over the row index.
         count = counts[position] + (len(row) == usual and not cell_text(row[0]).strip())

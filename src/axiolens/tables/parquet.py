@@ -81,5 +81,5 @@ def _array(cells: Sequence[Any], kind: Any) -> Any:
 def _explained(name: str) -> Iterator[None]:
     try:
         yield
-    except (pa.ArrowException, OSError) as error:
+    except (pa.ArrowException, OSError, OverflowError) as error:
         raise InputError(f"{name} is damaged or is not a Parquet file: {error}") from error

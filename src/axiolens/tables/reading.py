@@ -60,5 +60,5 @@ def read_table(
         case unknown:
             raise InputError(
                 f"Cannot read {name} as {unknown!r}. Convert it, or name its format with "
-                f"--format. {suggestion(unknown, FORMATS)}"
+                f"--input-format. {suggestion(unknown, FORMATS)}"
             )

@@ -61,6 +61,8 @@ def cell_text(cell: Any) -> str:
         return cell
     if cell is None or (isinstance(cell, float) and cell != cell):
         return ""
+    if isinstance(cell, bytes):  # some programs write Parquet text without saying that it is text
+        return cell.decode(errors="backslashreplace")
     if isinstance(cell, date | time):
         return cell.isoformat()
     if isinstance(cell, list | dict):

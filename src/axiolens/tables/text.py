@@ -92,5 +92,6 @@ def _documents(files: list[Path], root: Path, encoding: str | None) -> Iterator[
             lines.append(line)
             if (size := size + len(line)) > MAX_CELL_CHARACTERS:
                 limit = f"the limit of {MAX_CELL_CHARACTERS:,} characters for one text"
-                raise InputError(f"{file} is longer than {limit}. Split it, or use --format lines.")
+                advice = "Split it, or use --input-format lines."
+                raise InputError(f"{file} is longer than {limit}. {advice}")
         yield [file.relative_to(root).as_posix(), "".join(lines)]

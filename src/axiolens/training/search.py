@@ -149,8 +149,8 @@ def _suggest(trial: optuna.Trial, key: str, entry: Any) -> Any:
         return trial.suggest_categorical(key, entry)
     if not isinstance(entry, Range):
         return entry
-    if isinstance(entry.low, int) and isinstance(entry.high, int):
-        step = int(entry.step or 1) or 1
+    step = entry.step or 1
+    if isinstance(entry.low, int) and isinstance(entry.high, int) and isinstance(step, int):
         return trial.suggest_int(key, entry.low, entry.high, step=step, log=entry.log)
     return trial.suggest_float(key, entry.low, entry.high, step=entry.step, log=entry.log)
 

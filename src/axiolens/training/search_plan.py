@@ -23,7 +23,7 @@ _FIXED_FOR_A_STUDY = ("data.", "taxonomy", "members", "training.select")
 
 
 class Range(Section):
-    """Of whole numbers, if both ends are written as such."""
+    """Of whole numbers, if its ends and step are written as such."""
 
     low: int | float
     high: int | float
