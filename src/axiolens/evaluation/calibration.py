@@ -21,7 +21,7 @@ _CANDIDATES = 60
 @dataclass(frozen=True, kw_only=True)
 class DecisionFitter:
     calibrate: bool = True
-    thresholds: Thresholds = "one"
+    thresholds: Thresholds = "expected"
 
     def fit(self, taxonomy: Taxonomy, logits: Floats, gold: Mapping[str, Flags]) -> Decisions:
         """Rules for every level in `gold`. A coarse one builds on the main level's scores."""

@@ -132,7 +132,7 @@ class Lora(Section):
 
 class Decision(Section):
     calibrate: bool = True
-    thresholds: Literal["one", "expected", "fixed"] = "one"
+    thresholds: Literal["expected", "one", "fixed"] = "expected"
 
 
 class Export(Section):

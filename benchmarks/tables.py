@@ -1,0 +1,196 @@
+"""Put the recorded results into the docs, between `<!-- NAME -->` and `<!-- end -->`.
+
+python benchmarks/tables.py
+"""
+
+import re
+
+from shared import ROOT, result
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+SYSTEMS = {
+    "default": "**The shipped model**: all-MiniLM-L6-v2, distilled, 8-bit",
+    "default-one-cut": "The same, with `decision.thresholds=one`",
+    "default-float32": "The same, not rounded to 8 bits",
+    "teacher-mpnet": "Its teacher: adapters on all-mpnet-base-v2",
+    "classifier": "all-MiniLM-L6-v2 without a teacher, 8-bit",
+}
+
+
+def table(header, rows):
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
+
+
+def short(number, sign=""):
+    return f"{number:{sign}.3f}".replace("0.", ".", 1)
+
+
+def span(bounds, sign=""):
+    return " to ".join(short(bound, sign) for bound in bounds)
+
+
+def method(name):
+    found = result(name)
+    machine = found["hardware"]
+    instructions = ", ".join(machine["instructions"])
+    return f"`{found['command']}` on {machine['cores']} cores of {machine['cpu']} ({instructions})."
+
+
+def measured(name, header, rows):
+    return f"{table(header, rows)}\n\n{method(name)}"
+
+
+def headline():
+    figures, rates = result("default")["validation"]["argument"], result("speed")
+    rate = rates["arguments_a_second"]
+    lead = rate / max(rates["pipeline"]["roberta-base"].values())
+    return (
+        f"- **Accuracy:** an official F1 of {short(figures['f1'])} (mean per-value F1 "
+        f"{short(figures['mean_f1'])}) on the validation set of SemEval-2023 Task 4.\n"
+        f"- **Speed:** {rate:.0f} arguments a second on {rates['hardware']['cores']} CPU cores, "
+        f"{lead:.0f} times the transformers pipeline on roberta-base."
+    )
+
+
+def accuracy():
+    rows = []
+    for name, title in SYSTEMS.items():
+        views = result(name)["validation"]
+        whole = views["argument"]
+        rest = [whole["mean_f1"], whole["map"], views["premise"]["f1"], whole["calibration_error"]]
+        f1 = f"{short(whole['f1'])} ({span(whole['interval']['f1'])})"
+        rows.append([title, f"`{name}`", f1, *map(short, rest)])
+    header = ["Official F1 (95%)", "Mean F1", "mAP", "F1, premise alone", "Calibration error"]
+    return table(["System", "Results folder", *header], rows)
+
+
+def leads(name):
+    def lead(figure):
+        return f"{short(figure['difference'], '+')} ({span(figure['interval'], '+')})"
+
+    found = result(name)
+    rows = [
+        [f"`{run}`", *(lead(figures[key]) for key in ("f1", "mean_f1", "map"))]
+        for run, figures in found["leads"].items()
+    ]
+    return table([f"Lead over `{found['baseline']}`", "Official F1", "Mean F1", "mAP"], rows)
+
+
+def speed():
+    found = result("speed")
+    rate, same, base = found["arguments_a_second"], *found["pipeline"].values()
+    references = {
+        "transformers pipeline, same backbone, one at a time": same["1"],
+        "The same, in batches of 32": same["32"],
+        "transformers pipeline, roberta-base, the faster of both ways": max(base.values()),
+        f"The float32 limit at {found['matrix_gflops']:.0f} GFLOPS": found["float32_limit"],
+    }
+    rows = [[title, f"{other:.0f}", f"{rate / other:.1f}"] for title, other in references.items()]
+    header = ["", "Arguments a second", "The shipped model's multiple"]
+    return (
+        f"{table(header, [['**The shipped model**', f'{rate:.0f}', ''], *rows])}\n\n"
+        f"A first result from a cold start takes {found['cold_start_seconds']:.1f} s; "
+        f"`import transformers, torch` takes {found['import_seconds']:.1f} s.\n\n{method('speed')}"
+    )
+
+
+def scale():
+    def cost(figures):
+        return f"{figures['seconds']:.1f} s, {figures['megabytes']:.0f} MB"
+
+    found = result("scale")
+    rows = [[f"{int(n):,}", cost(f), cost(found["profile"][n])] for n, f in found["detect"].items()]
+    ray, overhead = found["ray"], found["overhead"]
+    share = found["detect"][str(ray["rows"])]["seconds"] / ray["seconds"]
+    core_hours = 1e8 / ray["rows"] * ray["seconds"] * found["hardware"]["cores"] / 3600
+    return (
+        f"{table(['Rows', '`detect`', '`profile --by`, to HTML'], rows)}\n\n"
+        f"Reading, splitting, language identification and writing add {overhead['short texts']:.0%}"
+        f" to the model's time on short texts, and {overhead['speeches']:.0%} on speeches.\n"
+        f"`--ray local` takes {ray['seconds']:.0f} s for {ray['rows']:,} rows, start-up included: "
+        f"{share:.0%} of the local rate.\nAt that rate, 100 million texts take {core_hours:.0f} "
+        f"core-hours, which is ${0.05 * core_hours:.0f} at 5 cents each.\n\n{method('scale')}"
+    )
+
+
+def serving():
+    found = result("serving")
+    server, offline, load = found["server"], found["offline"], found["overload"]
+    waits, sizes = found["median_milliseconds"], load["megabytes"][1:]
+    answers = ", ".join(f"{count:,} got {status}" for status, count in load["answers"].items())
+    rows = [
+        [
+            "32 clients, one text each",
+            f"{server:.0f} texts a second: {server / offline:.0%} of the offline {offline:.0f}",
+        ],
+        ["One client's median wait", "{server:.1f} ms; the bare model takes {model:.1f}".format(**waits)],
+        [
+            f"Five times that load for {load['seconds']} s",
+            f"Of {load['sent']:,} requests, {answers}. Memory stayed between {min(sizes):.0f} and "
+            f"{max(sizes):.0f} MB. {'Healthy' if load['healthy'] else 'Not healthy'} afterwards",
+        ],
+    ]
+    return measured("serving", ["Load", "Result"], rows)
+
+
+def coded_sample():
+    def cells(figures):
+        flagged = figures["flagged_too_rare"]
+        note = f" ({flagged:.0%} marked)" if flagged >= 0.01 else ""
+        return [f"{figures['coverage']:.0%}{note}", round(figures["texts_saved"])]
+
+    few, many = result("coded-sample")["coded"].values()
+    rows = [[name, f"{f['prevalence']:.0%}", *cells(f), *cells(many[name])] for name, f in few.items()]
+    header = ["Coverage, 100 coded", "Texts saved", "Coverage, 300 coded", "Texts saved"]
+    return measured("coded-sample", ["Value", "Prevalence", *header], rows)
+
+
+def evidence():
+    found = result("evidence")
+    rows = [
+        [f"`{kind}`", f["texts"], short(f["evidence"]), short(f["random_words"]), span(f["lead_interval"])]
+        for kind, f in found.items()
+        if kind in ("words", "passages")
+    ]
+    header = ["Fall without the evidence", "Fall without random words", "Difference (95%)"]
+    return measured("evidence", ["Evidence", "Texts", *header], rows)
+
+
+def behaviour():
+    found = result("behaviour-default")
+    rows = [
+        [
+            name.capitalize(),
+            f["pairs"],
+            short(f["largest_score_change"]),
+            f"{f['decisions_changed']:.1%}",
+            f"{f['same_values']:.0%}",
+        ]
+        for name, f in found["changes"].items()
+    ]
+    header = ["Pairs", "Largest change of a score, mean", "Decisions changed", "Same values"]
+    counts = [*found["no_value"].values(), found["flagged_not_english"]]
+    facts, talk, flagged = (f"{part} of {whole}" for part, whole in counts)
+    return (
+        f"{table(['Change', *header], rows)}\n\n"
+        f"No value is found in {facts} neutral facts and {talk} lines of small talk. In an English "
+        f"consultation, {flagged} comments are flagged as another language.\n\n"
+        f"{method('behaviour-default')}"
+    )
+
+
+PARTS = [headline, accuracy, leads, speed, scale, serving, coded_sample, evidence, behaviour]
+
+
+def filled(marked):
+    name, *arguments = marked[1].split()
+    part = {part.__name__: part for part in PARTS}[name]
+    return f"<!-- {marked[1]} -->\n{part(*arguments)}\n<!-- end -->"
+
+
+if __name__ == "__main__":
+    for page in PAGES:
+        text = page.read_text(encoding="utf-8")
+        text = re.sub(r"<!-- ([\w -]+) -->\n.*?<!-- end -->", filled, text, flags=re.DOTALL)
+        page.write_text(text, encoding="utf-8")
