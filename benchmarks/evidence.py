@@ -14,6 +14,7 @@ from scipy import stats
 from shared import DATA, arguments, record
 
 from axiolens import Detector
+from axiolens.tables.reading import read_table
 
 
 def without(text, spans):
@@ -47,8 +48,10 @@ def drops(texts, kind, judge):
 if __name__ == "__main__":
     judge = Detector(sys.argv[1], any_language=True)
     premises = [argument.premise for argument in arguments("validation").values()][::12]
-    speech = (DATA / "examples" / "sotu-2016-obama.txt").read_text(encoding="utf-8")
-    excerpts = re.findall(r".{850,}?\.\s", speech, re.DOTALL)
+    table = read_table(DATA / "examples" / "sotu-2000-2021.csv")
+    speeches = " ".join(row[table.columns.index("text")] for row in table.rows)
+    # Long enough to be split after the deletion too: a text that is read whole scores higher.
+    excerpts = re.findall(r".{1500,}?\.\s", speeches, re.DOTALL)[::8]
     found = {
         "words": drops(premises, "words", judge),
         "passages": drops(excerpts, "passages", judge),
