@@ -124,7 +124,10 @@ def serving():
             "32 clients, one text each",
             f"{server:.0f} texts a second: {server / offline:.0%} of the offline {offline:.0f}",
         ],
-        ["One client's median wait", "{server:.1f} ms; the bare model takes {model:.1f}".format(**waits)],
+        [
+            "One client's median wait",
+            "{server:.1f} ms; the bare model takes {model:.1f}".format(**waits),
+        ],
         [
             f"Five times that load for {load['seconds']} s",
             f"Of {load['sent']:,} requests, {answers}. Memory stayed between {min(sizes):.0f} and "
@@ -141,7 +144,9 @@ def coded_sample():
         return [f"{figures['coverage']:.0%}{note}", round(figures["texts_saved"])]
 
     few, many = result("coded-sample")["coded"].values()
-    rows = [[name, f"{f['prevalence']:.0%}", *cells(f), *cells(many[name])] for name, f in few.items()]
+    rows = [
+        [name, f"{f['prevalence']:.0%}", *cells(f), *cells(many[name])] for name, f in few.items()
+    ]
     header = ["Coverage, 100 coded", "Texts saved", "Coverage, 300 coded", "Texts saved"]
     return measured("coded-sample", ["Value", "Prevalence", *header], rows)
 
@@ -149,7 +154,13 @@ def coded_sample():
 def evidence():
     found = result("evidence")
     rows = [
-        [f"`{kind}`", f["texts"], short(f["evidence"]), short(f["random_words"]), span(f["lead_interval"])]
+        [
+            f"`{kind}`",
+            f["texts"],
+            short(f["evidence"]),
+            short(f["random_words"]),
+            span(f["lead_interval"]),
+        ]
         for kind, f in found.items()
         if kind in ("words", "passages")
     ]

@@ -3,19 +3,34 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 
+import numpy as np
 import onnxruntime
 
 from axiolens.models.layouts import Feeds, Layout
 from axiolens.models.scorer import Logits, NetworkScorer, token_batches
 
 _TOKEN_BUDGET = 512  # a batch's activations then stay in one core's cache
+# One node: c = MatMulInteger(uint8[8, 64] a, int8[64, 16] b)
+_PRODUCT = Path(__file__).with_name("integer_product.onnx")
+_CPU = ["CPUExecutionProvider"]
 
 
 def usable_cores() -> int:
     affinity = getattr(os, "sched_getaffinity", None)
     return len(affinity(0)) if affinity else os.cpu_count() or 1
+
+
+@cache
+def quick_products_overflow() -> bool:
+    """On x86 without VNNI, the quickest 8-bit instruction clips large sums."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    a, b = np.full((8, 64), 255, np.uint8), np.full((64, 16), 127, np.int8)
+    (found,) = onnxruntime.InferenceSession(_PRODUCT, options, _CPU).run(None, {"a": a, "b": b})
+    return not np.array_equal(found, a.astype(np.int32) @ b)
 
 
 class OnnxScorer(NetworkScorer):
@@ -33,9 +48,9 @@ class OnnxScorer(NetworkScorer):
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # it would keep a plan for every shape of batch
         options.log_severity_level = 3
-        # Without VNNI, the quickest 8-bit instruction overflows. This asks for the exact one.
-        options.add_session_config_entry("session.x64quantprecision", "1")
-        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        if quick_products_overflow():  # elsewhere the exact instruction would only halve the speed
+            options.add_session_config_entry("session.x64quantprecision", "1")
+        self._session = onnxruntime.InferenceSession(path, options, _CPU)
         self._inputs = [node.name for node in self._session.get_inputs()]
         self._threads = threads or usable_cores()
 
