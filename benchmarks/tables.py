@@ -119,7 +119,12 @@ def serving():
     server, offline, load = found["server"], found["offline"], found["overload"]
     waits, sizes = found["median_milliseconds"], load["megabytes"][1:]
     answers = ", ".join(f"{count:,} got {status}" for status, count in load["answers"].items())
+    rounds = found["offline_32_at_a_time"]
     rows = [
+        [
+            "No server, 32 texts in a call",
+            f"{rounds:.0f} texts a second: {rounds / offline:.0%} of the offline {offline:.0f}",
+        ],
         [
             "32 clients, one text each",
             f"{server:.0f} texts a second: {server / offline:.0%} of the offline {offline:.0f}",

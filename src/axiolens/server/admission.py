@@ -28,11 +28,14 @@ class Admission:
         self.waiting = {"small": 0, "large": 0}
         self._room = {"small": passages, "large": passages * _LARGE_QUEUE}
 
+    def is_full(self, size: str) -> bool:
+        return self.waiting[size] >= self._room[size]
+
     @contextmanager
     def place(self, arguments: Sequence[Argument], evidence: Evidence | None) -> Iterator[str]:
         cost = sum(map(_passages, arguments)) * (_RUNS_FOR_WORDS if evidence == "words" else 1)
         size = "small" if cost <= ROUND else "large"
-        if self.waiting[size] >= self._room[size]:
+        if self.is_full(size):
             raise busy()
         cost = min(cost, self._room["large"] // 2)  # no one request fills that queue
         self.waiting[size] += cost

@@ -60,7 +60,7 @@ def create_app(
     app.include_router(page_routes(uploads))
     app.add_exception_handler(InputError, _unprocessable)
     app.add_exception_handler(RequestValidationError, _unprocessable)
-    app.add_middleware(Guard, access=access)
+    app.add_middleware(Guard, access=access, admission=admission)
     app.add_middleware(Measured, metrics=metrics)
     if access.api_key:
         _describe_key(app)

@@ -11,7 +11,7 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from axiolens.server import limits
-from axiolens.server.admission import busy
+from axiolens.server.admission import Admission, busy
 
 UPLOADS = "/page/tables"
 _BEHIND_THE_KEY = ("/v1", "/metrics", UPLOADS)
@@ -32,8 +32,8 @@ def is_loopback(host: str) -> bool:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, access: Access) -> None:
-        self._app, self._access, self._buffered = app, access, 0
+    def __init__(self, app: ASGIApp, access: Access, admission: Admission) -> None:
+        self._app, self._access, self._admission, self._buffered = app, access, admission, 0
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -41,7 +41,8 @@ class Guard:
         headers = Headers(scope=scope)
         limit = limits.UPLOAD_BYTES if scope["path"] == UPLOADS else limits.BODY_BYTES
         size = int(headers.get("content-length", limit if "transfer-encoding" in headers else 0))
-        if refusal := self._of_sender(scope, headers) or self._of_size(size, limit):
+        refusal = self._of_sender(scope, headers) or self._of_size(size, limit)
+        if refusal := refusal or self._of_load(scope):
             reply = JSONResponse({"detail": refusal.detail}, refusal.status_code, refusal.headers)
             return await reply(scope, receive, send)
         self._buffered += size
@@ -72,3 +73,8 @@ class Guard:
                 413, f"That is more than the limit of {limit / 1e6:g} MB. {advice}"
             )
         return busy() if size and self._buffered + size > limits.BUFFERED_BYTES else None
+
+    def _of_load(self, scope: Scope) -> HTTPException | None:
+        """In a flood, parsing what will be refused anyway would leave no time to refuse it all."""
+        flooded = scope["path"].startswith("/v1/detect") and self._admission.is_full("small")
+        return busy() if flooded else None
