@@ -103,8 +103,8 @@ async def run(server, seconds):
     figures = {"median_milliseconds": await latency(clients, texts[:400])}
     figures["offline"] = len(texts) / timed(lambda: list(detector.detect_many(texts)))
     rounds = [texts[start : start + 32] for start in range(0, len(texts), 32)]
-    seconds = timed(lambda: [list(detector.detect_many(part)) for part in rounds])
-    figures["offline_32_at_a_time"] = len(texts) / seconds
+    taken = timed(lambda: [list(detector.detect_many(part)) for part in rounds])
+    figures["offline_32_at_a_time"] = len(texts) / taken
     figures["server"] = rate = await throughput(clients, texts)
     process = psutil.Process(server.pid)
     return figures | {"overload": await overload(clients, texts, 5 * rate, seconds, process)}
