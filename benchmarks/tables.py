@@ -66,12 +66,18 @@ def accuracy():
 
 
 def leads(name):
+    """A row is named by what its command sets, or else by its folder."""
+
+    def title(run):
+        settings = re.findall(r"--set (\w[\w.]*=\S+)", result(run)["command"])
+        return ", ".join(f"`{setting}`" for setting in settings or [run])
+
     def lead(figure):
         return f"{short(figure['difference'], '+')} ({span(figure['interval'], '+')})"
 
     found = result(name)
     rows = [
-        [f"`{run}`", *(lead(figures[key]) for key in ("f1", "mean_f1", "map"))]
+        [title(run), *(lead(figures[key]) for key in ("f1", "mean_f1", "map"))]
         for run, figures in found["leads"].items()
     ]
     return table([f"Lead over `{found['baseline']}`", "Official F1", "Mean F1", "mAP"], rows)
