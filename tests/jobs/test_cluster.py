@@ -50,13 +50,11 @@ def test_two_nodes_lose_and_double_no_row_when_a_worker_is_killed(cli, inputs, t
         command = [*AXIOLENS, "detect", inputs, "--ray", cluster.address, "-o", tmp_path / "shards"]
         with subprocess.Popen(command) as job, ExitStack() as ending:
             ending.callback(job.kill)
-            while len(list(tmp_path.glob("shards.resume/shards/*.parquet"))) < 2:
+            # Ray grows and shrinks the pool, so how many actors there are now is not fixed.
+            while not (any(tmp_path.glob("shards.resume/shards/*.parquet")) and (busy := _busy())):
                 assert job.poll() is None
                 time.sleep(0.05)
-            ours = psutil.Process(os.getpid()).children(recursive=True)
-            actors = [p for p in ours if "_ShardWriter" in " ".join(_command_of(p))]
-            assert len(actors) == 2
-            actors[0].kill()
+            busy[0].kill()
             assert not (tmp_path / "shards").exists()
             assert job.wait(300) == 0
     finally:
@@ -70,6 +68,12 @@ def test_a_wrong_address_is_refused_at_once(cli, inputs, tmp_path):
         address = f"127.0.0.1:{closed.getsockname()[1]}"
         said = cli("detect", inputs, "--ray", address, "-o", tmp_path / "shards", fails=True)
     assert "Cannot reach Ray" in said.error
+
+
+def _busy():
+    """The actors that are in the middle of a task."""
+    ours = psutil.Process(os.getpid()).children(recursive=True)
+    return [p for p in ours if "_ShardWriter)).submit" in " ".join(_command_of(p))]
 
 
 def _command_of(process):
