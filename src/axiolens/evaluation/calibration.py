@@ -11,7 +11,7 @@ from axiolens.evaluation.metrics import Counts, Flags, Floats
 from axiolens.models.decisions import Decisions, Rule, sigmoid
 from axiolens.taxonomy import Level, Taxonomy
 
-Thresholds = Literal["one", "expected", "fixed"]
+Thresholds = Literal["expected", "one", "fixed"]
 # How far a value's slope and intercept are expected to lie from those that all values share.
 _SLOPE_SPREAD, _INTERCEPT_SPREAD = 0.15, 1.0
 _LEAST_SLOPE = 0.05

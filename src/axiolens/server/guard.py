@@ -41,8 +41,10 @@ class Guard:
         headers = Headers(scope=scope)
         limit = limits.UPLOAD_BYTES if scope["path"] == UPLOADS else limits.BODY_BYTES
         size = int(headers.get("content-length", limit if "transfer-encoding" in headers else 0))
-        refusal = self._of_sender(scope, headers) or self._of_size(size, limit)
-        if refusal := refusal or self._of_load(scope):
+        refusal = (
+            self._of_sender(scope, headers) or self._of_size(size, limit) or self._of_load(scope)
+        )
+        if refusal:
             reply = JSONResponse({"detail": refusal.detail}, refusal.status_code, refusal.headers)
             return await reply(scope, receive, send)
         self._buffered += size

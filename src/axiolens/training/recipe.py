@@ -21,6 +21,7 @@ from pydantic import (
 )
 
 from axiolens.errors import RecipeError, problems, suggestion
+from axiolens.evaluation.calibration import Thresholds
 from axiolens.models.layouts import Method
 
 BUILT_IN = Path(__file__).with_name("recipes")
@@ -132,7 +133,7 @@ class Lora(Section):
 
 class Decision(Section):
     calibrate: bool = True
-    thresholds: Literal["expected", "one", "fixed"] = "expected"
+    thresholds: Thresholds = "expected"
 
 
 class Export(Section):
