@@ -24,7 +24,9 @@ def hardware():
     lines = cpuinfo.read_text().splitlines() if cpuinfo.exists() else []
     fields = {key.strip(): value.strip() for key, _, value in (x.partition(":") for x in lines)}
     wanted = {"avx2", "avx512f", "avx512_vnni", "avx512_bf16", "amx_bf16"}
+    torch = sys.modules.get("torch")
     return {
+        **({"gpu": torch.cuda.get_device_name()} if torch and torch.cuda.is_available() else {}),
         "cpu": fields.get("model name", platform.processor()),
         "cores": usable_cores(),
         "instructions": sorted(wanted & set(fields.get("flags", "").split())),

@@ -27,6 +27,7 @@ from axiolens.training.targets import (
     soft_targets,
 )
 from axiolens.training.teachers import Teacher
+from axiolens.training.variations import variations
 
 
 def output_levels(recipe: Recipe, splits: Splits) -> list[Level]:
@@ -46,6 +47,7 @@ def make_epochs(recipe: Recipe, splits: Splits, layout: Layout, reporter: Report
     arguments, targets = list(splits.training.arguments), gold_targets(gold, weights)
     if recipe.distil:
         arguments += _unlabelled(recipe.distil, splits, reporter)
+        arguments += variations(arguments, layout.tokenizer, recipe.distil.copies)
         targets = _with_teachers(targets, arguments, recipe.distil, levels[0], reporter)
     for extra in splits.extra * recipe.data.extra_repeats:
         arguments += extra.arguments

@@ -118,6 +118,7 @@ class Distil(Section):
     texts: tuple[str, ...] = ()
     text_column: str | None = None
     gold_share: Share = 0.5
+    copies: Annotated[int, Field(ge=0, le=100)] = 0
 
     @model_validator(mode="after")
     def _has_a_teacher(self) -> Self:
