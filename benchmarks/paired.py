@@ -1,18 +1,20 @@
 """Each run's lead over a baseline on validation, with intervals that resample conclusions.
 
-python benchmarks/paired.py NAME BASELINE RUN...
+    python benchmarks/paired.py NAME BASELINE RUN...
+
+A name stands for the mean over its seeds if results/ has NAME-1, NAME-2 and so on in its place.
+`RUN:OTHER` sets a run against another baseline.
 """
 
 import sys
 
 import numpy as np
-from shared import RESULTS, VALUEEVAL, record
+from shared import RESULTS, VALUEEVAL, record, seeds
 
-from axiolens.evaluation.bootstrap import central_95, compare, topic_draws
+from axiolens.evaluation.bootstrap import RESAMPLES, central_95, topic_draws
+from axiolens.evaluation.metrics import Counts
 from axiolens.tables.valueeval import read_labels, read_split
 from axiolens.taxonomy import schwartz
-
-RESAMPLES = 1000
 
 
 def weighted_map(scores, gold, weights):
@@ -26,18 +28,28 @@ def weighted_map(scores, gold, weights):
     return np.nanmean(precisions, axis=0)
 
 
+def figures(run, rows):
+    """Each measure on all of validation, and then on each resample. The draws pair all runs."""
+    gold, (topics, draws) = rows.labels["category"], topic_draws(rows.topics, RESAMPLES)
+    weights = np.vstack([np.ones(len(gold)), *(draw[:, topics] for draw in draws)])
+    by_seed = []
+    for seed in seeds(run):
+        found = read_labels(RESULTS / seed / "validation-run.tsv").flags
+        counts = Counts(*(weights @ flags for flags in (found & gold, found, gold)))
+        scores = np.load(RESULTS / seed / "validation-scores.npy")
+        by_seed.append([counts.f1, counts.mean_f1, weighted_map(scores, gold, weights)])
+    return np.mean(by_seed, axis=0)
+
+
 if __name__ == "__main__":
     name, baseline, *runs = sys.argv[1:]
     rows = read_split(VALUEEVAL, "validation", schwartz())
-    gold, (topics, draws) = rows.labels["category"], topic_draws(rows.topics, RESAMPLES)
-    weights = np.vstack([np.ones(len(gold)), *(draw[:, topics] for draw in draws)])
-    maps, found = {}, {}
-    for run in (baseline, *runs):
-        maps[run] = weighted_map(np.load(RESULTS / run / "validation-scores.npy"), gold, weights)
-        found[run] = read_labels(RESULTS / run / "validation-run.tsv").flags
     leads = {}
     for run in runs:
-        whole, *drawn = maps[run] - maps[baseline]
-        leads[run] = compare(found[run], found[baseline], gold, rows.topics)
-        leads[run]["map"] = {"difference": whole, "interval": central_95(drawn)}
+        first, _, second = run.partition(":")
+        lead = figures(first, rows) - figures(second or baseline, rows)
+        leads[run] = {
+            measure: {"difference": whole, "interval": central_95(drawn)}
+            for measure, (whole, *drawn) in zip(("f1", "mean_f1", "map"), lead, strict=True)
+        }
     record(name, {"baseline": baseline, "leads": leads})

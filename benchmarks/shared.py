@@ -49,6 +49,13 @@ def result(name):
     return json.loads((RESULTS / name / "result.json").read_text())
 
 
+def seeds(name):
+    """The folders in results/ that a name stands for."""
+    if (RESULTS / name).is_dir():
+        return [name]
+    return sorted(folder.name for folder in RESULTS.glob(f"{name}-[0-9]")) or [name]
+
+
 def arguments(split):
     from axiolens.tables.valueeval import read_arguments
 

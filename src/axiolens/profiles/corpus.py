@@ -95,8 +95,8 @@ def read_corpus(path: Path, question: Question) -> Corpus:
     per_passage = scored.START in source.ours
     groups, times, clusters = Factor(), Factor(), Factor()
     examples: dict[str, list[Example]] = {name: [] for name in level.names}
-    parts, weights, count = [], array("d"), 0
-    spellings: dict[str, str] = {}
+    weights = None if weight is None else _Weights(source, weight)
+    parts, count = [], 0
     for block in source.blocks():
         parts.append(at_level(source.scores(block), source, level).astype(np.float32))
         _keep_examples(examples, parts[-1], block, source, level)
@@ -104,9 +104,8 @@ def read_corpus(path: Path, question: Question) -> Corpus:
             groups.extend([label(row[by]) for row in block])
         if over is not None:
             times.extend([without_time(label(row[over])) for row in block])
-        if weight is not None:
-            weights.extend(_weight(row, weight, source) for row in block)
-            spellings |= {_comma_use(typed): typed for typed in (label(r[weight]) for r in block)}
+        if weights:
+            weights.extend(block)
         if per_passage or cluster is not None:
             # A row with a blank cluster is still one with the rest of its document.
             documents = [f"\0{key.source}\0{key.row}" for key in source.keys(block)]
@@ -117,13 +116,6 @@ def read_corpus(path: Path, question: Question) -> Corpus:
         count += len(block)
     if not count:
         raise InputError(f"{path} has no row with the status 'ok', so there is nothing to profile.")
-    if weight is not None and not any(weights):
-        raise InputError(f"Every weight in the column {question.weights!r} is 0.")
-    if spellings.keys() == {"none", "unclear"}:
-        raise InputError(
-            f"In the weight {spellings['unclear']!r}, the comma may mark thousands or decimals. "
-            "Write the weights without commas."
-        )
     scores, notes = np.vstack(parts), source.table.notes + (coded.notes if coded else [])
     if level is not source.level and not source.sidecar:
         notes.append(
@@ -144,7 +136,7 @@ def read_corpus(path: Path, question: Question) -> Corpus:
         per_passage=per_passage,
         statuses=source.statuses,
         scores=scores,
-        weights=np.ones(count) if weight is None else np.array(weights),
+        weights=weights.checked() if weights else np.ones(count),
         clusters=clusters.codes if clusters.names else np.arange(count),
         groups=groups,
         times=times,
@@ -154,13 +146,35 @@ def read_corpus(path: Path, question: Question) -> Corpus:
     )
 
 
-def _weight(row: Row, column: int, source: ScoredTable) -> float:
-    if not 0 <= (weight := number(row[column])) < 1e100:
-        raise InputError(
-            f"{source.where(row)}: the weight is {cell_text(row[column])[:40]!r}. "
-            "Every scored row needs a number, 0 or more."
-        )
-    return weight
+class _Weights:
+    """A column of survey weights. What a comma means shows only in the column as a whole."""
+
+    def __init__(self, source: ScoredTable, column: int) -> None:
+        self._source, self._column = source, column
+        self._weights = array("d")
+        self._spellings: dict[str, str] = {}
+
+    def extend(self, block: list[Row]) -> None:
+        for row in block:
+            cell = row[self._column]
+            if not 0 <= (weight := number(cell)) < 1e100:
+                raise InputError(
+                    f"{self._source.where(row)}: the weight is {cell_text(cell)[:40]!r}. "
+                    "Every scored row needs a number, 0 or more."
+                )
+            self._weights.append(weight)
+            self._spellings[_comma_use(label(cell))] = label(cell)
+
+    def checked(self) -> Floats:
+        if not any(self._weights):
+            name = self._source.table.columns[self._column]
+            raise InputError(f"Every weight in the column {name!r} is 0.")
+        if self._spellings.keys() == {"none", "unclear"}:
+            raise InputError(
+                f"In the weight {self._spellings['unclear']!r}, the comma may mark thousands or "
+                "decimals. Write the weights without commas."
+            )
+        return np.array(self._weights)
 
 
 def _comma_use(typed: str) -> str:
