@@ -7,6 +7,7 @@ A model that is already in MODELS/NAME is not trained again.
 
 import argparse
 import json
+import resource
 from pathlib import Path
 
 import numpy as np
@@ -42,8 +43,10 @@ def distillation(teachers):
 def run(name, source, settings, models, teachers=(), test_run=False):
     recipe = read_recipe(source, [*(distillation(teachers) if teachers else []), *settings])
     reporter = Reporter()
+    peak = {}
     if not (models / name).exists():
         train(recipe, VALUEEVAL, models / name, reporter)
+        peak = {"peak_gigabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9}
     model, splits = ModelFolder.open(models / name), read_splits(VALUEEVAL, recipe, reporter)
     manifest, main = model.manifest, model.manifest.taxonomy.level()
     validation = {
@@ -51,7 +54,7 @@ def run(name, source, settings, models, teachers=(), test_run=False):
         for view, figures in manifest.validation[main.name].items()
     }
     figures = {"recipe": manifest.recipe, "seed": recipe.seed, "training": manifest.training}
-    folder = record(name, {**figures, "validation": validation})
+    folder = record(name, {**figures, **peak, "validation": validation})
 
     cached = MeanScorer([Teacher(member, reporter) for member in model.members()])
     predictions = assess(cached, recipe, splits).predictions

@@ -175,3 +175,17 @@ def test_a_real_backbone_on_the_shared_tasks_files(cli, data, tmp_path):
     card = (tmp_path / "m" / "README.md").read_text(encoding="utf-8")
     assert "Zhihu" in card and "Model-written" in card
     assert str(tmp_path) not in (tmp_path / "m" / "axiolens.json").read_text(encoding="utf-8")
+
+
+def test_a_batch_in_parts_trains_as_a_whole_one(tmp_path, bert, labelled, monkeypatch):
+    changes = {"training.epochs": 1, "training.dropout": 0, "training.precision": "float32"}
+    whole = experiment(bert, labelled, tmp_path / "whole", changes)
+    expected = whole.run().losses
+    monkeypatch.setitem(loop._TOKENS_A_PASS, whole.hardware.device.type, 30)
+    parts, passes = experiment(bert, labelled, tmp_path / "parts", changes), []
+    parts.start.network.register_forward_hook(lambda *_: passes.append(1))
+    history = parts.run()
+    assert len(passes) > 2 * history.step
+    assert history.losses == pytest.approx(expected, rel=1e-4)
+    heads = [run.start.network.head.weight for run in (whole, parts)]
+    assert torch.allclose(*heads, atol=1e-4)

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from axiolens.errors import DivergedError
+from axiolens.models.scorer import token_batches
 from axiolens.networks.hardware import Hardware
 from axiolens.networks.scorer import tensors
 from axiolens.progress import Reporter
@@ -22,6 +23,8 @@ from axiolens.training.recipe import Recipe
 from axiolens.training.weights import Weights
 
 _MAX_GRADIENT_NORM = 1.0
+# A large encoder keeps 2 MB a token for its backward pass, so a batch of long texts goes in parts.
+_TOKENS_A_PASS = {"cpu": 1536, "mps": 2048, "cuda": 16384}
 
 
 @dataclass
@@ -105,21 +108,28 @@ def _backward(
     network: nn.Module, epochs: Epochs, batch: list[Example], recipe: Recipe, hardware: Hardware
 ) -> float:
     """Leave a batch's gradient on the weights, and return its loss."""
-    inputs = tensors(epochs.layout.feeds([example.tokens for example in batch]), hardware.device)
-    targets = torch.from_numpy(np.stack([e.targets for e in batch])).to(hardware.device)
+    network.train()
+    lengths, total = [len(example.tokens.ids) for example in batch], 0.0
+    for rows in token_batches(lengths, _TOKENS_A_PASS[hardware.device.type], pad=True):
+        loss = _loss(network, epochs, [batch[row] for row in rows], recipe, hardware)
+        loss = loss * len(rows) / len(batch)
+        loss.backward()
+        total += loss.item()
+    if not math.isfinite(total):
+        raise DivergedError("Training diverged: the loss is not finite. Lower the learning rate.")
+    return total
 
-    def loss_of_batch() -> Tensor:
+
+def _loss(
+    network: nn.Module, epochs: Epochs, part: list[Example], recipe: Recipe, hardware: Hardware
+) -> Tensor:
+    inputs = tensors(epochs.layout.feeds([example.tokens for example in part]), hardware.device)
+    targets = torch.from_numpy(np.stack([e.targets for e in part])).to(hardware.device)
+
+    def plain() -> Tensor:
         with hardware.autocast():
             return cross_entropy(network(**inputs), targets, recipe.loss.negative_focus)
 
-    network.train()
     if recipe.adversarial:
-        loss = adversarial_loss(
-            network, loss_of_batch, inputs["attention_mask"], recipe.adversarial
-        )
-    else:
-        loss = loss_of_batch()
-    loss.backward()
-    if not math.isfinite(loss.item()):
-        raise DivergedError("Training diverged: the loss is not finite. Lower the learning rate.")
-    return loss.item()
+        return adversarial_loss(network, plain, inputs["attention_mask"], recipe.adversarial)
+    return plain()
