@@ -77,7 +77,7 @@ def graphs():
     gold = read_split(VALUEEVAL, "training", schwartz()).labels["category"]
     angles = np.pi / 2 - (np.arange(len(NAMES)) + 0.5) * 2 * np.pi / len(NAMES)
     places = np.column_stack([np.cos(angles), np.sin(angles)])
-    figure = Figure((10, 5.2), layout="constrained")
+    figure = Figure((10, 5.4), layout="tight")
     titles = {"paper": "The paper's graph", "conditional": "The mended graph"}
     for axes, (edges, title) in zip(figure.subplots(1, 2), titles.items(), strict=True):
         weights = adjacency(gold, GraphOptions(edges=edges))

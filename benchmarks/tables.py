@@ -33,6 +33,8 @@ def span(bounds, sign=""):
 def method(name):
     found = result(name)
     machine = found["hardware"]
+    if "gpu" in machine:
+        return f"`{found['command']}` on one {machine['gpu']}."
     instructions = ", ".join(machine["instructions"])
     return f"`{found['command']}` on {machine['cores']} cores of {machine['cpu']} ({instructions})."
 
@@ -179,8 +181,8 @@ def evidence():
     return measured("evidence", ["Evidence", "Texts", *header], rows)
 
 
-def behaviour():
-    found = result("behaviour-default")
+def behaviour(model):
+    found = result(f"behaviour-{model}")
     rows = [
         [
             name.capitalize(),
@@ -198,11 +200,37 @@ def behaviour():
         f"{table(['Change', *header], rows)}\n\n"
         f"No value is found in {facts} neutral facts and {talk} lines of small talk. In an English "
         f"consultation, {flagged} comments are flagged as another language.\n\n"
-        f"{method('behaviour-default')}"
+        f"{method(f'behaviour-{model}')}"
     )
 
 
-PARTS = [headline, accuracy, leads, speed, scale, serving, coded_sample, evidence, behaviour]
+def throughput():
+    rows = [
+        [f"`{name}`", f["runtime"], f["arguments"], f"{f['arguments_a_second']:.3g}"]
+        for name, f in result("throughput")["systems"].items()
+    ]
+    header = ["System", "Runs on", "Arguments timed", "Arguments a second"]
+    return measured("throughput", header, rows)
+
+
+def speeches():
+    found = result("speeches")
+    rows = [
+        [
+            moment.capitalize(),
+            *map(short, [f["score_gap"], f["mean_f1_against_teacher"], *f["validation"].values()]),
+        ]
+        for moment, f in found.items()
+        if moment in ("before", "after")
+    ]
+    header = ["Mean gap to the teacher's scores", "Mean F1 against the teacher's values"]
+    return measured("speeches", ["", *header, "Official F1 on validation", "Mean F1"], rows)
+
+
+PARTS = [
+    *(headline, accuracy, leads, behaviour, evidence, coded_sample, speeches),
+    *(speed, throughput, scale, serving),
+]
 
 
 def filled(marked):
