@@ -71,13 +71,24 @@ def _base_key(folder: ModelFolder) -> object:
 
 def _base_model(folder: ModelFolder) -> nn.Module:
     backbone, architecture = stored_backbone(folder), folder.network.architecture
-    pretrained = architecture.adapters is not None
-    if pretrained and not Path(backbone.name).is_dir():
-        cached = try_to_load_from_cache(backbone.name, SAFETENSORS, revision=backbone.revision)
-        if not isinstance(cached, str):
-            size = folder.network.base_model_bytes / 1e9
-            Reporter().note(f"Downloading {backbone.name} ({size:.1f} GB). This happens once.")
-    return backbone.encoder(pretrained=pretrained, with_head=bool(architecture.nli_classes))
+    pretrained, with_head = architecture.adapters is not None, bool(architecture.nli_classes)
+    if not pretrained or _at_hand(backbone):
+        return backbone.encoder(pretrained=pretrained, with_head=with_head)
+    base = f"{backbone.name} ({folder.network.base_model_bytes / 1e9:.1f} GB)"
+    Reporter().note(f"Downloading {base}. This happens once.")
+    try:
+        return backbone.encoder(with_head=with_head)
+    except ModelError as error:
+        raise ModelError(
+            f"This model builds on {base}, which could not be downloaded from Hugging Face. It "
+            "needs the network and the disk space once. The default model works offline."
+        ) from error
+
+
+def _at_hand(backbone: Backbone) -> bool:
+    return Path(backbone.name).is_dir() or isinstance(
+        try_to_load_from_cache(backbone.name, SAFETENSORS, revision=backbone.revision), str
+    )
 
 
 def _weights(folder: ModelFolder) -> dict[str, Tensor]:

@@ -55,13 +55,7 @@ def train(
     origin: Start | None = None
     history: dict[str, Any] = {}
     if splits and recipe.backbone and recipe.training.epochs:
-        experiment = Experiment(recipe, splits, scratch, reporter)
-        ran, origin = experiment.run(), experiment.start
-        history = {
-            "hardware": str(experiment.hardware),
-            "kept_epoch": ran.kept_epoch,
-            **asdict(ran),
-        }
+        origin, history = _fitted(Experiment(recipe, splits, scratch, reporter))
     elif recipe.backbone:
         origin = start(recipe, taxonomy, [taxonomy.level()], None)
     parents += [origin.parent] if origin and origin.parent else []
@@ -70,6 +64,7 @@ def train(
     with atomic(output) as draft:
         draft.mkdir()
         parts = _single(origin, recipe, draft) if origin else _ensemble(members, taxonomy, draft)
+        del origin  # assessing loads the exported network, and one large one at a time is enough
         plain = [taxonomy.level(), *taxonomy.coarse]
         hashes = data_hashes(recipe, splits) if splits else {}
         manifest = Manifest(
@@ -99,6 +94,12 @@ def train(
         write_card(manifest, output.resolve().name, draft)
     shutil.rmtree(scratch, ignore_errors=True)
     return Trained(manifest, splits, assessment)
+
+
+def _fitted(experiment: Experiment) -> tuple[Start, dict[str, Any]]:
+    ran = experiment.run()
+    facts = {"hardware": str(experiment.hardware), "kept_epoch": ran.kept_epoch}
+    return experiment.start, facts | asdict(ran)
 
 
 def _taxonomy(recipe: Recipe) -> Taxonomy:
