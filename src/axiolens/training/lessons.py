@@ -46,7 +46,7 @@ def make_epochs(recipe: Recipe, splits: Splits, layout: Layout, reporter: Report
     weights = positive_weights(gold, recipe.loss)
     arguments, targets = list(splits.training.arguments), gold_targets(gold, weights)
     if recipe.distil:
-        arguments += _unlabelled(recipe.distil, splits, reporter)
+        arguments += unlabelled(recipe.distil, splits, reporter)
         arguments += variations(arguments, layout.tokenizer, recipe.distil.copies)
         targets = _with_teachers(targets, arguments, recipe.distil, levels[0], reporter)
     for extra in splits.extra * recipe.data.extra_repeats:
@@ -79,7 +79,7 @@ def _extra_targets(extra: LabelledArguments, levels: list[Level], weights: np.nd
     return np.pad(gold_targets(gold, weights[: gold.shape[1]]), [(0, 0), (0, 0), (0, unknown)])
 
 
-def _unlabelled(settings: Distil, splits: Splits, reporter: Reporter) -> list[Argument]:
+def unlabelled(settings: Distil, splits: Splits, reporter: Reporter) -> list[Argument]:
     """The corpus as passages, each once, and none that the run is measured on."""
     passages: dict[Argument, None] = {}
     for source in settings.texts:

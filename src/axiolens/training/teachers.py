@@ -5,6 +5,7 @@ import json
 from collections.abc import Sequence
 from contextlib import closing
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 import pooch
@@ -32,6 +33,14 @@ def logits_in_chunks(
     return np.vstack(parts)[order.argsort()]
 
 
+def cache_of(folder: ModelFolder) -> Path:
+    # The logits follow from the network and its files, whatever else the manifest says.
+    identity = json.dumps([folder.network.model_dump(), folder.manifest.files])
+    caches = Path(pooch.os_cache("axiolens"))
+    caches.mkdir(parents=True, exist_ok=True)
+    return caches / f"{hashlib.sha256(identity.encode()).hexdigest()}.sqlite"
+
+
 class Teacher:
     """A Scorer for one network, which is loaded only for texts that it has never scored."""
 
@@ -39,13 +48,7 @@ class Teacher:
         self._folder, self._reporter = folder, reporter
 
     def logits(self, arguments: Sequence[Argument]) -> Logits:
-        # The logits follow from the network and its files, whatever else the manifest says.
-        identity = json.dumps([self._folder.network.model_dump(), self._folder.manifest.files])
-        path = (
-            pooch.os_cache("axiolens") / f"{hashlib.sha256(identity.encode()).hexdigest()}.sqlite"
-        )
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with closing(CachedScorer(_LoadedOnUse(self._folder), path)) as cached:
+        with closing(CachedScorer(_LoadedOnUse(self._folder), cache_of(self._folder))) as cached:
             title = f"Scoring with {self._folder.network.base_model}"
             return logits_in_chunks(cached, arguments, self._reporter, title)
 
