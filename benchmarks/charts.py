@@ -1,7 +1,9 @@
 """Draw the docs' charts from the recorded results.
 
-python benchmarks/charts.py
+python benchmarks/charts.py [CHART]...
 """
+
+import sys
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -43,7 +45,8 @@ def systems():
             name, place, NAME_OFFSETS.get(name, (0, 11)), textcoords="offset points", **style
         )
     for kind, colour in colours.items():
-        axes.plot([], [], "o", color=colour, label=KINDS[kind])
+        if any(line.get_color() == colour for line in axes.lines):
+            axes.plot([], [], "o", color=colour, label=KINDS[kind])
     axes.set(
         xscale="log", xlabel="Arguments a second on 2 CPU cores", ylabel="Official F1 on validation"
     )
@@ -100,5 +103,6 @@ def graphs():
 
 
 if __name__ == "__main__":
-    for name, chart in {"graphs": graphs, "per-value": per_value, "systems": systems}.items():
-        (ROOT / "docs" / f"{name}.svg").write_text(chart(), encoding="utf-8")
+    charts = {"graphs": graphs, "per-value": per_value, "systems": systems}
+    for name in sys.argv[1:] or charts:
+        (ROOT / "docs" / f"{name}.svg").write_text(charts[name](), encoding="utf-8")

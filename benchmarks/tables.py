@@ -9,10 +9,12 @@ from shared import ROOT, result
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SYSTEMS = {
-    "default": "**The shipped model**: all-MiniLM-L6-v2, distilled, 8-bit",
+    "accurate": "**The shipped ensemble**: the mean of the next two",
+    "teacher-roberta": "Adapters on roberta-large",
+    "teacher-mpnet": "Adapters on all-mpnet-base-v2",
+    "default": "**The default model**: all-MiniLM-L6-v2, taught by the ensemble, 8-bit",
     "default-one-cut": "The same, with `decision.thresholds=one`",
     "default-float32": "The same, not rounded to 8 bits",
-    "teacher-mpnet": "Its teacher: adapters on all-mpnet-base-v2",
     "classifier": "all-MiniLM-L6-v2 without a teacher, 8-bit",
 }
 
@@ -45,11 +47,13 @@ def measured(name, header, rows):
 
 def headline():
     figures, rates = result("default")["validation"]["argument"], result("speed")
-    rate = rates["arguments_a_second"]
+    rate, best = rates["arguments_a_second"], result("accurate")["validation"]["argument"]
     lead = rate / max(rates["pipeline"]["roberta-base"].values())
     return (
         f"- **Accuracy:** an official F1 of {short(figures['f1'])} (mean per-value F1 "
-        f"{short(figures['mean_f1'])}) on the validation set of SemEval-2023 Task 4.\n"
+        f"{short(figures['mean_f1'])}) on the validation set of SemEval-2023 Task 4.\n  "
+        f"The slower [`--model accurate`](docs/use.md#two-models) has {short(best['f1'])} "
+        f"({short(best['mean_f1'])}).\n"
         f"- **Speed:** {rate:.0f} arguments a second on {rates['hardware']['cores']} CPU cores, "
         f"{lead:.0f} times the transformers pipeline on roberta-base."
     )
@@ -71,7 +75,7 @@ def leads(name):
     """A row is named by what its command sets, or else by its folder."""
 
     def title(run):
-        settings = re.findall(r"--set (\w[\w.]*=\S+)", result(run)["command"])
+        settings = re.findall(r"--set (\w[\w.]*=[^\s\[]+)", result(run)["command"])
         return ", ".join(f"`{setting}`" for setting in settings or [run])
 
     def lead(figure):
@@ -95,9 +99,9 @@ def speed():
         f"The float32 limit at {found['matrix_gflops']:.0f} GFLOPS": found["float32_limit"],
     }
     rows = [[title, f"{other:.0f}", f"{rate / other:.1f}"] for title, other in references.items()]
-    header = ["", "Arguments a second", "The shipped model's multiple"]
+    header = ["", "Arguments a second", "The default model's multiple"]
     return (
-        f"{table(header, [['**The shipped model**', f'{rate:.0f}', ''], *rows])}\n\n"
+        f"{table(header, [['**The default model**', f'{rate:.0f}', ''], *rows])}\n\n"
         f"A first result from a cold start takes {found['cold_start_seconds']:.1f} s; "
         f"`import transformers, torch` takes {found['import_seconds']:.1f} s.\n\n{method('speed')}"
     )
