@@ -5,6 +5,7 @@ import json
 import os
 import platform
 import random
+import re
 import shlex
 import sys
 import time
@@ -35,7 +36,9 @@ def hardware():
 
 def record(name, figures):
     """Write results/<name>/result.json, and return its folder."""
-    words = [Path(word).name if Path(word).is_absolute() else word for word in sys.argv[1:]]
+    words = [
+        re.sub(r'(^|[="])/[^"]*/(?=[^/"])', r"\1", word) for word in sys.argv[1:]
+    ]  # no folders
     command = shlex.join(["python", f"benchmarks/{Path(sys.argv[0]).name}", *words])
     result = {"command": command, "hardware": hardware(), **figures}
     rounded = json.loads(json.dumps(result), parse_float=lambda x: float(f"{float(x):.5g}"))
