@@ -66,6 +66,7 @@ def test_the_papers_recipe_runs_on_a_tiny_deberta(tmp_path, labelled):
     from axiolens.training.train import train
 
     changes = [f"backbone={tiny.backbone(tmp_path / 'b', 'deberta')}", "training.epochs=1"]
+    changes.append("training.precision=bfloat16")  # which this family cannot take
     recipe = read_recipe("label-graph-paper", [*changes, "export.format=safetensors"])
     manifest = train(recipe, labelled, tmp_path / "m", Reporter(quiet=True)).manifest
     assert manifest.levels["value"].thresholds == (0.5, 0.5, 0.5) and not manifest.calibrated

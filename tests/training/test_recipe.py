@@ -11,7 +11,8 @@ from axiolens.training.targets import gold_targets, positive_weights
 
 @pytest.mark.parametrize("path", sorted(BUILT_IN.glob("*.toml")), ids=lambda path: path.stem)
 def test_built_in_recipes_are_valid(path):
-    assert read_recipe(path.stem, ["seed=7", "distil.teachers=default"]).seed == 7
+    needed = {"accurate": "members=default"}.get(path.stem, "distil.teachers=default")
+    assert read_recipe(path.stem, ["seed=7", needed]).seed == 7
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """Choosing a device and a precision."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import torch
@@ -27,6 +27,10 @@ class Hardware:
             raise InputError(f"torch finds no {device} device. Leave the device at 'auto'.")
         bfloat16 = _native_bfloat16(device) if precision == "auto" else precision == "bfloat16"
         return cls(torch.device(device), bfloat16)
+
+    def suited_to(self, model_type: str) -> Self:
+        """The first DeBERTa masks its attention with a number that overflows bfloat16."""
+        return replace(self, bfloat16=False) if model_type == "deberta" else self
 
     def autocast(self) -> torch.autocast:
         return torch.autocast(self.device.type, torch.bfloat16, enabled=self.bfloat16)

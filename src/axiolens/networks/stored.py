@@ -41,7 +41,7 @@ def load_network(folder: ModelFolder, base: nn.Module | None = None) -> nn.Modul
 
 def torch_scorers(folders: Sequence[ModelFolder]) -> list[TorchScorer]:
     """Scorers on the best device. Members that share a base model hold its weights once."""
-    hardware = Hardware.choose()
+    best = Hardware.choose()
     users = Counter(_base_key(folder) for folder in folders)
     _check_memory(list({_base_key(folder): folder for folder in folders}.values()))
     bases: dict[object, nn.Module] = {}
@@ -55,6 +55,7 @@ def torch_scorers(folders: Sequence[ModelFolder]) -> list[TorchScorer]:
             network = load_network(
                 folder, copy.deepcopy(base, {id(p): p for p in base.parameters()})
             )
+        hardware = best.suited_to(stored_backbone(folder).config.model_type)
         if hardware.bfloat16:
             halve_frozen_weights(network)
         outputs = folder.network.architecture.outputs

@@ -24,7 +24,7 @@ from axiolens.training.start import start
 class Experiment:
     def __init__(self, recipe: Recipe, splits: Splits, scratch: Path, reporter: Reporter) -> None:
         self.recipe, self.splits, self._reporter = recipe, splits, reporter
-        self.hardware = Hardware.choose(recipe.training.device, recipe.training.precision)
+        hardware = Hardware.choose(recipe.training.device, recipe.training.precision)
         self.data = data_hashes(recipe, splits)
         settings = recipe.model_dump(
             mode="json", exclude_defaults=True, exclude={"decision", "export"}
@@ -32,6 +32,7 @@ class Experiment:
         self.checkpoint = Checkpoint(scratch, recipe=settings, data=self.data)
         gold = splits.training.labels[splits.taxonomy.main]
         self.start = start(recipe, splits.taxonomy, output_levels(recipe, splits), gold)
+        self.hardware = hardware.suited_to(self.start.backbone.config.model_type)
 
     def run(self, on_epoch: Callable[[int, float], None] | None = None) -> History:
         network, settings = self.start.network, self.recipe.training
