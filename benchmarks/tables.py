@@ -231,9 +231,20 @@ def speeches():
     return measured("speeches", ["", *header, "Official F1 on validation", "Mean F1"], rows)
 
 
+def nli_speed():
+    found = result("nli-speed")
+    best = max(found["pipeline"].values())
+    rates = {
+        **{f"`export.format={kind}`": rate for kind, rate in found["axiolens"].items()},
+        **{f"The pipeline, in batches of {size}": rate for size, rate in found["pipeline"].items()},
+    }
+    rows = [[title, f"{rate:.2f}", f"{rate / best:.1f}"] for title, rate in rates.items()]
+    return measured("nli-speed", ["", "Arguments a second", "Times the faster pipeline"], rows)
+
+
 PARTS = [
     *(headline, accuracy, leads, behaviour, evidence, coded_sample, speeches),
-    *(speed, throughput, scale, serving),
+    *(speed, throughput, nli_speed, scale, serving),
 ]
 
 

@@ -21,6 +21,8 @@ from axiolens.networks.lora import halve_frozen_weights, merge_adapters
 from axiolens.networks.scorer import TorchScorer
 from axiolens.progress import Reporter
 
+_MEMORY_PER_WEIGHT_BYTE = 1.5  # loading, merging adapters and a batch all take room
+
 
 def stored_backbone(folder: ModelFolder) -> Backbone:
     config = AutoConfig.from_pretrained(folder.part(CONFIG), trust_remote_code=False)
@@ -101,9 +103,9 @@ def _weights(folder: ModelFolder) -> dict[str, Tensor]:
 
 
 def _check_memory(folders: Sequence[ModelFolder]) -> None:
-    needed = sum(folder.network.base_model_bytes for folder in folders)
+    needed = _MEMORY_PER_WEIGHT_BYTE * sum(folder.network.base_model_bytes for folder in folders)
     if needed > (free := psutil.virtual_memory().available):
         raise ModelError(
-            f"This model needs {needed / 1e9:.1f} GB of memory, and {free / 1e9:.1f} GB is free. "
-            "Close other programs, or use the default model."
+            f"This model needs at least {needed / 1e9:.1f} GB of memory, and {free / 1e9:.1f} GB "
+            "is free. Close other programs, or use the default model."
         )
