@@ -4,8 +4,9 @@ python benchmarks/tables.py
 """
 
 import re
+from statistics import mean
 
-from shared import ROOT, result
+from shared import ROOT, result, seeds
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SYSTEMS = {
@@ -15,7 +16,23 @@ SYSTEMS = {
     "default": "**The default model**: all-MiniLM-L6-v2, taught by the ensemble, 8-bit",
     "default-one-cut": "The same, with `decision.thresholds=one`",
     "default-float32": "The same, not rounded to 8 bits",
+    "default-l3": "A smaller student: paraphrase-MiniLM-L3-v2, 8-bit",
     "classifier": "all-MiniLM-L6-v2 without a teacher, 8-bit",
+}
+# Each row's title, and the official F1 that Hemati et al. give for it on test.
+TABLE_1 = {
+    "table-1-cls": ("[CLS] classifier", 0.4898),
+    "table-1-labels": ("Labels in the input", 0.4630),
+    "table-1-paper": ("Paper's graph", 0.4934),
+    "table-1-paper-adversarial": ("Paper's graph, adversarial", 0.5000),
+    "table-1-mended": ("Mended graph", None),
+    "table-1-mended-adversarial": ("Mended graph, adversarial", None),
+}
+TITLES = {
+    "default": "A second round on the ensemble's scores: `default`",
+    "default-l3": "`default-l3`",
+    "lever-masked": "Masked-language training first",
+    **{name: title for name, (title, _) in TABLE_1.items()},
 }
 
 
@@ -72,9 +89,13 @@ def accuracy():
 
 
 def leads(name):
-    """A row is named by what its command sets, or else by its folder."""
+    """A row without a title is named by what its command sets, or else by its folder."""
 
     def title(run):
+        if ":" in run:
+            return " *against* ".join(map(title, run.split(":")))
+        if run in TITLES:
+            return TITLES[run]
         settings = re.findall(r"--set (\w[\w.]*=[^\s\[]+)", result(run)["command"])
         return ", ".join(f"`{setting}`" for setting in settings or [run])
 
@@ -86,7 +107,20 @@ def leads(name):
         [title(run), *(lead(figures[key]) for key in ("f1", "mean_f1", "map"))]
         for run, figures in found["leads"].items()
     ]
-    return table([f"Lead over `{found['baseline']}`", "Official F1", "Mean F1", "mAP"], rows)
+    paired_apart = all(":" in run for run in found["leads"])
+    corner = "Lead" if paired_apart else f"Lead over `{found['baseline']}`"
+    return table([corner, "Official F1", "Mean F1", "mAP"], rows)
+
+
+def table_1():
+    rows = []
+    for name, (title, published) in TABLE_1.items():
+        runs = [result(seed)["validation"]["premise"] for seed in seeds(name)]
+        f1, *rest = (short(mean(run[key] for run in runs)) for key in ("f1", "mean_f1", "map"))
+        each = ", ".join(short(run["f1"]) for run in runs)
+        rows.append([title, f"{f1} ({each})", *rest, short(published) if published else ""])
+    ours = ["Official F1 on validation (each seed)", "Mean F1", "mAP"]
+    return table(["", *ours, "The paper's official F1, on test"], rows)
 
 
 def speed():
@@ -243,7 +277,7 @@ def nli_speed():
 
 
 PARTS = [
-    *(headline, accuracy, leads, behaviour, evidence, coded_sample, speeches),
+    *(headline, accuracy, leads, table_1, behaviour, evidence, coded_sample, speeches),
     *(speed, throughput, nli_speed, scale, serving),
 ]
 
