@@ -43,6 +43,13 @@ def test_each_label_is_the_mean_of_its_tokens(bert):
     torch.testing.assert_close(network.label_vectors(states)[0, 3], states[0, 7:9].mean(0))
 
 
+def test_a_name_is_shortened_only_where_it_stays_unique(bert):
+    taxonomy = Taxonomy.flat(["town: nature", "town: safety", "Safety", "faith:"])
+    recipe = tiny.recipe(bert, {"method": "label_graph", "graph.short_names": True})
+    layout = start(recipe, taxonomy, [taxonomy.level()], GOLD).layout
+    assert layout.spec.labels == ("nature", "town: safety", "Safety", "faith:")
+
+
 def test_the_papers_graph_is_complete_on_the_training_data(data):
     gold = read_split(data / "valueeval23", "training", schwartz()).labels["category"]
     assert adjacency(gold, GraphOptions(edges="paper")) == pytest.approx(np.full((20, 20), 0.05))

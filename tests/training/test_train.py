@@ -14,6 +14,7 @@ from axiolens.progress import Reporter
 from axiolens.training import loop
 from axiolens.training.data import read_splits
 from axiolens.training.experiment import Experiment
+from axiolens.training.lessons import unlabelled
 
 TEXTS = [
     Argument("the forest"),
@@ -143,6 +144,18 @@ def test_a_student_learns_from_its_teacher_where_labels_are_few(
     }
     taught = tiny.train(bert, labelled, tmp_path / "taught", few | distil)
     assert tiny.figures(taught)["map"] > 0.95 > tiny.figures(alone)["map"]
+
+
+def test_a_corpus_can_be_cut_to_a_fixed_sample(tmp_path, bert, labelled):
+    corpus = write_csv(tmp_path / "u.csv", ["text"], [[f"the forest {i}"] for i in range(100)])
+    recipe = tiny.recipe(
+        bert, {"distil.teachers": "default", "distil.texts": str(corpus), "distil.limit": 10}
+    )
+    quiet = Reporter(quiet=True)
+    splits = read_splits(labelled, recipe, quiet)
+    sample = unlabelled(recipe.distil, splits, quiet)
+    assert len(set(sample)) == 10 and sample == unlabelled(recipe.distil, splits, quiet)
+    assert max(int(argument.premise.split()[-1]) for argument in sample) > 50
 
 
 def test_own_labels_on_top_of_the_shipped_model(cli, tmp_path):

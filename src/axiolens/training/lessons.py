@@ -91,6 +91,9 @@ def unlabelled(settings: Distil, splits: Splits, reporter: Reporter) -> list[Arg
             passages |= dict.fromkeys(p.argument for p in found if p.argument.premise.strip())
     labelled = {a.premise for part in (splits.held_out, splits.selection) for a in part.arguments}
     kept = [argument for argument in passages if argument.premise not in labelled]
+    if settings.limit:
+        drawn = np.random.default_rng(0).permutation(len(kept))[: settings.limit]
+        kept = [kept[row] for row in sorted(drawn)]
     reporter.note(f"Distilling on {len(kept):,} unlabelled passages")
     return kept
 

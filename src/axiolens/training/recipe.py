@@ -66,6 +66,7 @@ class GraphOptions(Section):
     width: PositiveInt = 400
     dropout: Share = 0.3
     residual: bool = True
+    short_names: bool = False
 
 
 class Data(Section):
@@ -117,6 +118,7 @@ class Distil(Section):
     teachers: tuple[str, ...] = ()
     texts: tuple[str, ...] = ()
     text_column: str | None = None
+    limit: PositiveInt | None = None
     gold_share: Share = 0.5
     copies: Annotated[int, Field(ge=0, le=100)] = 0
 

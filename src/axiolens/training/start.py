@@ -1,5 +1,6 @@
 """The untrained network that a recipe describes, from a backbone or from a model folder."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -82,8 +83,10 @@ def start(
 
 
 def _labels(recipe: Recipe, levels: list[Level]) -> tuple[str, ...]:
-    if recipe.method != "nli":
-        return tuple(levels[0].names) if recipe.method == "label_graph" else ()
+    if recipe.method == "classifier":
+        return ()
+    if recipe.method == "label_graph":
+        return _shortened(levels[0].names) if recipe.graph.short_names else tuple(levels[0].names)
     values = [value for level in levels for value in level.values]
     if empty := [value.name for value in values if not (value.hypothesis or value.description)]:
         raise InputError(
@@ -94,6 +97,16 @@ def _labels(recipe: Recipe, levels: list[Level]) -> tuple[str, ...]:
     if same := [v.name for v, text in zip(values, said, strict=True) if said.count(text) > 1]:
         raise InputError(f"These values have the same description: {listing(same)}. Reword one.")
     return tuple(map(_hypothesis, values))
+
+
+def _shortened(names: Sequence[str]) -> tuple[str, ...]:
+    """What follows each name's last colon, where that still tells it from the others."""
+    ends = [name.rpartition(":")[2].strip() for name in names]
+    keys = list(map(name_key, ends))
+    return tuple(
+        end if end and keys.count(key) == 1 else name
+        for name, end, key in zip(names, ends, keys, strict=True)
+    )
 
 
 def _hypothesis(value: Value) -> str:
