@@ -19,7 +19,7 @@ NAMES = schwartz().level().names
 KINDS = {"classifier": "Classifier", "nli": "Label-aware NLI", "label_graph": "Label graph"}
 SHIPPED = ("default", "accurate")
 # In points, for the names that would cover a neighbour if they stood above their dot.
-NAME_OFFSETS = {}
+NAME_OFFSETS = {"teacher-roberta": (42, 0)}
 TABLE_1 = {
     "table-1-cls": "[CLS] classifier",
     "table-1-paper-adversarial": "Paper's graph, adversarial",

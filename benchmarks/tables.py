@@ -13,6 +13,7 @@ SYSTEMS = {
     "accurate": "**The shipped ensemble**: the mean of the next two",
     "teacher-roberta": "Adapters on roberta-large",
     "teacher-mpnet": "Adapters on all-mpnet-base-v2",
+    "label-graph": "[Label graph](label-graph.md) on all-mpnet-base-v2, taught by the ensemble",
     "default": "**The default model**: all-MiniLM-L6-v2, taught by the ensemble, 8-bit",
     "default-one-cut": "The same, with `decision.thresholds=one`",
     "default-float32": "The same, not rounded to 8 bits",
@@ -121,6 +122,15 @@ def table_1():
         rows.append([title, f"{f1} ({each})", *rest, short(published) if published else ""])
     ours = ["Official F1 on validation (each seed)", "Mean F1", "mAP"]
     return table(["", *ours, "The paper's official F1, on test"], rows)
+
+
+def validation(name):
+    """One run's figures, for the fullest input that it reads."""
+    found = next(iter(result(name)["validation"].values()))
+    return (
+        f"On validation, it has an official F1 of {short(found['f1'])} "
+        f"({span(found['interval']['f1'])}) and a mean F1 of {short(found['mean_f1'])}."
+    )
 
 
 def speed():
@@ -277,7 +287,7 @@ def nli_speed():
 
 
 PARTS = [
-    *(headline, accuracy, leads, table_1, behaviour, evidence, coded_sample, speeches),
+    *(headline, accuracy, leads, table_1, validation, behaviour, evidence, coded_sample, speeches),
     *(speed, throughput, nli_speed, scale, serving),
 ]
 
