@@ -32,6 +32,7 @@ TABLE_1 = {
 TITLES = {
     "default": "A second round on the ensemble's scores: `default`",
     "default-l3": "`default-l3`",
+    "label-graph": "`label-graph`",
     "lever-masked": "Masked-language training first",
     **{name: title for name, (title, _) in TABLE_1.items()},
 }
@@ -282,7 +283,7 @@ def nli_speed():
         **{f"`export.format={kind}`": rate for kind, rate in found["axiolens"].items()},
         **{f"The pipeline, in batches of {size}": rate for size, rate in found["pipeline"].items()},
     }
-    rows = [[title, f"{rate:.2f}", f"{rate / best:.1f}"] for title, rate in rates.items()]
+    rows = [[title, f"{rate:.2f}", f"{rate / best:.2f}"] for title, rate in rates.items()]
     return measured("nli-speed", ["", "Arguments a second", "Times the faster pipeline"], rows)
 
 
