@@ -89,10 +89,13 @@ def split(rows: LabelledArguments, shares: tuple[float, ...]) -> list[LabelledAr
     return [rows.take(np.flatnonzero(part == number).tolist()) for number in range(len(shares))]
 
 
+def fixed_sample(count: int, size: int) -> list[int]:
+    """At most `size` of `count` row numbers, in order and the same whatever the run's seed."""
+    return sorted(np.random.default_rng(0).permutation(count)[:size].tolist())
+
+
 def _subset(rows: LabelledArguments, size: int | None) -> LabelledArguments:
-    if size is None:
-        return rows
-    return rows.take(sorted(np.random.default_rng(0).permutation(len(rows))[:size].tolist()))
+    return rows if size is None else rows.take(fixed_sample(len(rows), size))
 
 
 def _extra_path(source: str) -> Path:

@@ -15,7 +15,7 @@ from axiolens.tables.columns import ColumnNames, TextColumns
 from axiolens.tables.labelled import LabelledArguments
 from axiolens.tables.reading import read_table
 from axiolens.taxonomy import Level
-from axiolens.training.data import Splits
+from axiolens.training.data import Splits, fixed_sample
 from axiolens.training.examples import Epochs, views_of
 from axiolens.training.pairs import PairSampler
 from axiolens.training.recipe import Distil, Recipe
@@ -92,8 +92,7 @@ def unlabelled(settings: Distil, splits: Splits, reporter: Reporter) -> list[Arg
     labelled = {a.premise for part in (splits.held_out, splits.selection) for a in part.arguments}
     kept = [argument for argument in passages if argument.premise not in labelled]
     if settings.limit:
-        drawn = np.random.default_rng(0).permutation(len(kept))[: settings.limit]
-        kept = [kept[row] for row in sorted(drawn)]
+        kept = [kept[row] for row in fixed_sample(len(kept), settings.limit)]
     reporter.note(f"Distilling on {len(kept):,} unlabelled passages")
     return kept
 
