@@ -8,10 +8,11 @@ A model that is already in MODELS/NAME is not trained again.
 import argparse
 import json
 import resource
+from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
-from shared import DATA, VALUEEVAL, record
+from shared import DATA, VALUEEVAL, a_third_of_validation, record
 
 from axiolens.jobs.job import Job, Settings
 from axiolens.jobs.local import run_locally
@@ -40,14 +41,14 @@ def distillation(teachers):
     ]
 
 
-def run(name, source, settings, models, teachers=(), test_run=False):
+def run(name, source, settings, data, models, teachers=(), test_run=False):
     recipe = read_recipe(source, [*(distillation(teachers) if teachers else []), *settings])
     reporter = Reporter()
     peak = {}
     if not (models / name).exists():
-        train(recipe, VALUEEVAL, models / name, reporter)
+        train(recipe, data, models / name, reporter)
         peak = {"peak_gigabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9}
-    model, splits = ModelFolder.open(models / name), read_splits(VALUEEVAL, recipe, reporter)
+    model, splits = ModelFolder.open(models / name), read_splits(data, recipe, reporter)
     manifest, main = model.manifest, model.manifest.taxonomy.level()
     validation = {
         view: {key: value for key, value in figures.items() if key != "reliability"}
@@ -78,5 +79,7 @@ if __name__ == "__main__":
     parser.add_argument("--set", action="append", default=[])
     parser.add_argument("--teacher", action="append", help="distil on unlabelled.tsv")
     parser.add_argument("--test-run", action="store_true", help="also write test-run.tsv")
+    parser.add_argument("--third", action="store_true", help="score a third of validation")
     given = parser.parse_args()
-    run(given.name, given.recipe, given.set, given.models, given.teacher, given.test_run)
+    with a_third_of_validation() if given.third else nullcontext(VALUEEVAL) as data:
+        run(given.name, given.recipe, given.set, data, given.models, given.teacher, given.test_run)

@@ -29,7 +29,7 @@ def weighted_map(scores, gold, weights):
 
 
 def figures(run, rows):
-    """Each measure on all of validation, and then on each resample. The draws pair all runs."""
+    """Each measure on all the rows, and then on each resample. The draws pair all runs."""
     gold, (topics, draws) = rows.labels["category"], topic_draws(rows.topics, RESAMPLES)
     weights = np.vstack([np.ones(len(gold)), *(draw[:, topics] for draw in draws)])
     by_seed = []
@@ -44,6 +44,8 @@ def figures(run, rows):
 if __name__ == "__main__":
     name, baseline, *runs = sys.argv[1:]
     rows = read_split(VALUEEVAL, "validation", schwartz())
+    scored = set(read_labels(RESULTS / seeds(baseline)[0] / "validation-run.tsv").ids)
+    rows = rows.take([row for row, id_ in enumerate(rows.ids) if id_ in scored])
     leads = {}
     for run in runs:
         first, _, second = run.partition(":")

@@ -7,8 +7,11 @@ import platform
 import random
 import re
 import shlex
+import shutil
 import sys
+import tempfile
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -63,6 +66,20 @@ def arguments(split):
     from axiolens.tables.valueeval import read_arguments
 
     return read_arguments(VALUEEVAL / f"arguments-{split}.tsv")
+
+
+@contextmanager
+def a_third_of_validation():
+    """A data folder with every third validation argument, since NLI reads each one 20 times."""
+    kept = {"Argument ID", *list(arguments("validation"))[::3]}
+    with tempfile.TemporaryDirectory() as folder:
+        for file in VALUEEVAL.glob("*-training.tsv"):
+            shutil.copy(file, folder)
+        for file in VALUEEVAL.glob("*-validation.tsv"):
+            lines = file.read_bytes().splitlines(keepends=True)
+            thinned = (line for line in lines if line.split(b"\t")[0].decode() in kept)
+            Path(folder, file.name).write_bytes(b"".join(thinned))
+        yield Path(folder)
 
 
 def timed(work):

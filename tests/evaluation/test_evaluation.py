@@ -42,15 +42,19 @@ def test_the_all_ones_baseline(cli, data, tmp_path):
     assert "+0.71278" in cli("evaluate", labels, labels, "--compare", run).out
 
 
-def test_every_published_figure_follows_from_its_run(cli, data):
+def test_every_published_figure_follows_from_its_run(cli, data, tmp_path):
     runs = list((ROOT / "benchmarks" / "results").glob("*/validation-run.tsv"))
     assert runs
+    labels, third = data / "valueeval23" / "labels-validation.tsv", tmp_path / "third.tsv"
+    header, *rows = labels.read_text().splitlines(keepends=True)
+    third.write_text("".join([header, *rows[::3]]))
     for run in runs:
-        published = json.loads(run.with_name("result.json").read_text())["validation"]
-        out = cli("evaluate", run, data / "valueeval23" / "labels-validation.tsv", "--json").out
-        assert json.loads(out)["f1"] == pytest.approx(
-            next(iter(published.values()))["f1"], abs=1e-4
-        )
+        result = json.loads(run.with_name("result.json").read_text())
+        published = next(iter(result["validation"].values()))["f1"]
+        out = cli(
+            "evaluate", run, third if "--third" in result["command"] else labels, "--json"
+        ).out
+        assert json.loads(out)["f1"] == pytest.approx(published, abs=1e-4)
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,11 @@ from axiolens.errors import AxiolensError
 from axiolens.models.folder import ModelFolder
 from axiolens.networks.hardware import Hardware
 from axiolens.networks.scorer import tensors
+from axiolens.progress import Reporter
 from axiolens.training.pairs import PairSampler
-from axiolens.training.recipe import NliOptions
+from axiolens.training.recipe import NliOptions, read_recipe
 from axiolens.training.targets import gold_targets
+from axiolens.training.train import train
 
 ZERO_SHOT = {"method": "nli", "training.epochs": 0}
 
@@ -48,6 +50,19 @@ def test_a_new_head_learns_and_then_takes_another_taxonomy(tmp_path, bert, label
         ["the police now", "the town now"]
     )
     assert [one.values for one in found] == [["Police"], []]
+
+
+def test_the_papers_recipe_keeps_the_best_epoch_and_decides_at_one_half(
+    tmp_path, labelled, taxonomy_file
+):
+    classes = dict(enumerate(["entailment", "neutral", "contradiction"]))
+    backbone = tiny.backbone(tmp_path / "backbone", nli_classes=classes)
+    changes = [f"backbone={backbone}", f"taxonomy={taxonomy_file}", "export.format=safetensors"]
+    recipe = read_recipe("nli-paper", changes)
+    manifest = train(recipe, labelled, tmp_path / "m", Reporter(quiet=True)).manifest
+    scores = manifest.training["scores"]
+    assert len(scores) == 4 and scores[manifest.training["kept_epoch"] - 1] == max(scores)
+    assert manifest.levels["value"].thresholds == (0.5, 0.5, 0.5) and not manifest.calibrated
 
 
 @pytest.mark.parametrize(
