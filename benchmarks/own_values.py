@@ -1,9 +1,9 @@
 """Values that a model knows only by name and description, on every third validation argument.
 
-    python benchmarks/own_values.py HELD_OUT_MODEL BACKBONE...
+    python benchmarks/own_values.py HELD_OUT_MODEL TWIN
 
-The first is an `nli` model that was trained with `nli.held_out`. Each is given the 20 categories
-as a user's taxonomy file, through the recipe `zero-shot`.
+The first is an `nli` model that was trained with `nli.held_out`, and the second the same without
+it. Each gets those values as a user's taxonomy file, and the recipe `zero-shot` gets all 20.
 """
 
 import json
@@ -26,18 +26,19 @@ from axiolens.training.train import train
 MAIN = schwartz().level()
 
 
-def scores_of(backbone, texts):
+def scores_of(backbone, names, texts):
     with tempfile.TemporaryDirectory() as scratch:
         taxonomy, model = Path(scratch, "values.toml"), Path(scratch, "model")
         values = [
             f"[[values]]\nname = {json.dumps(v.name)}\ndescription = {json.dumps(v.description)}"
             for v in MAIN.values
+            if v.name in names
         ]
         taxonomy.write_text("\n".join(values), encoding="utf-8")
         settings = [f"backbone={backbone}", f"taxonomy={taxonomy}", "export.format=safetensors"]
         train(read_recipe("zero-shot", settings), None, model, Reporter())
         found = Detector(model, any_language=True).detect_many(texts)
-        return np.array([[f.scores[name] for name in MAIN.names] for f in found])
+        return np.array([[f.scores[name] for name in names] for f in found])
 
 
 def figures(scores, gold):
@@ -49,13 +50,20 @@ def figures(scores, gold):
 if __name__ == "__main__":
     rows = read_split(VALUEEVAL, "validation", schwartz())
     texts, gold = rows.arguments[::3], rows.labels[MAIN.name][::3]
-    held_out = ModelFolder.open(sys.argv[1]).manifest.recipe["nli"]["held_out"]
+    unseen, twin = sys.argv[1:]
+    held_out = ModelFolder.open(unseen).manifest.recipe["nli"]["held_out"]
     columns = [MAIN.names.index(name) for name in held_out]
-    scores = {Path(name).name: scores_of(name, texts) for name in sys.argv[1:]}
-    scores["every value"] = np.ones(gold.shape)
-    found = {
-        name: {"all": figures(s, gold), "held_out": figures(s[:, columns], gold[:, columns])}
-        for name, s in scores.items()
+    on_all = {
+        "always": np.ones(gold.shape),
+        "zero-shot": scores_of(read_recipe("zero-shot").backbone, MAIN.names, texts),
     }
-    record("own-values", {"texts": len(texts), "held_out": held_out, "models": found})
+    on_held_out = {name: scores[:, columns] for name, scores in on_all.items()} | {
+        "held-out": scores_of(unseen, held_out, texts),
+        "seen": scores_of(twin, held_out, texts),
+    }
+    found = {
+        "all": {name: figures(scores, gold) for name, scores in on_all.items()},
+        "held_out": {name: figures(s, gold[:, columns]) for name, s in on_held_out.items()},
+    }
+    record("own-values", {"texts": len(texts), "values_held_out": held_out, **found})
     print(json.dumps(found))

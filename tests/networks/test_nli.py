@@ -12,8 +12,12 @@ from axiolens.models.folder import ModelFolder
 from axiolens.networks.hardware import Hardware
 from axiolens.networks.scorer import tensors
 from axiolens.progress import Reporter
+from axiolens.taxonomy import schwartz
+from axiolens.training.data import read_splits
+from axiolens.training.lessons import make_epochs, output_levels
 from axiolens.training.pairs import PairSampler
 from axiolens.training.recipe import NliOptions, read_recipe
+from axiolens.training.start import start
 from axiolens.training.targets import gold_targets
 from axiolens.training.train import train
 
@@ -102,3 +106,26 @@ def test_sampling_keeps_every_positive_and_hard_negatives_are_the_usual_companio
         assert len(rows) == sampler.size == 1100 and gold[rows, values].sum() == 600
         shares[sampling] = (values[rows >= 100] == 1).sum() / 400
     assert shares["uniform"] < 0.35 and shares["hard"] > 0.7
+
+
+def columns_met(backbone, data, changes):
+    """The outputs that an epoch on the shared task's training split pulls on."""
+    recipe, reporter = tiny.recipe(backbone, {"method": "nli"} | changes), Reporter(quiet=True)
+    splits = read_splits(data / "valueeval23", recipe, reporter)
+    layout = start(recipe, splits.taxonomy, output_levels(recipe, splits), None).layout
+    batches = make_epochs(recipe, splits, layout, reporter).batches(0)
+    return {example.tokens.column for batch in batches for example in batch}
+
+
+def test_a_held_out_value_and_its_members_are_in_no_pair(bert, data):
+    names = schwartz().level().names + schwartz().fine.names
+    changes = {"data.limit": 5, "nli.hypotheses": "both"}
+    assert columns_met(bert, data, changes) == set(range(74))
+    met = columns_met(bert, data, changes | {"nli.held_out": "Tradition"})
+    assert [name for column, name in enumerate(names) if column not in met] == [
+        "Tradition",
+        "Be respecting traditions",
+        "Be holding religious faith",
+    ]
+    with pytest.raises(AxiolensError, match="Did you mean 'Tradition'"):
+        columns_met(bert, data, {"nli.held_out": "Traditions"})
