@@ -4,9 +4,10 @@ python benchmarks/tables.py
 """
 
 import re
-from statistics import mean
 
-from shared import ROOT, result, seeds
+from markup import measured, method, short, span, table
+from paper_tables import ABLATIONS, TABLE_1, ablations, nli_search, nli_speed, own_values, table_1
+from shared import ROOT, result
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SYSTEMS = {
@@ -20,48 +21,14 @@ SYSTEMS = {
     "default-l3": "A smaller student: paraphrase-MiniLM-L3-v2, 8-bit",
     "classifier": "all-MiniLM-L6-v2 without a teacher, 8-bit",
 }
-# Each row's title, and the official F1 that Hemati et al. give for it on test.
-TABLE_1 = {
-    "table-1-cls": ("[CLS] classifier", 0.4898),
-    "table-1-labels": ("Labels in the input", 0.4630),
-    "table-1-paper": ("Paper's graph", 0.4934),
-    "table-1-paper-adversarial": ("Paper's graph, adversarial", 0.5000),
-    "table-1-mended": ("Mended graph", None),
-    "table-1-mended-adversarial": ("Mended graph, adversarial", None),
-}
 TITLES = {
+    **ABLATIONS,
     "default": "A second round on the ensemble's scores: `default`",
     "default-l3": "`default-l3`",
     "label-graph": "`label-graph`",
     "lever-masked": "Masked-language training first",
     **{name: title for name, (title, _) in TABLE_1.items()},
 }
-
-
-def table(header, rows):
-    lines = [header, ["---"] * len(header), *rows]
-    return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
-
-
-def short(number, sign=""):
-    return f"{number:{sign}.3f}".replace("0.", ".", 1)
-
-
-def span(bounds, sign=""):
-    return " to ".join(short(bound, sign) for bound in bounds)
-
-
-def method(name):
-    found = result(name)
-    machine = found["hardware"]
-    if "gpu" in machine:
-        return f"`{found['command']}` on one {machine['gpu']}."
-    instructions = ", ".join(machine["instructions"])
-    return f"`{found['command']}` on {machine['cores']} cores of {machine['cpu']} ({instructions})."
-
-
-def measured(name, header, rows):
-    return f"{table(header, rows)}\n\n{method(name)}"
 
 
 def headline():
@@ -112,17 +79,6 @@ def leads(name):
     paired_apart = all(":" in run for run in found["leads"])
     corner = "Lead" if paired_apart else f"Lead over `{found['baseline']}`"
     return table([corner, "Official F1", "Mean F1", "mAP"], rows)
-
-
-def table_1():
-    rows = []
-    for name, (title, published) in TABLE_1.items():
-        runs = [result(seed)["validation"]["premise"] for seed in seeds(name)]
-        f1, *rest = (short(mean(run[key] for run in runs)) for key in ("f1", "mean_f1", "map"))
-        each = ", ".join(short(run["f1"]) for run in runs)
-        rows.append([title, f"{f1} ({each})", *rest, short(published) if published else ""])
-    ours = ["Official F1 on validation (each seed)", "Mean F1", "mAP"]
-    return table(["", *ours, "The paper's official F1, on test"], rows)
 
 
 def validation(name):
@@ -276,20 +232,10 @@ def speeches():
     return measured("speeches", ["", *header, "Official F1 on validation", "Mean F1"], rows)
 
 
-def nli_speed():
-    found = result("nli-speed")
-    best = max(found["pipeline"].values())
-    rates = {
-        **{f"`export.format={kind}`": rate for kind, rate in found["axiolens"].items()},
-        **{f"The pipeline, in batches of {size}": rate for size, rate in found["pipeline"].items()},
-    }
-    rows = [[title, f"{rate:.2f}", f"{rate / best:.2f}"] for title, rate in rates.items()]
-    return measured("nli-speed", ["", "Arguments a second", "Times the faster pipeline"], rows)
-
-
 PARTS = [
-    *(headline, accuracy, leads, table_1, validation, behaviour, evidence, coded_sample, speeches),
-    *(speed, throughput, nli_speed, scale, serving),
+    *(headline, accuracy, leads, validation, behaviour, evidence, coded_sample, speeches),
+    *(speed, throughput, scale, serving),
+    *(table_1, ablations, own_values, nli_search, nli_speed),
 ]
 
 

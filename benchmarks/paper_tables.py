@@ -1,0 +1,95 @@
+"""The tables in the pages on the two papers' methods. tables.py puts them there."""
+
+import csv
+from statistics import mean
+
+from markup import measured, method, short, table
+from shared import RESULTS, result, seeds
+
+# Each row's title, and the official F1 that Hemati et al. give for it on test.
+TABLE_1 = {
+    "table-1-cls": ("[CLS] classifier", 0.4898),
+    "table-1-labels": ("Labels in the input", 0.4630),
+    "table-1-paper": ("Paper's graph", 0.4934),
+    "table-1-paper-adversarial": ("Paper's graph, adversarial", 0.5000),
+    "table-1-mended": ("Mended graph", None),
+    "table-1-mended-adversarial": ("Mended graph, adversarial", None),
+}
+ABLATIONS = {
+    "nli-small": "Label-aware NLI",
+    "nli-small-classifier": "[CLS] classifier",
+    "nli-small-new-head": "NLI with a new head",
+    "nli-small-embedder": "NLI on all-MiniLM-L6-v2",
+    "nli-small-hard": "NLI with hard negatives",
+}
+OWN_VALUES = {
+    "always": "Every text has every value",
+    "zero-shot": "`zero-shot`",
+    "held-out": "Trained on the other 15",
+    "seen": "Trained on all 20",
+}
+MEASURES = ("f1", "mean_f1", "map")
+
+
+def table_1():
+    rows = []
+    for name, (title, published) in TABLE_1.items():
+        runs = [result(seed)["validation"]["premise"] for seed in seeds(name)]
+        f1, *rest = (short(mean(run[key] for run in runs)) for key in MEASURES)
+        each = ", ".join(short(run["f1"]) for run in runs)
+        rows.append([title, f"{f1} ({each})", *rest, short(published) if published else ""])
+    ours = ["Official F1 on validation (each seed)", "Mean F1", "mAP"]
+    return table(["", *ours, "The paper's official F1, on test"], rows)
+
+
+def ablations():
+    rows = []
+    for name, title in ABLATIONS.items():
+        found = result(name)
+        recipe, figures = found["recipe"], found["validation"]["premise"]
+        budget = [f"{recipe['data']['limit']:,}", round(found["training"]["seconds"] / 60)]
+        rows.append([title, f"`{name}`", *budget, *(short(figures[key]) for key in MEASURES)])
+    header = ["Results folder", "Texts", "Core-minutes", "Official F1", "Mean F1", "mAP"]
+    return table(["", *header], rows)
+
+
+def own_values():
+    found = result("own-values")
+    rows = [
+        [title, OWN_VALUES[name], *(short(figures[key]) for key in MEASURES)]
+        for part, title in (("all", "All 20"), ("held_out", "The five"))
+        for name, figures in found[part].items()
+    ]
+    return measured("own-values", ["Values", "Model", "Official F1", "Mean F1", "mAP"], rows)
+
+
+def nli_search():
+    with (RESULTS / "nli-search" / "trials.csv").open(encoding="utf-8-sig", newline="") as file:
+        trials = list(csv.DictReader(file))
+    keys = [key for key in trials[0] if key.startswith("training.")]
+
+    def row(trial):
+        score = short(float(trial["score"]))
+        mark = "**{}**" if trial["model"] else "{}, pruned" if trial["state"] == "pruned" else "{}"
+        settings = (f"{float(trial[key]):.3g}" for key in keys)
+        return [trial["phase"], trial["trial"], *settings, mark.format(score)]
+
+    names = [key.removeprefix("training.").replace("_", " ").capitalize() for key in keys]
+    finalists = [
+        [f"`{name}`", *map(short, (found["micro"]["f1"], found["f1"], found["mean_f1"]))]
+        for name, found in result("nli-search")["finalists"].items()
+    ]
+    header = ["Phase 3, on the re-split's last 20%", "Micro F1", "Official F1", "Mean F1"]
+    first_two = table(["Phase", "Trial", *names, "Micro F1"], map(row, trials))
+    return f"{first_two}\n\n{table(header, finalists)}\n\n{method('nli-search')}"
+
+
+def nli_speed():
+    found = result("nli-speed")
+    best = max(found["pipeline"].values())
+    rates = {
+        **{f"`export.format={kind}`": rate for kind, rate in found["axiolens"].items()},
+        **{f"The pipeline, in batches of {size}": rate for size, rate in found["pipeline"].items()},
+    }
+    rows = [[title, f"{rate:.2f}", f"{rate / best:.2f}"] for title, rate in rates.items()]
+    return measured("nli-speed", ["", "Arguments a second", "Times the faster pipeline"], rows)
