@@ -17,10 +17,10 @@ TABLE_1 = {
 }
 ABLATIONS = {
     "nli-small": "Label-aware NLI",
-    "nli-small-classifier": "[CLS] classifier",
+    "nli-small-classifier": "Classifier on the same texts",
+    "nli-small-classifier-all": "Classifier on all texts",
     "nli-small-new-head": "NLI with a new head",
     "nli-small-embedder": "NLI on all-MiniLM-L6-v2",
-    "nli-small-hard": "NLI with hard negatives",
 }
 OWN_VALUES = {
     "always": "Every text has every value",
