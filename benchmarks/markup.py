@@ -22,7 +22,8 @@ def method(name):
     if "gpu" in machine:
         return f"`{found['command']}` on one {machine['gpu']}."
     instructions = ", ".join(machine["instructions"])
-    return f"`{found['command']}` on {machine['cores']} cores of {machine['cpu']} ({instructions})."
+    cores = "1 core" if machine["cores"] == 1 else f"{machine['cores']} cores"
+    return f"`{found['command']}` on {cores} of {machine['cpu']} ({instructions})."
 
 
 def measured(name, header, rows):

@@ -52,4 +52,8 @@ def train(
             f"On {manifest.validated_on}: F1 {figures['f1']:.3f}, mean F1 {figures['mean_f1']:.3f}."
         )
     else:
-        print("It has seen no labels, so its scores are uncalibrated.")
+        print(
+            "It has seen no labels, so its scores are uncalibrated. Rank texts by them: "
+            "the threshold is not fitted, and may find few values.\n"
+            "To fit it, train again with some labelled texts in --data."
+        )
