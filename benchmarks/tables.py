@@ -15,6 +15,7 @@ SYSTEMS = {
     "teacher-roberta": "Adapters on roberta-large",
     "teacher-mpnet": "Adapters on all-mpnet-base-v2",
     "label-graph": "[Label graph](label-graph.md) on all-mpnet-base-v2, taught by the ensemble",
+    "nli": "[Label-aware NLI](nli.md) on nli-MiniLM2-L6-H768, taught by the ensemble",
     "default": "**The default model**: all-MiniLM-L6-v2, taught by the ensemble, 8-bit",
     "default-one-cut": "The same, with `decision.thresholds=one`",
     "default-float32": "The same, not rounded to 8 bits",
@@ -26,6 +27,7 @@ TITLES = {
     "default": "A second round on the ensemble's scores: `default`",
     "default-l3": "`default-l3`",
     "label-graph": "`label-graph`",
+    "nli": "`nli`",
     "lever-masked": "Masked-language training first",
     **{name: title for name, (title, _) in TABLE_1.items()},
 }
@@ -49,7 +51,7 @@ def accuracy():
     rows = []
     for name, title in SYSTEMS.items():
         views = result(name)["validation"]
-        whole = views["argument"]
+        whole = views.get("argument", views["premise"])
         rest = [whole["mean_f1"], whole["map"], views["premise"]["f1"], whole["calibration_error"]]
         f1 = f"{short(whole['f1'])} ({span(whole['interval']['f1'])})"
         rows.append([title, f"`{name}`", f1, *map(short, rest)])
