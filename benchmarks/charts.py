@@ -7,7 +7,7 @@ import sys
 
 import numpy as np
 from matplotlib.figure import Figure
-from shared import ROOT, VALUEEVAL, result, seeds
+from shared import ROOT, VALUEEVAL, main_figures, result, seeds
 
 from axiolens.reports.svg import COLOURS, GREY, as_svg
 from axiolens.tables.valueeval import read_split
@@ -34,7 +34,7 @@ def systems():
     colours = dict(zip(KINDS, COLOURS, strict=False))
     for name, speed in result("throughput")["systems"].items():
         found, bold = result(name), name in SHIPPED
-        figures = next(iter(found["validation"].values()))
+        figures = main_figures(name)
         place, colour = (
             (speed["arguments_a_second"], figures["f1"]),
             colours[found["recipe"]["method"]],

@@ -55,6 +55,11 @@ def result(name):
     return json.loads((RESULTS / name / "result.json").read_text())
 
 
+def main_figures(name):
+    """A run's validation figures on the fullest input that it reads, which is recorded first."""
+    return next(iter(result(name)["validation"].values()))
+
+
 def seeds(name):
     """The folders in results/ that a name stands for."""
     if (RESULTS / name).is_dir():

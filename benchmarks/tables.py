@@ -7,7 +7,7 @@ import re
 
 from markup import measured, method, short, span, table
 from paper_tables import ABLATIONS, TABLE_1, ablations, nli_search, nli_speed, own_values, table_1
-from shared import ROOT, result
+from shared import ROOT, main_figures, result
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SYSTEMS = {
@@ -50,9 +50,8 @@ def headline():
 def accuracy():
     rows = []
     for name, title in SYSTEMS.items():
-        views = result(name)["validation"]
-        whole = views.get("argument", views["premise"])
-        rest = [whole["mean_f1"], whole["map"], views["premise"]["f1"], whole["calibration_error"]]
+        whole, premise = main_figures(name), result(name)["validation"]["premise"]
+        rest = [whole["mean_f1"], whole["map"], premise["f1"], whole["calibration_error"]]
         f1 = f"{short(whole['f1'])} ({span(whole['interval']['f1'])})"
         rows.append([title, f"`{name}`", f1, *map(short, rest)])
     header = ["Official F1 (95%)", "Mean F1", "mAP", "F1, premise alone", "Calibration error"]
@@ -85,7 +84,7 @@ def leads(name):
 
 def validation(name):
     """One run's figures, for the fullest input that it reads."""
-    found = next(iter(result(name)["validation"].values()))
+    found = main_figures(name)
     return (
         f"On validation, it has an official F1 of {short(found['f1'])} "
         f"({span(found['interval']['f1'])}) and a mean F1 of {short(found['mean_f1'])}."
