@@ -33,7 +33,7 @@ def load_network(folder: ModelFolder, base: nn.Module | None = None) -> nn.Modul
     """The stored network on torch. Adapters go on `base`, or else on their own base model."""
     architecture = folder.network.architecture
     network = build_network(base or _base_model(folder), architecture)
-    weights = _weights(folder)
+    weights = stored_weights(folder)
     learnt = {name for name, p in network.named_parameters() if p.requires_grad}
     if missing := sorted(learnt - weights.keys()):
         raise ModelError(f"The model {folder.path} has no weights for {listing(missing, 3)}.")
@@ -94,7 +94,7 @@ def _at_hand(backbone: Backbone) -> bool:
     )
 
 
-def _weights(folder: ModelFolder) -> dict[str, Tensor]:
+def stored_weights(folder: ModelFolder) -> dict[str, Tensor]:
     if folder.manifest.runtime == "torch":
         return load_file(folder.part(SAFETENSORS))
     from axiolens.networks.onnx_weights import read_weights

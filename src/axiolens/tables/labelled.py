@@ -1,8 +1,9 @@
-"""Texts with gold labels."""
+"""Texts with labels, whether those are certain or only likely."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -17,6 +18,7 @@ _FLAGS = {
     **dict.fromkeys(["0", "false", "no", "n"], False),
 }
 _IDLE_DECIMALS = re.compile(r"(?<=^[01])([.,]0*)?(e\+?0+)?$")  # as in 1.0 and 1E+00
+_DECIMAL = re.compile(r"(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?")
 
 
 def parse_flag(cell: Any) -> bool | None:
@@ -24,25 +26,45 @@ def parse_flag(cell: Any) -> bool | None:
     return _FLAGS.get(_IDLE_DECIMALS.sub("", cell_text(cell).strip().lower()))
 
 
+def parse_chance(cell: Any) -> float | None:
+    """A yes or no, a number from 0 to 1 or a percentage, or None if the cell is none of them."""
+    if (flag := parse_flag(cell)) is not None:
+        return float(flag)
+    typed = cell_text(cell).strip().lower()
+    if not _DECIMAL.fullmatch(number := typed.removesuffix("%").strip()):
+        return None
+    chance = float(number.replace(",", ".")) / (100 if typed.endswith("%") else 1)
+    return chance if chance <= 1 else None
+
+
 @dataclass(frozen=True)
 class LabelledArguments:
     ids: list[str]
     arguments: list[Argument]
-    labels: dict[str, NDArray[np.bool_]]
-    """For each labelled level, [arguments, values]."""
+    chances: dict[str, NDArray[Any]]
+    """For each labelled level, [arguments, values]: 0 or 1, or between them for a soft label."""
     topics: list[str]
     """Arguments of one topic resemble each other, so they are split and resampled together."""
     files: list[Path]
+
+    @cached_property
+    def labels(self) -> dict[str, NDArray[np.bool_]]:
+        """What a model is measured against: a soft label counts from one half."""
+        return {level: chances >= 0.5 for level, chances in self.chances.items()}
+
+    @property
+    def soft(self) -> bool:
+        return any((self.labels[level] != chances).any() for level, chances in self.chances.items())
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def __add__(self, other: Self) -> Self:
-        levels = [level for level in self.labels if level in other.labels]
+        levels = [level for level in self.chances if level in other.chances]
         return type(self)(
             self.ids + other.ids,
             self.arguments + other.arguments,
-            {level: np.vstack([self.labels[level], other.labels[level]]) for level in levels},
+            {level: np.vstack([self.chances[level], other.chances[level]]) for level in levels},
             self.topics + other.topics,
             self.files + other.files,
         )
@@ -51,7 +73,7 @@ class LabelledArguments:
         return type(self)(
             [self.ids[row] for row in rows],
             [self.arguments[row] for row in rows],
-            {level: flags[list(rows)] for level, flags in self.labels.items()},
+            {level: chances[list(rows)] for level, chances in self.chances.items()},
             [self.topics[row] for row in rows],
             self.files,
         )

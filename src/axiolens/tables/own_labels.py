@@ -1,7 +1,7 @@
-"""A user's one table of texts and labels: 0/1 columns, or a list in one column."""
+"""A user's one table of texts and labels: a column for each label, or lists of labels."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from axiolens.errors import InputError, listing, suggestion
 from axiolens.tables.columns import ColumnNames, TextColumns
-from axiolens.tables.labelled import LabelledArguments, parse_flag
+from axiolens.tables.labelled import LabelledArguments, parse_chance, parse_flag
 from axiolens.tables.reading import ReadOptions, read_table
 from axiolens.tables.table import Row, Table, cell_text
 from axiolens.tables.valueeval import topics
@@ -18,6 +18,8 @@ from axiolens.taxonomy import Taxonomy, name_key, schwartz
 
 MAX_LABELS = 1000
 _LIST_COLUMNS = ("labels", "label", "values", "codes", "code", "tags", "categories")
+Found = list[dict[str, float]]
+"""For each row, its labels and the chance of each."""
 
 
 def read_own_labels(
@@ -26,30 +28,38 @@ def read_own_labels(
     *,
     text_column: str | None = None,
     label_columns: Sequence[str] = (),
+    grades: Mapping[str, float] | None = None,
     options: ReadOptions | None = None,
 ) -> tuple[Taxonomy, LabelledArguments, list[str]]:
     """The taxonomy (the labels themselves, if none is given), the texts, and notes for the user.
 
-    A row with no label is a text in which no label applies.
+    A row with no label is a text in which no label applies. `grades` gives the chance that a word
+    such as "possible" stands for, in a label's cell or as the name of a column of lists.
     """
     names = ColumnNames(text=text_column)
     table = read_table(path, options, expected=[*names.given, *label_columns])
+    grades = {name_key(grade): chance for grade, chance in (grades or {}).items()}
     chosen = [table.index(name) for name in label_columns]
+    graded = [column for column, name in enumerate(table.columns) if name_key(name) in grades]
     listed = table.find(*_LIST_COLUMNS)
-    text = TextColumns.find(table, names, besides=[*chosen, listed])
+    text = TextColumns.find(table, names, besides=[*chosen, *graded, listed])
     rows = list(table.rows)
     if not rows:
         raise InputError(f"{table.name} has a header but no rows.")
     if not chosen:
-        chosen = [listed] if listed is not None else _flag_columns(table, rows)
+        chosen = graded or ([listed] if listed is not None else [])
+        chosen = chosen or _label_columns(table, rows, taxonomy, grades)
         table.notes.append(f"{table.name}: labels from {listing(table.columns[c] for c in chosen)}")
-    found = _labels_by_row(table, rows, chosen)
+    as_lists = set(chosen) <= set(graded) or (
+        len(chosen) == 1 and not _holds(rows, chosen[0], lambda cell: _chance(cell, grades))
+    )
+    found = (_from_lists if as_lists else _from_columns)(table, rows, chosen, grades)
     spellings = {name_key(name): name for labels in reversed(found) for name in labels}
-    if len(chosen) > 1:
+    if not as_lists:
         spellings = {name_key(table.columns[c]): table.columns[c].strip() for c in chosen}
-    taxonomy = taxonomy or _taxonomy_of(spellings, table.name, in_order=len(chosen) > 1)
+    taxonomy = taxonomy or _taxonomy_of(spellings, table.name, in_order=not as_lists)
     arguments = [text.argument(row, number) for number, row in enumerate(rows, 1)]
-    labels = _flags(found, taxonomy, table.name)
+    labels = _by_level(found, taxonomy, table.name)
     ids = [str(number) for number in range(1, len(rows) + 1)]
     return (
         taxonomy,
@@ -58,35 +68,62 @@ def read_own_labels(
     )
 
 
-def _holds_flags(rows: list[Row], column: int) -> bool:
+def _chance(cell: Any, grades: Mapping[str, float]) -> float | None:
+    return grades.get(name_key(cell_text(cell)), parse_chance(cell))
+
+
+def _holds(rows: list[Row], column: int, parse: Callable[[Any], object]) -> bool:
     cells = [row[column] for row in rows if cell_text(row[column]).strip()]
-    return bool(cells) and all(parse_flag(cell) is not None for cell in cells)
+    return bool(cells) and all(parse(cell) is not None for cell in cells)
 
 
-def _flag_columns(table: Table, rows: list[Row]) -> list[int]:
+def _label_columns(
+    table: Table, rows: list[Row], taxonomy: Taxonomy | None, grades: Mapping[str, float]
+) -> list[int]:
+    """A survey weight also lies between 0 and 1, so a few such columns among flags are left."""
     named = [column for column, name in enumerate(table.columns) if name.strip()]
-    if columns := [column for column in named if _holds_flags(rows, column)]:
-        return columns
+    flags = [column for column in named if _holds(rows, column, parse_flag)]
+    soft = [c for c in named if c not in flags and _holds(rows, c, lambda x: _chance(x, grades))]
+    if taxonomy:
+        known = {name_key(name) for level in taxonomy.levels for name in level.names}
+        taken = [column for column in soft if name_key(table.columns[column]) in known]
+    else:
+        taken = soft if len(soft) > len(flags) else []
+    if left := [table.columns[column] for column in soft if column not in taken]:
+        table.notes.append(f"{table.name}: {listing(left)} could be soft labels, but are left out")
+    if flags or taken:
+        return sorted(flags + taken)
     raise InputError(
         f"{table.name} has no 0/1 columns and no column 'labels'. Name the labels' column with "
         f"--labels: {listing(table.columns, most=30)}."
     )
 
 
-def _labels_by_row(table: Table, rows: list[Row], columns: list[int]) -> list[list[str]]:
-    if len(columns) == 1 and not _holds_flags(rows, columns[0]):
-        cells = [row[columns[0]] for row in rows]
-        texts = [cell_text(cell) for cell in cells]
-        separator = next((mark for mark in ";|" if any(mark in text for text in texts)), ",")
-        return [_split(cell, separator) for cell in cells]
-    for number, row in enumerate(rows, 1):
+def _from_lists(
+    table: Table, rows: list[Row], columns: list[int], grades: Mapping[str, float]
+) -> Found:
+    texts = [cell_text(row[column]) for row in rows for column in columns]
+    separator = next((mark for mark in ";|" if any(mark in text for text in texts)), ",")
+    chances = {column: grades.get(name_key(table.columns[column]), 1) for column in columns}
+    rising = sorted(columns, key=chances.__getitem__)  # a label in two lists takes the higher grade
+    return [{name: chances[c] for c in rising for name in _split(r[c], separator)} for r in rows]
+
+
+def _from_columns(
+    table: Table, rows: list[Row], columns: list[int], grades: Mapping[str, float]
+) -> Found:
+    found: Found = [{} for _ in rows]
+    for number, (row, labels) in enumerate(zip(rows, found, strict=True), 1):
         for column in columns:
-            if (typed := cell_text(row[column]).strip()) and parse_flag(typed) is None:
+            typed = cell_text(row[column]).strip()
+            if (chance := _chance(typed or 0, grades)) is None:
                 raise InputError(
                     f"{table.name}, row {number}: column {table.columns[column]!r} holds "
-                    f"{typed[:40]!r}, not 0 or 1."
+                    f"{typed[:40]!r}, not 0 or 1 or a chance between them."
                 )
-    return [[table.columns[c].strip() for c in columns if parse_flag(row[c])] for row in rows]
+            if chance:
+                labels[table.columns[column].strip()] = chance
+    return found
 
 
 def _split(cell: Any, separator: str) -> list[str]:
@@ -113,23 +150,24 @@ def _taxonomy_of(spellings: dict[str, str], source: str, *, in_order: bool) -> T
     return Taxonomy.flat(list(spellings.values()) if in_order else sorted(spellings.values()))
 
 
-def _flags(found: list[list[str]], taxonomy: Taxonomy, source: str) -> dict[str, NDArray[np.bool_]]:
+def _by_level(found: Found, taxonomy: Taxonomy, source: str) -> dict[str, NDArray[np.float32]]:
     """A label may name a main value, or a finer one, which implies its main value."""
     main, fine = taxonomy.level(), taxonomy.fine
     names = main.names + (fine.names if fine else [])
     columns = {name_key(name): column for column, name in reversed(list(enumerate(names)))}
-    flags = np.zeros((len(found), len(names)), dtype=bool)
+    chances = np.zeros((len(found), len(names)), np.float32)
     for row, labels in enumerate(found):
-        for label in labels:
+        for label, chance in labels.items():
             if name_key(label) not in columns:
                 raise InputError(
                     f"{source}, row {row + 1}: the taxonomy has no value {label!r}. "
                     + suggestion(label, names)
                 )
-            flags[row, columns[name_key(label)]] = True
-    at_main, at_fine = np.hsplit(flags, [len(main.names)])
+            chances[row, columns[name_key(label)]] = chance
+    at_main, at_fine = np.hsplit(chances, [len(main.names)])
     if fine is None or not at_fine.any():
         return {main.name: at_main}
-    parents = np.array([[name in value.members for value in main.values] for name in fine.names])
-    implied = {main.name: at_main | at_fine @ parents}
+    members = [np.isin(fine.names, value.members) for value in main.values]
+    likeliest = np.stack([at_fine[:, among].max(1, initial=0) for among in members], axis=1)
+    implied = {main.name: np.maximum(at_main, likeliest)}
     return implied if at_main.any() else implied | {fine.name: at_fine}

@@ -60,15 +60,19 @@ def read_splits(
             taxonomy,
             text_column=settings.text_column,
             label_columns=settings.labels,
+            grades=settings.grades,
             options=options,
         )
         for note in notes + _rare_labels(rows, taxonomy):
             reporter.note(note)
         training, held_out = split(rows, (1 - settings.validation_share, settings.validation_share))
         selection, name = held_out, f"{settings.validation_share:.0%} of the table, held out"
+        if rows.soft:
+            name += ", with its soft labels rounded"
     if len(set(held_out.topics)) < 2 or not held_out.labels[taxonomy.main].any():
         raise InputError(f"{path} leaves too few labelled texts to validate on. Add more.")
-    extra = [read_own_labels(_extra_path(source), taxonomy)[1] for source in recipe.data.extra]
+    measured = {argument.premise for part in (selection, held_out) for argument in part.arguments}
+    extra = [_extra(source, taxonomy, recipe, measured, reporter) for source in recipe.data.extra]
     training = _subset(training, recipe.data.limit)
     selection = _subset(selection, recipe.training.select_on)
     return Splits(taxonomy, training, selection, held_out, name, others, extra)
@@ -98,10 +102,19 @@ def _subset(rows: LabelledArguments, size: int | None) -> LabelledArguments:
     return rows if size is None else rows.take(fixed_sample(len(rows), size))
 
 
-def _extra_path(source: str) -> Path:
-    return (
-        Path(__file__).with_name("model-written.tsv") if source == MODEL_WRITTEN else Path(source)
-    )
+def _extra(
+    source: str, taxonomy: Taxonomy, recipe: Recipe, measured: set[str], reporter: Reporter
+) -> LabelledArguments:
+    """A table for training only, without the texts that the run is measured on."""
+    bundled = Path(__file__).with_name("model-written.tsv")
+    path = bundled if source == MODEL_WRITTEN else Path(source)
+    _, rows, notes = read_own_labels(path, taxonomy, grades=recipe.data.grades)
+    kept = [row for row, argument in enumerate(rows.arguments) if argument.premise not in measured]
+    if len(kept) < len(rows):
+        notes.append(f"{path}: left out {len(rows) - len(kept):,} texts that are also held out")
+    for note in notes if path != bundled else ():
+        reporter.note(note)
+    return rows.take(kept)
 
 
 def _rare_labels(rows: LabelledArguments, taxonomy: Taxonomy) -> list[str]:

@@ -33,7 +33,7 @@ def export(start: Start, kind: str, folder: Path) -> tuple[Network, dict[str, st
     """Write the files; return the network as it is stored, and each file's hash."""
     network, description = start.network, start.description
     # Adapters can stand alone only on a base model that can be fetched again.
-    if not (kind == "safetensors" and description.architecture.adapters and not start.parent):
+    if not (kind == "safetensors" and description.architecture.adapters and start.on_base_model):
         merge_adapters(network.to("cpu", torch.float32))
         merged = description.architecture.model_copy(update={"adapters": None})
         description = description.model_copy(update={"architecture": merged})

@@ -1,4 +1,4 @@
-"""All that a run learns from: gold labels, extra examples and teachers' scores."""
+"""All that a run learns from: gold or soft labels, extra examples and teachers' scores."""
 
 from pathlib import Path
 
@@ -42,7 +42,7 @@ def make_epochs(recipe: Recipe, splits: Splits, layout: Layout, reporter: Report
     levels = output_levels(recipe, splits)
     shares = output_weights([len(level.values) for level in levels], recipe.loss)
     shares *= _not_held_out(recipe, levels)
-    gold = np.hstack([splits.training.labels[level.name] for level in levels])
+    gold = np.hstack([splits.training.chances[level.name] for level in levels])
     weights = positive_weights(gold, recipe.loss)
     arguments, targets = list(splits.training.arguments), gold_targets(gold, weights)
     if recipe.distil:
@@ -73,8 +73,8 @@ def _not_held_out(recipe: Recipe, levels: list[Level]) -> list[bool]:
 
 def _extra_targets(extra: LabelledArguments, levels: list[Level], weights: np.ndarray) -> Targets:
     """A level that the table does not label gets no pull."""
-    known = [level for level in levels if level.name in extra.labels]
-    gold = np.hstack([extra.labels[level.name] for level in known])
+    known = [level for level in levels if level.name in extra.chances]
+    gold = np.hstack([extra.chances[level.name] for level in known])
     unknown = len(weights) - gold.shape[1]
     return np.pad(gold_targets(gold, weights[: gold.shape[1]]), [(0, 0), (0, 0), (0, unknown)])
 

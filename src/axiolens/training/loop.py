@@ -77,7 +77,7 @@ def fit(
                 for group in optimiser.param_groups:
                     group["lr"] = group["peak_lr"] * rate_share(history.step, steps, settings)
                 loss = _backward(network, epochs, batch, recipe, hardware)
-                nn.utils.clip_grad_norm_(weights.live.values(), _MAX_GRADIENT_NORM, foreach=True)
+                nn.utils.clip_grad_norm_(weights.live.values(), _MAX_GRADIENT_NORM)
                 optimiser.step()
                 optimiser.zero_grad()
                 history.step += 1

@@ -72,6 +72,7 @@ class GraphOptions(Section):
 class Data(Section):
     text_column: str | None = None
     labels: tuple[str, ...] = ()
+    grades: dict[str, Share] = Field(default_factory=dict)
     validation_share: Annotated[float, Field(gt=0, lt=1)] = 0.2
     resplit: bool = False
     limit: PositiveInt | None = None

@@ -17,7 +17,7 @@ from axiolens.models.manifest import Network
 from axiolens.networks.backbone import Backbone, without_head
 from axiolens.networks.build import build_network
 from axiolens.networks.lora import merge_adapters
-from axiolens.networks.stored import load_network, stored_backbone
+from axiolens.networks.stored import load_network, stored_backbone, stored_weights
 from axiolens.taxonomy import Level, Taxonomy, Value, name_key
 from axiolens.training.graph import adjacency
 from axiolens.training.recipe import Recipe
@@ -31,6 +31,8 @@ class Start:
     backbone: Backbone
     parent: ModelFolder | None
     """The model that training goes on from, if any."""
+    on_base_model: bool
+    """Whether the encoder, apart from any adapters, starts as the base model is published."""
 
 
 def start(
@@ -66,11 +68,18 @@ def start(
             "classes 'entailment' and 'contradiction'. Choose an NLI model."
         )
     torch.manual_seed(recipe.seed)
-    encoder = backbone.encoder(pretrained=not parent, with_head=bool(architecture.nli_classes))
+    on_base_model = not parent or _same_adapters(parent.network.architecture, architecture)
+    encoder = backbone.encoder(pretrained=on_base_model, with_head=bool(architecture.nli_classes))
     size = 4 * sum(weights.numel() for weights in encoder.parameters())
-    head = _inherit(encoder, parent, architecture, recipe, taxonomy) if parent else {}
+    inherited = {}
+    if parent:
+        inherited = (
+            stored_weights(parent) if on_base_model else _merged(parent, encoder, architecture)
+        )
+        if not _head_applies(parent, recipe, taxonomy):
+            inherited = {k: v for k, v in inherited.items() if k.startswith("encoder.")}
     network = build_network(encoder, architecture)
-    _load_head(network, head)
+    _load(network, inherited)
     description = Network(
         method=recipe.method,
         base_model=backbone.name,
@@ -79,7 +88,7 @@ def start(
         layout=spec,
         architecture=architecture,
     )
-    return Start(network, layout, description, backbone, parent)
+    return Start(network, layout, description, backbone, parent, on_base_model)
 
 
 def _labels(recipe: Recipe, levels: list[Level]) -> tuple[str, ...]:
@@ -128,33 +137,35 @@ def _graph(
     )
 
 
-def _inherit(
-    encoder: nn.Module,
-    parent: ModelFolder,
-    architecture: Architecture,
-    recipe: Recipe,
-    taxonomy: Taxonomy,
-) -> dict[str, Any]:
-    """Give the encoder the parent's weights, and return the parent's head if it still applies."""
+def _same_adapters(parent: Architecture, child: Architecture) -> bool:
+    """Then the parent's adapters learn on, and the child stays as small as its parent."""
+    alike = (parent.adapters, parent.nli_classes) == (child.adapters, child.nli_classes)
+    return alike and parent.adapters is not None
+
+
+def _merged(parent: ModelFolder, encoder: nn.Module, architecture: Architecture) -> dict[str, Any]:
+    """Give the encoder the parent's weights, with any adapters folded in, and return its head."""
     network = load_network(parent)
     merge_adapters(network)
     source = network.get_submodule("encoder")
     if parent.network.architecture.nli_classes and not architecture.nli_classes:
         source = without_head(source)
     encoder.load_state_dict(source.state_dict())
-    if recipe.method == "nli":  # its head knows no values, and suits any taxonomy
-        applies = recipe.nli.head == "backbone"
-    else:
-        applies = parent.manifest.taxonomy.level().names == taxonomy.level().names
-    if not applies or parent.network.method != recipe.method:
-        return {}
     return {k: v for k, v in network.state_dict().items() if not k.startswith("encoder.")}
 
 
+def _head_applies(parent: ModelFolder, recipe: Recipe, taxonomy: Taxonomy) -> bool:
+    if parent.network.method != recipe.method:
+        return False
+    if recipe.method == "nli":  # its head knows no values, and suits any taxonomy
+        return recipe.nli.head == "backbone"
+    return parent.manifest.taxonomy.level().names == taxonomy.level().names
+
+
 @torch.no_grad()
-def _load_head(network: nn.Module, head: dict[str, Any]) -> None:
+def _load(network: nn.Module, inherited: dict[str, Any]) -> None:
     """Main values come first in the last layer, so its rows fit with or without the finer level."""
     for name, weights in network.named_parameters():
-        if name in head and head[name].shape[1:] == weights.shape[1:]:
-            rows = min(len(weights), len(head[name]))
-            weights[:rows] = head[name][:rows]
+        if name in inherited and inherited[name].shape[1:] == weights.shape[1:]:
+            rows = min(len(weights), len(inherited[name]))
+            weights[:rows] = inherited[name][:rows]

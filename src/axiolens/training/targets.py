@@ -1,6 +1,7 @@
 """What the network should answer: for each output, how hard to pull its logit up and down."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,9 +15,9 @@ Targets = NDArray[np.float32]
 _BALANCE = 0.999  # Cui et al. 2019: n examples count as (1 - b^n) / (1 - b)
 
 
-def positive_weights(gold: NDArray[np.bool_], loss: Loss) -> NDArray[np.float64]:
+def positive_weights(gold: NDArray[Any], loss: Loss) -> NDArray[np.float64]:
     """How many negatives one positive of each value counts for."""
-    ones, zeros = gold.sum(0).clip(min=1), (~gold).sum(0).clip(min=1)
+    ones, zeros = gold.sum(0).clip(min=1), (1 - gold).sum(0).clip(min=1)
     weights = {
         "none": np.ones(len(ones)),
         "sqrt": np.sqrt(zeros / ones),
@@ -27,8 +28,9 @@ def positive_weights(gold: NDArray[np.bool_], loss: Loss) -> NDArray[np.float64]
     return capped
 
 
-def gold_targets(gold: NDArray[np.bool_], weights: NDArray[np.float64]) -> Targets:
-    return np.stack([gold * weights, ~gold], axis=1).astype(np.float32)
+def gold_targets(gold: NDArray[Any], weights: NDArray[np.float64]) -> Targets:
+    """A soft label pulls as a gold one would on average, if it were 1 with that chance."""
+    return np.stack([gold * weights, 1 - gold], axis=1).astype(np.float32)
 
 
 def soft_targets(logits: Logits, outputs: int) -> Targets:
