@@ -1,16 +1,92 @@
 """Mistakes that a user can mend. Each message names the cause and the fix."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 if TYPE_CHECKING:
     from pydantic import ValidationError
 
 
-class AxiolensError(Exception):
-    """The base of every error that axiolens raises on purpose."""
+@dataclass(frozen=True)
+class Setting:
+    """A setting that a message names, which each interface words in its own terms.
+
+    Args:
+        name: Its Python keyword, such as "text_column".
+        value: A value to suggest for it. True stands for a switch.
+    """
+
+    name: str
+    value: object = None
+
+
+Wording = Callable[[Setting], str]
+
+
+def as_keyword(setting: Setting) -> str:
+    """A setting as Python has it: `text_column=` or `date_order='dmy'`."""
+    return f"{setting.name}=" if setting.value is None else f"{setting.name}={setting.value!r}"
+
+
+def as_flag(setting: Setting) -> str:
+    """A setting as the command line has it: `--text-column` or `--date-order dmy`."""
+    flag, value = "--" + setting.name.replace("_", "-"), str(setting.value)
+    if setting.value is None or setting.value is True:
+        return flag
+    return f"{flag} {value}" if value and " " not in value else f'{flag} "{value}"'
+
+
+class Message:
+    """Sentences for a user, as a run of strings and settings.
+
+    `Message("Name one with ", Setting("sheet"), ".")` is a note. An error takes the same parts.
+    """
+
+    def __init__(self, *parts: str | Setting) -> None:
+        self.parts = parts
+
+    @property
+    def setting(self) -> str | None:
+        """The name of the setting at fault: the first that is mentioned."""
+        return next((part.name for part in self.parts if isinstance(part, Setting)), None)
+
+    def worded(self, wording: Wording) -> str:
+        return "".join(wording(p) if isinstance(p, Setting) else str(p) for p in self.parts)
+
+    def renamed(self, **names: str) -> Self:
+        """The same message for a caller that has other names for some settings."""
+        return type(self)(
+            *(
+                replace(part, name=names.get(part.name, part.name))
+                if isinstance(part, Setting)
+                else part
+                for part in self.parts
+            )
+        )
+
+    def __str__(self) -> str:
+        return self.worded(as_keyword)
+
+
+Note = str | Message
+
+
+def worded(note: Note, wording: Wording) -> str:
+    return note if isinstance(note, str) else note.worded(wording)
+
+
+class AxiolensError(Message, Exception):
+    """The base of every error that axiolens raises on purpose.
+
+    `setting` is the keyword that is at fault, if one is.
+    """
+
+    def __init__(self, *parts: str | Setting) -> None:
+        Message.__init__(self, *parts)
+        self.args = parts
 
 
 class InputError(AxiolensError, ValueError):

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
+from axiolens.errors import Note, as_flag, worded
+
 _LOG_SECONDS = 60
 
 
@@ -16,8 +18,8 @@ class Reporter:
 
         self._console = Console(stderr=True, quiet=quiet, markup=False, highlight=False)
 
-    def note(self, message: str) -> None:
-        self._console.print(message, soft_wrap=True, emoji=False)
+    def note(self, message: Note) -> None:
+        self._console.print(worded(message, as_flag), soft_wrap=True, emoji=False)
 
     @contextmanager
     def bar(

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from axiolens.cli import detect, download, evaluate, profile, sample, serve, train, tune, values
-from axiolens.errors import AxiolensError
+from axiolens.errors import AxiolensError, as_flag
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -45,7 +45,7 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         app(arguments, prog_name="axiolens")
     except AxiolensError as error:
-        sys.exit(f"Error: {error}")
+        sys.exit(f"Error: {error.worded(as_flag)}")
     except OSError as error:
         where = f" ({error.filename})" if error.filename else ""
         sys.exit(f"Error: {error.strerror or error}{where}. Mend that, and run this again.")
