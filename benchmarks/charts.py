@@ -9,8 +9,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from shared import ROOT, VALUEEVAL, main_figures, result, seeds
 
+from axiolens.datasets.valueeval import read_split
 from axiolens.reports.svg import COLOURS, GREY, as_svg
-from axiolens.tables.valueeval import read_split
 from axiolens.taxonomy import schwartz
 from axiolens.training.graph import adjacency
 from axiolens.training.recipe import GraphOptions

@@ -6,9 +6,9 @@ python benchmarks/coded_sample.py
 import numpy as np
 from shared import RESULTS, VALUEEVAL, record
 
+from axiolens.datasets.valueeval import read_split
 from axiolens.profiles.corpus import Sample
 from axiolens.profiles.prevalence import Estimator
-from axiolens.tables.valueeval import read_split
 from axiolens.taxonomy import schwartz
 
 STUDIES, CORPUS = 2000, 3000

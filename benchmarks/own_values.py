@@ -15,10 +15,10 @@ import numpy as np
 from shared import VALUEEVAL, record
 
 from axiolens import Detector
+from axiolens.datasets.valueeval import read_split
 from axiolens.evaluation.metrics import Counts, mean_average_precision
 from axiolens.models.folder import ModelFolder
 from axiolens.progress import Reporter
-from axiolens.tables.valueeval import read_split
 from axiolens.taxonomy import schwartz
 from axiolens.training.recipe import read_recipe
 from axiolens.training.train import train

@@ -11,9 +11,9 @@ import sys
 import numpy as np
 from shared import RESULTS, VALUEEVAL, record, seeds
 
+from axiolens.datasets.valueeval import read_labels, read_split
 from axiolens.evaluation.bootstrap import RESAMPLES, central_95, topic_draws
 from axiolens.evaluation.metrics import Counts
-from axiolens.tables.valueeval import read_labels, read_split
 from axiolens.taxonomy import schwartz
 
 

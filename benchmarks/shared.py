@@ -68,7 +68,7 @@ def seeds(name):
 
 
 def arguments(split):
-    from axiolens.tables.valueeval import read_arguments
+    from axiolens.datasets.valueeval import read_arguments
 
     return read_arguments(VALUEEVAL / f"arguments-{split}.tsv")
 

@@ -5,9 +5,9 @@ import torch
 from torch_geometric.nn import GCNConv
 
 from axiolens import Argument
+from axiolens.datasets.valueeval import read_split
 from axiolens.networks.label_graph import GraphConvolution
 from axiolens.networks.scorer import tensors
-from axiolens.tables.valueeval import read_split
 from axiolens.taxonomy import Taxonomy, schwartz
 from axiolens.training.adversarial import Perturbation, adversarial_loss, applied
 from axiolens.training.graph import adjacency

@@ -11,6 +11,6 @@ def download(
     source: Annotated[str | None, Option(help="A mirror's URL, in place of Zenodo.")] = None,
 ) -> None:
     """Fetch the data set Touché23-ValueEval (CC BY-SA 4.0) and check its checksums."""
-    from axiolens.tables import download as data
+    from axiolens.datasets import download as data
 
     data.download(output, source or data.SOURCE, data.CHECKSUMS, print)

@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import Any
 
+from axiolens.datasets.valueeval import positions, read_arguments, read_labels, topics
 from axiolens.errors import InputError
 from axiolens.evaluation.bootstrap import compare, intervals
 from axiolens.evaluation.metrics import summarise
 from axiolens.tables.reading import read_table
 from axiolens.tables.table import cell_text
-from axiolens.tables.valueeval import positions, read_arguments, read_labels, topics
 
 _BASELINES = "aristotle"  # the organisers' team name
 

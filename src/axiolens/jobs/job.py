@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from axiolens.argument import Argument
+from axiolens.datasets.download import CHECKSUMS
 from axiolens.detection.analysis import Analysis, Evidence, Reading
 from axiolens.detection.rows import ScoredRows, read_each
 from axiolens.errors import InputError
@@ -17,7 +18,6 @@ from axiolens.models.folder import DEFAULT, ModelFolder
 from axiolens.models.scorer import Scorer
 from axiolens.tables import scored
 from axiolens.tables.columns import ColumnNames
-from axiolens.tables.download import CHECKSUMS
 from axiolens.tables.reading import ReadOptions
 from axiolens.tables.table import Row, Table
 

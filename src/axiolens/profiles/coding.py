@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from axiolens.datasets.labelled import parse_flag
 from axiolens.errors import InputError, listing
 from axiolens.profiles.levels import choose_level
 from axiolens.tables import scored
-from axiolens.tables.labelled import parse_flag
 from axiolens.tables.reading import ReadOptions, read_table
 from axiolens.tables.scored_reading import Key, ScoredTable, label
 from axiolens.tables.table import Row, Table, cell_text

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
+from axiolens.datasets.labelled import LabelledArguments
+from axiolens.datasets.own_labels import read_own_labels
+from axiolens.datasets.valueeval import read_split
 from axiolens.errors import InputError, listing
 from axiolens.progress import Reporter
-from axiolens.tables.labelled import LabelledArguments
-from axiolens.tables.own_labels import read_own_labels
 from axiolens.tables.reading import ReadOptions
-from axiolens.tables.valueeval import read_split
 from axiolens.taxonomy import Taxonomy, read_taxonomy, schwartz
 from axiolens.training.recipe import Recipe
 

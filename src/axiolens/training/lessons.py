@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from axiolens.argument import Argument
+from axiolens.datasets.labelled import LabelledArguments
 from axiolens.detection.passages import passages_of
 from axiolens.errors import RecipeError, suggestion
 from axiolens.models.folder import ModelFolder
@@ -12,7 +13,6 @@ from axiolens.models.layouts import Layout
 from axiolens.models.scorer import MeanScorer
 from axiolens.progress import Reporter
 from axiolens.tables.columns import ColumnNames, TextColumns
-from axiolens.tables.labelled import LabelledArguments
 from axiolens.tables.reading import read_table
 from axiolens.taxonomy import Level
 from axiolens.training.data import Splits, fixed_sample

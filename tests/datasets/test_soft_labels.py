@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from support import FAITH, NATURE, write_csv
 
+from axiolens.datasets.own_labels import read_own_labels
 from axiolens.errors import InputError
-from axiolens.tables.own_labels import read_own_labels
 
 GRADES = {"sure": 0.9, "possible": 0.25}
 

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from axiolens.datasets.labelled import LabelledArguments, parse_chance, parse_flag
+from axiolens.datasets.valueeval import topics
 from axiolens.errors import InputError, listing, suggestion
 from axiolens.tables.columns import ColumnNames, TextColumns
-from axiolens.tables.labelled import LabelledArguments, parse_chance, parse_flag
 from axiolens.tables.reading import ReadOptions, read_table
 from axiolens.tables.table import Row, Table, cell_text
-from axiolens.tables.valueeval import topics
 from axiolens.taxonomy import Taxonomy, name_key, schwartz
 
 MAX_LABELS = 1000

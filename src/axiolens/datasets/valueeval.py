@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axiolens.argument import Argument
+from axiolens.datasets.labelled import LabelledArguments, parse_flag
 from axiolens.errors import InputError, listing, suggestion
 from axiolens.tables.columns import ID, TextColumns
-from axiolens.tables.labelled import LabelledArguments, parse_flag
 from axiolens.tables.reading import read_table
 from axiolens.tables.table import cell_text
 from axiolens.taxonomy import Taxonomy, name_key

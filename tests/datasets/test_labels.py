@@ -6,11 +6,11 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 from support import write_csv
 
+from axiolens.datasets import download
+from axiolens.datasets.own_labels import read_own_labels
+from axiolens.datasets.valueeval import read_split
 from axiolens.errors import InputError
 from axiolens.files import sha256
-from axiolens.tables import download
-from axiolens.tables.own_labels import read_own_labels
-from axiolens.tables.valueeval import read_split
 from axiolens.taxonomy import Taxonomy, schwartz
 
 

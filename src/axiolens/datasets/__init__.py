@@ -1,0 +1,1 @@
+"""Labelled data: the shared task's files, and users' own tables."""
