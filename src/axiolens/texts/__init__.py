@@ -1,0 +1,1 @@
+"""One rule for reading every text: tidying, missing answers, language, speakers, passages."""

@@ -1,0 +1,121 @@
+"""Whether a text is in a language that the model reads, and if not, in which.
+
+No identifier can tell from two words alone, so the question is put one way: a text counts as
+being in an expected language until there is evidence for another. The evidence is py3langid's
+log odds (Lui and Baldwin 2012), and more is asked for where the words are in an English
+dictionary. benchmarks/languages.py measures the rule and the other libraries.
+"""
+
+import gzip
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+import regex
+
+from axiolens.texts.words import LETTER, count_words
+
+ENGLISH = "en"
+UNKNOWN = "und"
+
+_DATA = files("axiolens.texts") / "data"
+_LATIN_WORD = regex.compile(r"\p{Latin}[\p{Latin}\p{M}]*+")
+# A lone letter is a symbol or a part of an emoticon, unless the text has nothing else.
+_OTHER_SCRIPT = regex.compile(r"(?:[\p{L}--\p{Latin}]\p{M}*+){2,}", regex.VERSION1)
+_SCRIPTS = (
+    "Latin Greek Cyrillic Armenian Georgian Hebrew Arabic Ethiopic Devanagari Bengali Gurmukhi "
+    "Gujarati Oriya Tamil Telugu Kannada Malayalam Sinhala Thai Lao Tibetan Myanmar Khmer Hangul "
+    "Han Hiragana Katakana Common"
+)
+# A script that the identifier has not seen, or one that a wrong encoding made into accented letters
+_UNNAMEABLE = regex.compile(
+    r"[\xc0-\xff]{4,}|[\p{L}--[" + "".join(rf"\p{{{name}}}" for name in _SCRIPTS.split()) + "]]+",
+    regex.VERSION1,
+)
+_SAMPLE = 2_000  # characters
+
+# In log odds against the best expected language:
+_LEAD = 4.0  # what another language needs
+_LEAD_FOR_ONE_WORD = 5.0  # more, where one word is in doubt: it may be a name or a slip
+_LEAD_FOR_ENGLISH_WORDS = 10.0  # more, times the share of words that are English
+_LEAD_FOR_UNCOMMON = 8.0  # more, for an uncommon language
+
+
+def identify(text: str, expected: Sequence[str] = (ENGLISH,)) -> str:
+    """The ISO 639-1 code of a text's language, or "und" for one that cannot be named.
+
+    Args:
+        text: A tidied sentence or passage with at least one letter.
+        expected: The languages that have the benefit of the doubt.
+    """
+    text = text[:_SAMPLE].lower()
+    if not text.isascii() and _is_unnameable(text):
+        return UNKNOWN
+    dictionary = _english_words() if ENGLISH in expected else frozenset()
+    latin = _LATIN_WORD.findall(text)
+    if not dictionary.issuperset(latin):
+        text = _loans().sub("so", text)
+        latin = _LATIN_WORD.findall(text)
+    english = sum(word in dictionary for word in latin)
+    in_other_scripts = 0 if text.isascii() else count_words(" ".join(_OTHER_SCRIPT.findall(text)))
+    if not latin or in_other_scripts > english:
+        scores = _log_odds(text)
+        del scores[ENGLISH]
+        return _best(scores, expected, _LEAD)
+    if english == len(latin) and not in_other_scripts:
+        return ENGLISH
+    lead = _LEAD + _LEAD_FOR_ENGLISH_WORDS * english / len(latin)
+    if len(latin) - english == 1:
+        lead += _LEAD_FOR_ONE_WORD
+    return _best(_log_odds(text), expected, lead)
+
+
+def language_name(code: str) -> str:
+    """A language's name in English, such as "German" for "de"."""
+    names: dict[str, str] = _languages()["common"] | _languages()["others"]
+    return names.get(code, "an unknown language")
+
+
+def _log_odds(text: str) -> dict[str, float]:
+    import py3langid  # its model takes a second to load, and plain English never needs it
+
+    common, others = _languages()["common"], _languages()["others"]
+    # The spaces show it where the first word starts and the last one ends.
+    return {
+        code: score if code in common else score - _LEAD_FOR_UNCOMMON
+        for code, score in py3langid.rank(f" {text} ")
+        if code in common or code in others
+    }
+
+
+def _best(scores: dict[str, float], expected: Sequence[str], lead: float) -> str:
+    return max(scores, key=lambda code: scores[code] + (lead if code in expected else 0))
+
+
+def _is_unnameable(text: str) -> bool:
+    odd = sum(map(len, _UNNAMEABLE.findall(text)))
+    return odd > 0 and 2 * odd > len(LETTER.findall(text))
+
+
+@cache
+def _languages() -> dict[str, Any]:
+    return tomllib.loads((_DATA / "languages.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _english() -> dict[str, Any]:
+    return tomllib.loads((_DATA / "english.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _english_words() -> frozenset[str]:
+    dictionary = gzip.decompress((_DATA / "english-words.txt.gz").read_bytes()).decode()
+    return frozenset(dictionary.split() + _english()["words"].split())
+
+
+@cache
+def _loans() -> regex.Pattern[str]:
+    phrases = (loan.replace(" ", "[ -]") for loan in _english()["loans"])
+    return regex.compile(rf"\b(?:{'|'.join(phrases)})\b")

@@ -1,0 +1,24 @@
+"""What counts as a word, in scripts with spaces and without."""
+
+import regex
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\u30fc\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_RUN = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]][[\p{{L}}\p{{M}}\p{{N}}\u200c]--[{_UNSPACED}]]*+"
+# Where a script has no spaces, a run of about the length of its words stands in for one.
+WORD = regex.compile(
+    rf"{_RUN}(?:(?:['\u2019-]|(?<=\d)[.,](?=\d)){_RUN})*+"
+    r"|\p{Han}{1,2}"
+    r"|[\p{Hiragana}\p{Katakana}\u30fc]{1,3}"
+    rf"|(?:[\p{{L}}&&[{_UNSPACED}]]\p{{M}}*+){{1,4}}",
+    regex.VERSION1,
+)
+LETTER = regex.compile(r"\p{L}")
+
+
+def count_words(text: str) -> int:
+    """How many words a text has. Numbers count; punctuation and emoji do not.
+
+    Args:
+        text: Any text. Tidy it first if its markup should not count.
+    """
+    return sum(1 for _ in WORD.finditer(text))

@@ -1,0 +1,50 @@
+import pytest
+
+from axiolens.texts.missing import missing_among
+from axiolens.texts.status import Status, language_in, other_language
+from axiolens.texts.words import count_words
+
+
+@pytest.mark.parametrize(
+    ("cells", "missing"),
+    [
+        (["Left", "NA", " ", "#N/A", "nan", "[deleted]"], {"NA", " ", "#N/A", "nan", "[deleted]"}),
+        (["ZA", "NA", "bw", "UK", "NULL"], {"NULL"}),
+        (["CA", "NY", "NA"], {"NA"}),
+        (["NA"], {"NA"}),
+        (["Catholic", "None", "-"], set()),
+        (["1.5", "-2", "None", "-", "."], {"None", "-", "."}),
+        (["2021-03-04T12:30:00Z", "NaT", "None"], {"NaT", "None"}),
+    ],
+)
+def test_what_is_missing_in_a_column(cells, missing):
+    assert missing_among(cells) == missing
+
+
+def test_own_markers_are_always_missing():
+    assert missing_among(["ZA", "NA", "-99", "Not  asked"], ["na", "-99", "not asked"]) == {
+        "NA",
+        "-99",
+        "Not  asked",
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("I don't want a well-known 1,000.50 tax - ever! 😀", 8),
+        ("family,friends", 2),
+        ("मेरा परिवार", 2),
+        ("家庭健康", 2),
+        ("...", 0),
+    ],
+)
+def test_words_are_counted(text, words):
+    assert count_words(text) == words
+
+
+def test_a_written_status_is_read_back():
+    assert other_language("de") == "not English (de)"
+    assert Status.of("not English (de)") is Status.OTHER_LANGUAGE
+    assert language_in("not English (de)") == "de"
+    assert (language_in("ok"), Status.of("mine")) == (None, None)
