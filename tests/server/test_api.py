@@ -8,7 +8,7 @@ from dataclasses import asdict
 
 import httpx
 import pytest
-from support import GERMAN, NATURE, SAFETY
+from support import GERMAN, NATURE, ROOT, SAFETY
 
 from axiolens import Argument, Detector
 
@@ -58,6 +58,17 @@ def test_refusals_name_their_cause(url, route, request_, status, cause):
     assert reply.status_code == status and cause in reply.json()["detail"]
 
 
+def test_nothing_is_loaded_from_another_host(url):
+    page = httpx.get(url)
+    assert "default-src 'self';" in page.headers["content-security-policy"]
+    files = [path.name for path in (ROOT / "src/axiolens/server/page").iterdir()]
+    for path in ["openapi.json", *(f"page/{name}" for name in files)]:
+        text = httpx.get(f"{url}/{path}").raise_for_status().text
+        assert not re.findall(r"//(?!www.w3.org/2000/svg)\w\S+", text)
+    # FastAPI's viewers of the description would fetch their scripts.
+    assert [httpx.get(f"{url}/{name}").status_code for name in ("docs", "redoc")] == [404, 404]
+
+
 def test_another_address_needs_a_key(cli):
     assert "--allow-no-key" in cli("serve", "--host", "0.0.0.0", fails=True).error
 
@@ -73,7 +84,7 @@ def test_a_key_guards_all_but_the_page_and_health(serving):
 
 
 def test_a_long_text_blocks_nobody_outlives_sigterm_and_is_not_logged(serving):
-    with serving("--max-queue", 4) as server, ThreadPoolExecutor() as pool:
+    with serving("--max-queue", 4, SHUTDOWN_SECONDS=120) as server, ThreadPoolExecutor() as pool:
 
         def post(text):
             return httpx.post(f"{server.url}/v1/detect", json={"text": text}, timeout=120)

@@ -16,9 +16,14 @@ _RUNS_FOR_WORDS = 25  # one for each word of a passage
 _LARGE_QUEUE = 32  # times the small one: who sends much expects to wait
 
 
-def busy() -> HTTPException:
+def busy(cause: str = "The server is busy.") -> HTTPException:
     retry = {"Retry-After": str(limits.RETRY_SECONDS)}
-    return HTTPException(503, "The server is busy. Try again in a moment.", retry)
+    return HTTPException(503, f"{cause} Try again in a moment.", retry)
+
+
+def gone() -> HTTPException:
+    """Nobody reads this reply. It ends the request, and is counted in the metrics."""
+    return HTTPException(499, "The client has gone.")
 
 
 class Admission:

@@ -5,7 +5,7 @@ import json
 from functools import cache
 from typing import Any
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from axiolens.argument import Argument
 from axiolens.detection.analysis import Analysis
@@ -13,7 +13,7 @@ from axiolens.detection.result import Detection
 from axiolens.errors import InputError
 from axiolens.models.folder import CARD, ModelFolder
 from axiolens.server import limits, schemas
-from axiolens.server.admission import Admission
+from axiolens.server.admission import Admission, gone
 from axiolens.server.engine import Engine
 from axiolens.taxonomy import Taxonomy
 
@@ -23,9 +23,10 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
         400: "The body cannot be read.",
         401: "The API key is missing or wrong.",
         403: "The request came from another site's page, or names a foreign host.",
+        408: "The body stalled on its way.",
         413: f"The body is larger than {limits.BODY_BYTES:,} bytes.",
         422: "The request is not valid.",
-        503: "The queue is full. Retry-After says when to try again.",
+        503: "The queue is full, or the server is stopping. Retry-After says when to try again.",
     }.items()
 }
 
@@ -88,10 +89,13 @@ def api_routes(folder: ModelFolder, engine: Engine, admission: Admission) -> API
 async def _while_connected(work: asyncio.Future[Any], client: Request) -> None:
     """Wait for the work, unless the client leaves: the only message that can follow a body."""
     leaving = asyncio.ensure_future(client.receive())
-    await asyncio.wait([work, leaving], return_when=asyncio.FIRST_COMPLETED)
-    leaving.cancel()
-    if work.cancel():
-        raise HTTPException(499, "The client has gone.")
+    try:
+        await asyncio.wait([work, leaving], return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        leaving.cancel()
+        work.cancel()
+    if work.cancelled():
+        raise gone()
 
 
 def _argument(text: str | schemas.Text, position: int) -> Argument:

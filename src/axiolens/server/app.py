@@ -1,11 +1,11 @@
 """The application: its routes, guards and error replies put together."""
 
-import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 
 from fastapi import FastAPI, HTTPException, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
@@ -32,9 +32,9 @@ def create_app(
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        yield  # uvicorn comes back here once the requests in flight are answered
-        await asyncio.to_thread(engine.stop)
-        await asyncio.to_thread(uploads.close)
+        yield  # uvicorn comes back here once the requests in flight are answered or given up
+        await run_in_threadpool(engine.stop)
+        await run_in_threadpool(uploads.close)
 
     app = FastAPI(
         title="axiolens",
@@ -43,6 +43,8 @@ def create_app(
         lifespan=lifespan,
         docs_url=None,  # both of FastAPI's viewers load their code from elsewhere
         redoc_url=None,
+        # FastAPI would hand addresses and errors to any OpenTelemetry collector that is set up.
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         generate_unique_id_function=lambda route: route.name,
     )
 

@@ -1,5 +1,6 @@
-"""The checks that come before a request's body is read."""
+"""The checks that come before a request's body is read, and the limits on reading it."""
 
+import asyncio
 import hmac
 import ipaddress
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from axiolens.server import limits
 from axiolens.server.admission import Admission, busy
+from axiolens.server.pace import Body, Reply, Room
 
 UPLOADS = "/page/tables"
 _BEHIND_THE_KEY = ("/v1", "/metrics", UPLOADS)
@@ -33,25 +35,34 @@ def is_loopback(host: str) -> bool:
 
 class Guard:
     def __init__(self, app: ASGIApp, access: Access, admission: Admission) -> None:
-        self._app, self._access, self._admission, self._buffered = app, access, admission, 0
+        self._app, self._access, self._admission = app, access, admission
+        self._tables, self._bodies = Room(), Room()  # apart, so that tables never shut out the API
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         headers = Headers(scope=scope)
-        limit = limits.UPLOAD_BYTES if scope["path"] == UPLOADS else limits.BODY_BYTES
-        size = int(headers.get("content-length", limit if "transfer-encoding" in headers else 0))
+        if scope["path"] == UPLOADS:
+            limit, room = limits.UPLOAD_BYTES, self._tables
+        else:
+            limit, room = limits.BODY_BYTES, self._bodies
+        size = int(headers.get("content-length", 0))
         refusal = (
             self._of_sender(scope, headers) or self._of_size(size, limit) or self._of_load(scope)
         )
         if refusal:
-            reply = JSONResponse({"detail": refusal.detail}, refusal.status_code, refusal.headers)
-            return await reply(scope, receive, send)
-        self._buffered += size
+            return await _response(refusal)(scope, receive, send)
+        body, reply = Body(receive, room), Reply(send)
+        app = RequestBodyLimitMiddleware(self._app, limit)
         try:
-            return await RequestBodyLimitMiddleware(self._app, limit)(scope, receive, send)
+            # Only POST has its body read. A download listens too, but for its client's leaving.
+            await app(scope, body if scope["method"] == "POST" else receive, reply)
+        except asyncio.CancelledError:  # by uvicorn, when the time to shut down is over
+            if not reply.started:
+                await _response(busy("The server is shutting down."))(scope, receive, send)
         finally:
-            self._buffered -= size
+            body.release()
+        return None
 
     def _of_sender(self, scope: Scope, headers: Headers) -> HTTPException | None:
         host = headers.get("host", "localhost")
@@ -74,9 +85,13 @@ class Guard:
             return HTTPException(
                 413, f"That is more than the limit of {limit / 1e6:g} MB. {advice}"
             )
-        return busy() if size and self._buffered + size > limits.BUFFERED_BYTES else None
+        return None
 
     def _of_load(self, scope: Scope) -> HTTPException | None:
         """In a flood, parsing what will be refused anyway would leave no time to refuse it all."""
         flooded = scope["path"].startswith("/v1/detect") and self._admission.is_full("small")
         return busy() if flooded else None
+
+
+def _response(refusal: HTTPException) -> JSONResponse:
+    return JSONResponse({"detail": refusal.detail}, refusal.status_code, refusal.headers)

@@ -61,6 +61,7 @@ def page_routes(uploads: Uploads) -> APIRouter:
             with upload.source.open("wb") as file:
                 async for chunk in request.stream():
                     file.write(chunk)
+                    upload.touch()  # on a slow line, this may outlast the hour
             return _json({"id": key, **await asyncio.to_thread(upload.survey)})
         except BaseException:
             uploads.drop(key)

@@ -1,5 +1,6 @@
 """Starting the server."""
 
+import logging
 import socket
 
 import uvicorn
@@ -9,8 +10,11 @@ from axiolens.detection.loading import load_scorer
 from axiolens.errors import InputError
 from axiolens.models.folder import ModelFolder
 from axiolens.progress import Reporter
+from axiolens.server import limits
 from axiolens.server.app import create_app
+from axiolens.server.connection import Connection
 from axiolens.server.guard import Access, is_loopback
+from axiolens.server.stopping import own_temporary_folder
 
 
 def run_server(
@@ -31,16 +35,28 @@ def run_server(
     if api_key and not all("!" <= character <= "~" for character in api_key):
         raise InputError("The API key must be plain ASCII without spaces, to fit in a header.")
     folder = ModelFolder.open(model)
-    with _listen(host, port) as listener:
+    with _listen(host, port) as listener, own_temporary_folder():
         scorer = load_scorer(folder, threads)
         scorer.logits([Argument("The first call is the slowest.")])
         access = Access(api_key, any_host=bool(api_key) or allow_no_key)
         app = create_app(folder, scorer, access, max_queue)
         name = f"[{host}]" if ":" in host else host
         Reporter().note(f"Serving on http://{name}:{listener.getsockname()[1]} (Ctrl-C stops it)")
-        # No access log: the address of an upload holds the name of a user's file.
-        config = uvicorn.Config(app, log_level="warning", access_log=False, server_header=False)
+        config = uvicorn.Config(
+            app,
+            http=Connection,
+            timeout_graceful_shutdown=limits.SHUTDOWN_SECONDS,
+            log_level="warning",
+            access_log=False,  # the address of an upload holds the name of a user's file
+            server_header=False,
+        )
+        logging.getLogger("asyncio").addFilter(_is_no_lost_client)
         uvicorn.Server(config).run([listener])
+
+
+def _is_no_lost_client(record: logging.LogRecord) -> bool:
+    """On Windows, the event loop logs a traceback for a connection that its client has reset."""
+    return not (record.exc_info and isinstance(record.exc_info[1], ConnectionError))
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -52,4 +68,7 @@ def _listen(host: str, port: int) -> socket.socket:
             f"Cannot listen on {host}, port {port}. Choose another --port or --host. ({error})"
         ) from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if hasattr(socket, "TCP_NOTSENT_LOWAT"):  # not on Windows
+        # Megabytes queued in the kernel would hide the progress of a client that reads slowly.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, limits.PROGRESS_BYTES)
     return listener

@@ -5,7 +5,7 @@ import secrets
 import shutil
 import tempfile
 import time
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -34,6 +34,7 @@ class Upload:
     options: ReadOptions
     touched: float = field(default_factory=time.monotonic)
     state: Literal["new", "running", "done", "failed", "dropped"] = "new"
+    runs: int = 0
     done: int = 0
     total: int = 0
     notes: list[str] = field(default_factory=list)
@@ -48,12 +49,20 @@ class Upload:
         return self.options.format if self.options.format in OUTPUT_FORMATS else "csv"
 
     @property
+    def results(self) -> Path:
+        """A new folder for each run, since Windows cannot replace a file that is being fetched."""
+        return self.folder / f"run-{self.runs}"
+
+    @property
     def scored(self) -> Path:
-        return self.folder / f"scored.{self.kind}"
+        return self.results / f"scored.{self.kind}"
 
     @property
     def report(self) -> Path:
-        return self.folder / "report.html"
+        return self.results / "report.html"
+
+    def touch(self) -> None:
+        self.touched = time.monotonic()
 
     def survey(self) -> dict[str, Any]:
         """The columns to choose from, and the text's if that is plain."""
@@ -71,7 +80,7 @@ class Upload:
 class Uploads:
     def __init__(self, model: ModelFolder, engine: Engine) -> None:
         self._model, self._engine = model, engine
-        self._root = tempfile.TemporaryDirectory(prefix="axiolens-")
+        self._root = tempfile.TemporaryDirectory(prefix="axiolens-", ignore_cleanup_errors=True)
         self._worker = ThreadPoolExecutor(1, "tables")
         self._uploads: dict[str, Upload] = {}
 
@@ -90,33 +99,41 @@ class Uploads:
     def get(self, key: str) -> Upload:
         if key not in self._uploads:
             raise HTTPException(404, "The server no longer has this table. Choose the file again.")
-        self._uploads[key].touched = time.monotonic()
+        self._uploads[key].touch()
         return self._uploads[key]
 
     def start(self, upload: Upload, text_column: str, group_column: str | None) -> None:
         if upload.state == "running":
             raise HTTPException(409, "This table is being scored. Wait for that to end.")
+        _remove(upload.results)
+        upload.runs += 1
+        upload.results.mkdir()
         upload.state, upload.done, upload.notes, upload.error = "running", 0, [], ""
         self._worker.submit(self._run, upload, text_column, group_column)
 
     def drop(self, key: str) -> None:
         if upload := self._uploads.pop(key, None):
             upload.state = "dropped"
-            shutil.rmtree(upload.folder, ignore_errors=True)
+            _remove(upload.folder)
 
     def drop_old(self) -> None:
         for key, upload in list(self._uploads.items()):
             if time.monotonic() - upload.touched > limits.TABLE_SECONDS:
                 self.drop(key)
+        for folder in Path(self._root.name).glob("*"):
+            if folder.name not in self._uploads:
+                _remove(folder)
 
     def close(self) -> None:
-        self._worker.shutdown(cancel_futures=True)
+        for key in list(self._uploads):
+            self.drop(key)
+        last_in_line = self._worker.submit(lambda: None)
+        wait([last_in_line], limits.SHUTDOWN_STALL_SECONDS)
+        self._worker.shutdown(wait=False, cancel_futures=True)
         self._root.cleanup()
 
     def _run(self, upload: Upload, text_column: str, group_column: str | None) -> None:
         try:
-            for earlier in (upload.scored, upload.report):
-                earlier.unlink(missing_ok=True)
             self._score(upload, text_column)
             self._report(upload, group_column)
         except AxiolensError as error:
@@ -125,7 +142,10 @@ class Uploads:
             upload.error = "The server could not finish this table."
             if upload.state != "dropped":  # the message itself might quote a text
                 logging.getLogger("uvicorn.error").error("A table failed: %s", type(error).__name__)
-        upload.state = "failed" if upload.error else "done"
+        if upload.state == "dropped":
+            _remove(upload.folder)
+        else:
+            upload.state = "failed" if upload.error else "done"
 
     def _score(self, upload: Upload, text_column: str) -> None:
         settings = Settings(
@@ -134,7 +154,7 @@ class Uploads:
             reading=upload.options,
         )
         job = Job([upload.source], settings, upload.name, self._model)
-        upload.total, draft = job.rows, upload.folder / "draft"
+        upload.total, draft = job.rows, upload.results / "draft"
         summary = write_scored(job, self._engine, draft, upload.kind, upload.advance)
         if sidecar := job.sidecar():
             sidecar_path(upload.scored).write_bytes(sidecar.to_bytes())
@@ -151,3 +171,8 @@ class Uploads:
         report = render_report(profile, passage_finder(profile.corpus, self._model, self._engine))
         upload.report.write_bytes(report.encode(errors="backslashreplace"))
         upload.notes += profile.warnings
+
+
+def _remove(folder: Path) -> None:
+    """Windows keeps a file that is open, so the end of a job and `drop_old` try again."""
+    shutil.rmtree(folder, ignore_errors=True)
