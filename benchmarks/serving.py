@@ -1,19 +1,24 @@
 """The server under load, on loopback. The clients share the machine's cores with it.
 
 python benchmarks/serving.py [SECONDS OF OVERLOAD]
+python benchmarks/serving.py slow    (only slow clients, in about a minute)
 """
 
 import asyncio
 import itertools
 import json
+import os
 import re
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections import Counter
+from pathlib import Path
 
 import psutil
+import slow_clients
 import uvloop
 from shared import AXIOLENS, corpus, record, timed
 
@@ -97,8 +102,7 @@ async def overload(clients, texts, rate, seconds, server):
     }
 
 
-async def run(server, seconds):
-    clients = Clients(int(re.search(r":(\d+)", server.stderr.readline())[1]))
+async def under_load(server, clients, seconds):
     texts, detector = corpus(3000), Detector()
     figures = {"median_milliseconds": await latency(clients, texts[:400])}
     figures["offline"] = len(texts) / timed(lambda: list(detector.detect_many(texts)))
@@ -110,13 +114,24 @@ async def run(server, seconds):
     return figures | {"overload": await overload(clients, texts, 5 * rate, seconds, process)}
 
 
-if __name__ == "__main__":
-    with subprocess.Popen(
-        [*AXIOLENS, "serve", "--port", "0"], stderr=subprocess.PIPE, text=True
-    ) as up:
-        try:
-            found = uvloop.run(run(up, int(sys.argv[1]) if sys.argv[1:] else 60))
-        finally:
-            up.terminate()
-    record("serving", found)
+def measure(name, part):
+    """Record what `part` finds on a new server, which has a temporary folder of its own."""
+    command = [*AXIOLENS, "serve", "--port", "0"]
+    with tempfile.TemporaryDirectory() as folder:
+        environment = os.environ | {"TMPDIR": folder}
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as up:
+            try:
+                clients = Clients(int(re.search(r":(\d+)", up.stderr.readline())[1]))
+                found = uvloop.run(part(up, clients, Path(folder)))
+            finally:
+                up.terminate()
+    record(name, found)
     print(json.dumps(found, indent=1))
+
+
+if __name__ == "__main__":
+    if sys.argv[1:] == ["slow"]:
+        measure("serving-slow", slow_clients.run)
+    else:
+        seconds = int(sys.argv[1]) if sys.argv[1:] else 60
+        measure("serving", lambda server, clients, _: under_load(server, clients, seconds))

@@ -7,7 +7,7 @@ import re
 
 from markup import measured, method, short, span, table
 from paper_tables import ABLATIONS, TABLE_1, ablations, nli_search, nli_speed, own_values, table_1
-from shared import ROOT, main_figures, result
+from shared import RESULTS, ROOT, main_figures, result
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SYSTEMS = {
@@ -156,6 +156,34 @@ def serving():
     return measured("serving", ["Load", "Result"], rows)
 
 
+def slow_clients():
+    if not (RESULTS / "serving-slow").is_dir():
+        return "`python benchmarks/serving.py slow` measures this."
+    found = result("serving-slow")
+    line, meanwhile, end = found["slow_line"], found["meanwhile"], found["shutdown"]
+    answers = ", ".join(f"{n:,} got {status}" for status, n in meanwhile["answers"].items())
+    rows = [
+        *(
+            [kind, f"All {found['each']} dropped within {wait:.0f} s" if wait else "Not dropped"]
+            for kind, wait in found["seconds_until_dropped"].items()
+        ),
+        [
+            f"Uploads {line['bytes_a_second'] / 1e3:g} kB a second for {line['seconds']} s",
+            f"Got {line['status']}",
+        ],
+        [
+            "Asks `/v1/detect` meanwhile",
+            f"{answers}, with a median wait of {meanwhile['median_milliseconds']:.1f} ms",
+        ],
+        [
+            "Waits for a long text at SIGTERM, while one of each kind hangs",
+            f"Got {end['in_flight']}. The server ended after {end['seconds']:.1f} s, and left "
+            f"{end['files_left']} files and {end['log_lines']} lines of log",
+        ],
+    ]
+    return measured("serving-slow", ["Client", "Result"], rows)
+
+
 def coded_sample():
     def cells(figures):
         flagged = figures["flagged_too_rare"]
@@ -235,7 +263,7 @@ def speeches():
 
 PARTS = [
     *(headline, accuracy, leads, validation, behaviour, evidence, coded_sample, speeches),
-    *(speed, throughput, scale, serving),
+    *(speed, throughput, scale, serving, slow_clients),
     *(table_1, ablations, own_values, nli_search, nli_speed),
 ]
 
