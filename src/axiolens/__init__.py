@@ -1,5 +1,6 @@
 """Find the human values behind arguments and other text."""
 
+from axiolens import privacy as _privacy  # noqa: F401 (before any library reads its settings)
 from axiolens.argument import Argument
 from axiolens.detection.detector import Detector
 from axiolens.detection.result import Detection, Span

@@ -1,3 +1,5 @@
+import re
+
 import openpyxl
 import pytest
 from hypothesis import given, settings
@@ -25,12 +27,19 @@ def test_any_text_comes_back_from_any_format(tmp_path_factory, kind, texts):
 
 @pytest.mark.parametrize("text", ["=1+1", "+cmd", "-2+3", "@SUM(A1)", "\t=1", " =1"])
 def test_a_formula_is_made_text(text):
-    assert guarded(text) == "'" + text
+    assert guarded(text).startswith("'") and unguarded(guarded(text)) == text
 
 
 @pytest.mark.parametrize("text", ["-1", "+2.5", "-1e-3", "-4%", "a=b"])
 def test_a_number_is_left_alone(text):
     assert guarded(text) == text
+
+
+@given(st.text(st.sampled_from("a1 ,;|\"'\t\n=-@"), min_size=1))
+def test_a_formula_after_any_other_separator_is_made_text(text):
+    written = guarded("a" + text, "\t")
+    assert not re.search(r'[,;|\t\n][" ]*[=@-]', written)
+    assert unguarded(written) == "a" + text
 
 
 def test_a_formula_in_a_workbook_is_typed_as_text(tmp_path):

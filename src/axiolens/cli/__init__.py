@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from axiolens.cli import detect, download, evaluate, profile, sample, serve, train, tune, values
+from axiolens.cli.process import Command, tidy_endings
 from axiolens.errors import AxiolensError, as_flag
 
 app = typer.Typer(
@@ -21,7 +22,7 @@ for command in (
     *(detect.detect, profile.profile, sample.sample, values.values, serve.serve),
     *(train.train, tune.tune, evaluate.evaluate, download.download),
 ):
-    app.command()(command)
+    app.command(cls=Command)(command)
 
 
 def _show_version(asked: bool) -> None:
@@ -43,7 +44,8 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for consoles that lack a letter
     try:
-        app(arguments, prog_name="axiolens")
+        with tidy_endings():
+            app(arguments, prog_name="axiolens")
     except AxiolensError as error:
         sys.exit(f"Error: {error.worded(as_flag)}")
     except OSError as error:

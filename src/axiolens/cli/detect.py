@@ -3,8 +3,8 @@
 import json
 import shutil
 import sys
-import tempfile
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -12,19 +12,21 @@ import typer
 from typer import Option
 
 from axiolens.argument import Argument
-from axiolens.cli import options
+from axiolens.cli import options, own_outputs
 from axiolens.cli.display import print_table
 from axiolens.detection.detector import Detector
 from axiolens.errors import InputError
+from axiolens.files import scratch_folder
 from axiolens.jobs.job import Job, Settings
 from axiolens.jobs.local import run_locally
 from axiolens.models.folder import DEFAULT
+from axiolens.overwriting import check_file
 from axiolens.progress import Reporter
 from axiolens.tables.columns import ColumnNames
 from axiolens.tables.reading import ReadOptions
 from axiolens.tables.scored import OK
 from axiolens.tables.table import Table
-from axiolens.tables.writing import output_format, refuse_overwriting, save_table
+from axiolens.tables.writing import output_format, save_table
 
 EXAMPLE = Path(__file__).with_name("example.csv")
 _ONE, _FILES = "One text", options.FILES
@@ -82,6 +84,7 @@ def detect(
         str | None, Option(metavar="local|ADDRESS", help="Run on Ray, into a folder of shards.")
     ] = None,
     threads: options.Threads = None,
+    force: options.Force = False,
     quiet: options.Quiet = False,
 ) -> None:
     """Score texts. After an interruption, the same command goes on where it stopped."""
@@ -108,21 +111,23 @@ def detect(
     kind = "jsonl" if as_json else "csv" if layout == "scores" else "tsv"
     if output and not ray:
         kind = output_format(output)
-        refuse_overwriting(output, *paths)
+        check_file(
+            output, partial(own_outputs.is_from_detect, model=model), force=force, inputs=paths
+        )
     for path in paths:
         if output and output.resolve().parent.is_relative_to(path.resolve()):
             raise InputError(
                 f"{output} would become a part of the input {path}. Write it elsewhere."
             )
 
-    with tempfile.TemporaryDirectory() as scratch:
+    with scratch_folder() as scratch:
         name = None
         if text is not None:
-            paths, name = [_one_row(Argument(text, conclusion, stance), Path(scratch))], "--text"
+            paths, name = [_one_row(Argument(text, conclusion, stance), scratch)], "--text"
         elif Path("-") in paths:
             if len(paths) > 1:
                 raise InputError("Standard input (-) cannot be read together with files.")
-            paths, name = [Path(scratch, "input")], "standard input"
+            paths, name = [scratch / "input"], "standard input"
             input_format = input_format or "lines"
             with paths[0].open("wb") as file:
                 shutil.copyfileobj(sys.stdin.buffer, file)
@@ -146,7 +151,7 @@ def detect(
         if ray and output:
             from axiolens.jobs.cluster import run_on_ray
 
-            summary = run_on_ray(job, output, ray, reporter)
+            summary = run_on_ray(job, output, ray, reporter, force=force)
         else:
             summary = run_locally(job, output, kind, reporter, threads)
     for note in [*summary.notes, summary.describe(output)]:

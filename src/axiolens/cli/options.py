@@ -20,6 +20,9 @@ Encoding = Annotated[
 ]
 Sheet = Annotated[str | None, Option(help="The sheet of an xlsx file.", rich_help_panel=FILES)]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Show no progress and no notes.")]
+Force = Annotated[
+    bool, Option("--force", help="Replace a file that is not this command's own earlier output.")
+]
 Threads = Annotated[int | None, Option(min=1, help="Cores to use. The default is all.")]
 Scored = Annotated[Path, Argument(help="A table, or a folder of shards, from `axiolens detect`.")]
 RecipeName = Annotated[str, Argument(help="A built-in recipe's name, or a TOML file.")]

@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
-from axiolens.cli import options
+from axiolens.cli import options, own_outputs
 from axiolens.cli.display import print_table
 from axiolens.files import atomic
+from axiolens.overwriting import check_file
 from axiolens.progress import Reporter
 from axiolens.tables.reading import ReadOptions
-from axiolens.tables.writing import FORMATS, output_format, refuse_overwriting, save_table
+from axiolens.tables.writing import FORMATS, output_format, save_table
 
 if TYPE_CHECKING:
     from axiolens.profiles.profile import Profile
@@ -50,6 +51,7 @@ def profile(
     text_column: options.TextColumn = None,
     encoding: options.Encoding = None,
     sheet: options.Sheet = None,
+    force: options.Force = False,
     quiet: options.Quiet = False,
 ) -> None:
     """Which values appear, how groups differ, and how sure that is."""
@@ -60,7 +62,7 @@ def profile(
     reporter, outputs = Reporter(quiet=quiet), output or []
     kinds = [output_format(path, ("html", *FORMATS)) for path in outputs]
     for path in outputs:
-        refuse_overwriting(path, scored, coded)
+        check_file(path, own_outputs.is_from_profile, force=force, inputs=[scored, coded])
     question = Question(
         by=by,
         over=over,

@@ -1,12 +1,13 @@
 """`axiolens sample`"""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from typer import Option
 
-from axiolens.cli import options
-from axiolens.errors import InputError
+from axiolens.cli import options, own_outputs
+from axiolens.overwriting import check_file
 from axiolens.progress import Reporter
 from axiolens.tables.reading import ReadOptions
 from axiolens.tables.writing import output_format, save_table
@@ -23,17 +24,19 @@ def sample(
     text_column: options.TextColumn = None,
     encoding: options.Encoding = None,
     sheet: options.Sheet = None,
+    force: options.Force = False,
     quiet: options.Quiet = False,
 ) -> None:
     """Draw a random sample for people to code, without the model's scores."""
     from axiolens.profiles.coding import coding_sheet
 
     output_format(output)
-    if output.exists():
-        raise InputError(f"{output} exists, and may hold someone's coding. Choose another name.")
     reading = ReadOptions(encoding=encoding, sheet=sheet)
-    table = coding_sheet(scored, size, seed, level, text_column, reading)
-    save_table(table, output)
+    draw = partial(coding_sheet, scored, size, seed, level, text_column, reading)
+    check_file(
+        output, lambda old: own_outputs.is_from_sample(old, draw()), force=force, inputs=[scored]
+    )
+    save_table(table := draw(), output)
     advice = (
         f"Wrote {size:,} texts to {output}. Put 1 under each value that a text draws on, or under "
         "'no value'. Then run `axiolens profile` with --coded."

@@ -29,6 +29,7 @@ def train(
     text_column: options.TextColumn = None,
     encoding: options.Encoding = None,
     sheet: options.Sheet = None,
+    force: options.Force = False,
     quiet: options.Quiet = False,
 ) -> None:
     """Train a model. After an interruption, the same command goes on where it stopped."""
@@ -44,7 +45,8 @@ def train(
     with needs_extra("train", "Training"):
         from axiolens.training import train as training
     reading = ReadOptions(encoding=encoding, sheet=sheet)
-    manifest = training.train(resolved, data, output, Reporter(quiet=quiet), reading).manifest
+    reporter = Reporter(quiet=quiet)
+    manifest = training.train(resolved, data, output, reporter, reading, force=force).manifest
     print(f"Wrote {output}. Its card is {output / 'README.md'}.")
     if views := manifest.validation.get(manifest.taxonomy.main):
         figures = next(iter(views.values()))

@@ -18,6 +18,7 @@ def tune(
     search: Annotated[str, Option(help="A built-in search's name, or a TOML file.")] = "rates",
     trials: Annotated[int | None, Option(min=1, help="At most this many in each phase.")] = None,
     overrides: options.Overrides = None,
+    force: options.Force = False,
     quiet: options.Quiet = False,
 ) -> None:
     """Search for hyper-parameters. The same command goes on with an interrupted search."""
@@ -28,7 +29,7 @@ def tune(
     plan = read_search(search, base, trials)
     with needs_extra("train", "Tuning"):
         from axiolens.training.search import run_search
-    table = run_search(plan, base, data, output, Reporter(quiet=quiet))
+    table = run_search(plan, base, data, output, Reporter(quiet=quiet), force=force)
     spelt = [[f"{c:.4g}" if isinstance(c, float) else c for c in row] for row in table.rows]
     print_table(table.columns, [["" if cell is None else cell for cell in row] for row in spelt])
     print(f"\nThe table, a plot and the best models are in {output}.")

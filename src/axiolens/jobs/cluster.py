@@ -6,21 +6,23 @@ task that Ray runs twice doubles nothing, and a job that is run again skips the 
 
 import json
 import pickle
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from axiolens.detection.analysis import in_chunks
-from axiolens.detection.loading import load_scorer
+from axiolens.detection.loading import can_use_gpu, load_scorer
 from axiolens.errors import AxiolensError, InputError
-from axiolens.files import atomic
+from axiolens.files import atomic, publish_folder
 from axiolens.jobs.job import Job
 from axiolens.jobs.local import Summary
 from axiolens.jobs.ray_connection import connected
-from axiolens.jobs.workspace import workspace
+from axiolens.jobs.workspace import COUNTS, SHARDS, workspace
 from axiolens.models.cache import CachedScorer
 from axiolens.models.folder import ModelFolder, shipped_models
+from axiolens.overwriting import check_folder
 from axiolens.progress import Reporter
 from axiolens.tables.parquet import write_parquet
 from axiolens.tables.scored import SHARDS_SIDECAR
@@ -30,13 +32,15 @@ Batch = dict[str, Any]
 _ACTOR_CORES, _READER_CORES = 0.8, 0.2
 
 
-def run_on_ray(job: Job, output: Path, address: str, reporter: Reporter) -> Summary:
-    if output.exists() and not (output.is_dir() and not any(output.iterdir())):
-        raise InputError(f"{output} already exists. Delete it, or choose another output.")
+def run_on_ray(
+    job: Job, output: Path, address: str, reporter: Reporter, *, force: bool = False
+) -> Summary:
+    inputs = [source.path.parent for source in job.inputs.sources]
+    earlier = check_folder(output, _shard_names, force=force, inputs=inputs)
     if not job.rows:
         raise InputError("The input has no rows, so there are no shards to write.")
     with connected(address) as ray, workspace(output, job, reporter) as folder:
-        shards, counts = folder / "shards", folder / "counts"
+        shards, counts = folder / SHARDS, folder / COUNTS
         shards.mkdir(exist_ok=True)
         counts.mkdir(exist_ok=True)
         scored = 0
@@ -57,13 +61,26 @@ def run_on_ray(job: Job, output: Path, address: str, reporter: Reporter) -> Summ
             )
         if sidecar := job.sidecar():
             (shards / SHARDS_SIDECAR).write_bytes(sidecar.to_bytes())
-        shards.replace(output)
+        publish_folder(shards, output, earlier)
     return Summary(statuses, scored, [])
+
+
+def _shard_names(folder: Path) -> list[str]:
+    """Spark's files are called part-... too, so the whole name has to fit."""
+    ours = re.compile(rf"part-\d{{6}}-\d{{6}}\.parquet|{re.escape(SHARDS_SIDECAR)}")
+    return [entry.name for entry in folder.iterdir() if ours.fullmatch(entry.name)]
+
+
+def actor_pool(resources: Mapping[str, float], *, can_use_gpu: bool) -> tuple[int, int]:
+    """How many actors to start, and the GPUs of each: one for each GPU, or else for each core."""
+    if can_use_gpu and (gpus := int(resources.get("GPU", 0))):
+        return gpus, 1
+    return max(1, int(resources.get("CPU", 1))), 0
 
 
 def _pipeline(ray: Any, job: Job, folder: Path) -> Any:
     sources = len(job.inputs.sources)
-    actors = max(1, int(ray.cluster_resources().get("CPU", 1)))
+    actors, gpus = actor_pool(ray.cluster_resources(), can_use_gpu=can_use_gpu(job.folder))
     return (
         ray.data.from_items(list(range(sources)), override_num_blocks=sources)
         .map_batches(
@@ -72,8 +89,9 @@ def _pipeline(ray: Any, job: Job, folder: Path) -> Any:
         .map_batches(
             _ShardWriter,
             batch_size=None,
-            fn_constructor_args=(job, folder),
+            fn_constructor_args=(job, folder, bool(gpus)),
             num_cpus=_ACTOR_CORES,
+            num_gpus=gpus,
             compute=ray.data.ActorPoolStrategy(
                 min_size=1, max_size=actors, initial_size=actors, max_tasks_in_flight_per_actor=2
             ),
@@ -85,20 +103,21 @@ def _read(batch: Batch, job: Job, folder: Path) -> Iterator[Batch]:
     for source in map(int, batch["item"]):
         for number, chunk in enumerate(in_chunks(job.inputs.records(source))):
             name = f"part-{source:06}-{number:06}"
-            if not (folder / "shards" / f"{name}.parquet").exists():
+            if not (folder / SHARDS / f"{name}.parquet").exists():
                 yield {"name": [name], "records": [pickle.dumps(chunk)]}
 
 
 class _ShardWriter:
-    """An actor: it loads the model once, and runs it on one core."""
+    """An actor: it loads the model once, and runs it on one core or on its own GPU."""
 
-    def __init__(self, job: Job, folder: Path) -> None:
+    def __init__(self, job: Job, folder: Path, gpu: bool) -> None:
         model = job.settings.model
         here = ModelFolder.open(model if model in shipped_models() else job.folder.path)
         if here.hash != job.folder.hash:
             raise AxiolensError(f"This node has another model {model!r} than the driver has.")
         self._job, self._folder = job, folder
-        self._scorer = load_scorer(here, threads=1)
+        # Ray leaves the GPUs visible to an actor that asked for none.
+        self._scorer = load_scorer(here, threads=1, gpu=gpu)
         self._cached: CachedScorer | None = None
 
     def __call__(self, batch: Batch) -> Iterator[Batch]:
@@ -107,9 +126,9 @@ class _ShardWriter:
         for name, records in zip(batch["name"], batch["records"], strict=True):
             statuses: Counter[str] = Counter()
             before = cached.scored
-            with atomic(self._folder / "shards" / f"{name}.parquet", self._folder) as draft:
+            with atomic(self._folder / SHARDS / f"{name}.parquet", self._folder) as draft:
                 write_parquet(self._job.table(pickle.loads(records), cached, statuses), draft)
-                with atomic(self._folder / "counts" / f"{name}.json", self._folder) as tally:
+                with atomic(self._folder / COUNTS / f"{name}.json", self._folder) as tally:
                     tally.write_text(json.dumps(statuses), encoding="utf-8")
             yield {"rows": [statuses.total()], "scored": [cached.scored - before]}
 
@@ -117,6 +136,6 @@ class _ShardWriter:
 def _tally(folder: Path) -> Counter[str]:
     """The statuses in all finished shards."""
     statuses: Counter[str] = Counter()
-    for shard in (folder / "shards").glob("part-*.parquet"):
-        statuses.update(json.loads((folder / "counts" / f"{shard.stem}.json").read_bytes()))
+    for shard in (folder / SHARDS).glob("part-*.parquet"):
+        statuses.update(json.loads((folder / COUNTS / f"{shard.stem}.json").read_bytes()))
     return statuses

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
 from axiolens.detection.loading import load_scorer
-from axiolens.files import atomic
+from axiolens.files import atomic, sha256
 from axiolens.jobs.job import Job
 from axiolens.jobs.workspace import SCORES, workspace
 from axiolens.models.cache import CachedScorer
@@ -44,17 +44,18 @@ def run_locally(
     if output is None:
         with reporter.bar("Scoring", total=job.rows) as advance:
             return write_scored(job, scorer, None, kind, advance)
+    sidecar, beside = job.sidecar(), sidecar_path(output)
     with (
         workspace(output, job, reporter) as folder,
         reporter.bar("Scoring", total=job.rows) as advance,
+        atomic(beside, folder) if sidecar else nullcontext(beside) as sidecar_draft,
+        atomic(output, folder) as draft,
     ):
-        with atomic(output, folder) as draft:
-            summary = write_scored(job, scorer, draft, kind, advance, folder / SCORES)
-            # No moment comes at which a new table lies beside an old sidecar.
-            sidecar_path(output).unlink(missing_ok=True)
-        if sidecar := job.sidecar():
-            with atomic(sidecar_path(output), folder) as draft:
-                draft.write_bytes(sidecar.to_bytes())
+        summary = write_scored(job, scorer, draft, kind, advance, folder / SCORES)
+        if sidecar:
+            sidecar.table_hash = sha256(draft)
+            sidecar_draft.write_bytes(sidecar.to_bytes())
+        beside.unlink(missing_ok=True)  # so that a new table never lies beside an old sidecar
     return summary
 
 
@@ -78,5 +79,5 @@ def write_scored(
     with closing(CachedScorer(scorer, saved_scores)) as cached:
         table = job.table(job.inputs.records(), cached, statuses)
         table.rows = watched(table.rows)
-        write_table(table, path, kind)
+        write_table(table, path, kind, for_people=job.settings.layout == "scores")
     return Summary(statuses, cached.scored, table.notes)

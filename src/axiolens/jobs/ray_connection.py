@@ -19,9 +19,8 @@ def connected(address: str) -> Iterator[Any]:
     """Yield the module `ray`, connected."""
     options: dict[str, Any] = {}
     if address == "local":
-        # Ray reads these on import. They keep it on loopback, and from reporting its use.
+        # Ray reads this on import. It keeps Ray on loopback.
         os.environ.setdefault("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
-        os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
         options = {"num_cpus": usable_cores(), "include_dashboard": False}
     with needs_extra("cluster", "--ray"):
         import ray

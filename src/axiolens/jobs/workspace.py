@@ -11,12 +11,12 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from axiolens.errors import InputError
-from axiolens.files import atomic
+from axiolens.files import atomic, is_clutter, is_draft
 from axiolens.jobs.job import Job
 from axiolens.progress import Reporter
 
 _STAMP, _LOCK = "job.json", "lock"
-SCORES = "scores.sqlite"
+SCORES, SHARDS, COUNTS = "scores.sqlite", "shards", "counts"
 
 
 @contextmanager
@@ -26,11 +26,7 @@ def workspace(output: Path, job: Job, reporter: Reporter) -> Iterator[Path]:
     Saved scores are filed under their text, so they outlive a change of input or options.
     """
     folder = output.resolve().with_name(f"{output.resolve().name}.resume")
-    if (
-        folder.is_dir()
-        and any(folder.iterdir())
-        and not {_STAMP, _LOCK} & {p.name for p in folder.iterdir()}
-    ):
+    if folder.exists() and not (folder.is_dir() and all(map(_is_ours, folder.iterdir()))):
         raise InputError(f"{folder} is in the way. Move it, or choose another output.")
     folder.mkdir(parents=True, exist_ok=True)
     try:
@@ -57,6 +53,14 @@ def workspace(output: Path, job: Job, reporter: Reporter) -> Iterator[Path]:
             draft.write_text(json.dumps(stamp), encoding="utf-8")
         yield folder
     shutil.rmtree(folder)
+
+
+def _is_ours(entry: Path) -> bool:
+    if entry.name == _STAMP:
+        return entry.read_bytes().startswith(b'{"version of axiolens"')
+    named = entry.name in (SHARDS, COUNTS) or entry.name.startswith(SCORES)
+    stamped = named and entry.with_name(_STAMP).exists()
+    return stamped or entry.name == _LOCK or is_draft(entry) or is_clutter(entry)
 
 
 def _stamp(job: Job) -> dict[str, object]:

@@ -23,6 +23,7 @@ CONFIG = "config.json"
 ONNX = "model.onnx"
 SAFETENSORS = "model.safetensors"
 CARD = "README.md"
+CHART = "reliability.svg"
 _ADVICE = "Copy or train the model again."
 
 

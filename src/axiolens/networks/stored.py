@@ -41,9 +41,9 @@ def load_network(folder: ModelFolder, base: nn.Module | None = None) -> nn.Modul
     return network.eval()
 
 
-def torch_scorers(folders: Sequence[ModelFolder]) -> list[TorchScorer]:
-    """Scorers on the best device. Members that share a base model hold its weights once."""
-    best = Hardware.choose()
+def torch_scorers(folders: Sequence[ModelFolder], device: str) -> list[TorchScorer]:
+    """Members that share a base model hold its weights once."""
+    best = Hardware.choose(device)
     users = Counter(_base_key(folder) for folder in folders)
     _check_memory(list({_base_key(folder): folder for folder in folders}.values()))
     bases: dict[object, nn.Module] = {}

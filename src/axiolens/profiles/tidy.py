@@ -8,7 +8,7 @@ from axiolens.profiles.prevalence import Prevalence
 from axiolens.profiles.profile import Profile
 from axiolens.tables.table import Table
 
-_TYPES: dict[str, Any] = {
+COLUMNS: dict[str, Any] = {
     **dict.fromkeys(["measure", "value", "group", "versus", "period"], str),
     **dict.fromkeys(
         ["estimate", "low", "high", "uncorrected", "effect_size", "p", "adjusted_p"], float
@@ -20,10 +20,10 @@ _TYPES: dict[str, Any] = {
 
 def tidy_table(profile: Profile) -> Table:
     rows = (
-        [_cell(record.get(name), kind) for name, kind in _TYPES.items()]
+        [_cell(record.get(name), kind) for name, kind in COLUMNS.items()]
         for record in _records(profile)
     )
-    return Table("The profile", list(_TYPES), rows, _TYPES)
+    return Table("The profile", list(COLUMNS), rows, COLUMNS)
 
 
 def _records(profile: Profile) -> Iterator[dict[str, Any]]:

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from axiolens.errors import InputError, suggestion
+from axiolens.files import scratch_folder
 from axiolens.tables.header import header_position, title_note
 from axiolens.tables.table import Row, Table, cell_text, column_types, encodable, filled
 from axiolens.taxonomy import name_key
@@ -126,47 +127,49 @@ def _spooled(name: str, rows: Iterator[Row], expected: Sequence[str], spool: IO[
 
 
 def write_sheet(table: Table, path: Path) -> None:
+    with scratch_folder() as scratch:  # the rows wait in files, which must not outlive a failure
+        _write_book(table, path, scratch)
+
+
+def _write_book(table: Table, path: Path, scratch: Path) -> None:
     import xlsxwriter
     from xlsxwriter.exceptions import FileCreateError
     from xlsxwriter.utility import xl_rowcol_to_cell
 
-    # The rows wait in files, which a failed run must not leave behind.
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        book = xlsxwriter.Workbook(
-            path, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
-        )
-        sheet, rests = book.add_worksheet(), None
-        sheet.freeze_panes(1, 0)
-        sheet.set_column(0, len(table.columns) - 1, 18)
-        bold = book.add_format({"bold": True})
-        times = {date: "yyyy-mm-dd", datetime: "yyyy-mm-dd hh:mm:ss", time: "hh:mm:ss"}
-        styles = {kind: book.add_format({"num_format": form}) for kind, form in times.items()}
-        for y, row in enumerate(chain([table.columns], table.rows)):
-            check_row_count(y)
-            for x, cell in enumerate(row):
-                if type(cell) is bool:
-                    sheet.write_boolean(y, x, cell)
-                elif _is_exact_number(cell):
-                    sheet.write_number(y, x, cell)
-                elif type(cell) in styles and _is_excel_time(cell):
-                    sheet.write_datetime(y, x, cell, styles[type(cell)])
-                elif text := encodable(cell_text(cell)):
-                    first, *others = _parts(text)
-                    _write_text(sheet, y, x, first, None if y else bold)
-                    for part in others:
-                        if rests is None:
-                            rests = book.add_worksheet(LONG_CELLS)
-                            rests.write_row(0, 0, ["cell", "begins with", "goes on with"], bold)
-                            table.notes.append(
-                                f"Texts too long for a cell go on in the sheet {LONG_CELLS!r}."
-                            )
-                        line = rests.dim_rowmax + 1
-                        for at, entry in enumerate([xl_rowcol_to_cell(y, x), text[:100], part]):
-                            _write_text(rests, line, at, entry)
-        try:
-            book.close()
-        except FileCreateError as error:
-            raise error.args[0] from None
+    options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
+    book = xlsxwriter.Workbook(path, options)
+    sheet, rests = book.add_worksheet(), None
+    sheet.freeze_panes(1, 0)
+    sheet.set_column(0, len(table.columns) - 1, 18)
+    bold = book.add_format({"bold": True})
+    times = {date: "yyyy-mm-dd", datetime: "yyyy-mm-dd hh:mm:ss", time: "hh:mm:ss"}
+    styles = {kind: book.add_format({"num_format": form}) for kind, form in times.items()}
+    for y, row in enumerate(chain([table.columns], table.rows)):
+        check_row_count(y)
+        for x, cell in enumerate(row):
+            if type(cell) is bool:
+                sheet.write_boolean(y, x, cell)
+            elif _is_exact_number(cell):
+                sheet.write_number(y, x, cell)
+            elif type(cell) in styles and _is_excel_time(cell):
+                sheet.write_datetime(y, x, cell, styles[type(cell)])
+            elif text := encodable(cell_text(cell)):
+                first, *others = _parts(text)
+                _write_text(sheet, y, x, first, None if y else bold)
+                for part in others:
+                    if rests is None:
+                        rests = book.add_worksheet(LONG_CELLS)
+                        rests.write_row(0, 0, ["cell", "begins with", "goes on with"], bold)
+                        table.notes.append(
+                            f"Texts too long for a cell go on in the sheet {LONG_CELLS!r}."
+                        )
+                    line = rests.dim_rowmax + 1
+                    for at, entry in enumerate([xl_rowcol_to_cell(y, x), text[:100], part]):
+                        _write_text(rests, line, at, entry)
+    try:
+        book.close()
+    except FileCreateError as error:
+        raise OSError(*error.args[0].args) from error
 
 
 def check_row_count(rows: int) -> None:

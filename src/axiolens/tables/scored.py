@@ -16,6 +16,8 @@ OK = "ok"
 PREFIX = "axiolens "
 ROW, STATUS, VALUES = "row", "status", "values"
 START, END, EVIDENCE, SOURCE = "start", "end", "evidence", "source"
+LATER_COLUMNS = (START, END, EVIDENCE, SOURCE)
+"""Ours that may follow the scores."""
 SHARDS_SIDECAR = "_axiolens.json"
 
 
@@ -67,6 +69,8 @@ class Sidecar(BaseModel):
     score_columns: list[str]
     columns: dict[str, str]
     """What the table calls each of our other columns."""
+    table_hash: str | None = None
+    """The file's SHA-256 as written, by which a later run knows that nobody has edited it."""
 
     def to_bytes(self) -> bytes:
         return json.dumps(self.model_dump(mode="json"), indent=1).encode() + b"\n"

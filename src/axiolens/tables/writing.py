@@ -20,6 +20,13 @@ from axiolens.tables.table import Score, Table, cell_text, distinct
 TEXT_FORMATS = ("csv", "tsv", "jsonl")
 FORMATS = (*TEXT_FORMATS, "xlsx", "parquet")
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
+# A spreadsheet that assumes another separator ignores our quotes, and starts a cell at these.
+_OTHER_SEPARATORS = {",": ";|\t\r\n", "\t": ",;|\t\r\n"}
+_FORMULA_AHEAD = r"""(?=['" ]*[=+\-@])"""
+_INNER_FORMULAS = {
+    own: re.compile(f"(?<=[{others}]){_FORMULA_AHEAD}") for own, others in _OTHER_SEPARATORS.items()
+}
+_INNER_GUARD = re.compile(f"(?<=[,;|\t\r\n])'{_FORMULA_AHEAD}")
 _NUMBER = re.compile(r"\s*[+-]?(\d[\d.,]*|[.,]\d+)(e[+-]?\d+)?%?\s*", re.IGNORECASE)
 
 
@@ -35,21 +42,21 @@ def output_format(path: Path, allowed: tuple[str, ...] = FORMATS) -> str:
     return kind
 
 
-def refuse_overwriting(output: Path, *inputs: Path | None) -> None:
-    if output.exists() and any(path and path.exists() and output.samefile(path) for path in inputs):
-        raise InputError(f"{output} is also an input. Choose another name for the output.")
-
-
 def save_table(table: Table, path: Path) -> None:
     kind = output_format(path)
     with atomic(path) as draft:
         write_table(table, draft, kind)
 
 
-def write_table(table: Table, path: Path | None, kind: str) -> None:
-    """Stream the rows to a file or, in a text format, to standard output."""
+def write_table(table: Table, path: Path | None, kind: str, *, for_people: bool = True) -> None:
+    """Stream the rows to a file or, in a text format, to standard output.
+
+    A CSV or TSV file for people starts with a byte-order mark, which tells Excel that it is UTF-8.
+    """
     if kind in TEXT_FORMATS or path is None:
         with _opened(path) as file:
+            if path and for_people and kind != "jsonl":
+                file.write("\ufeff")
             if kind == "jsonl":
                 _write_json_lines(table, file)
             else:
@@ -64,13 +71,18 @@ def write_table(table: Table, path: Path | None, kind: str) -> None:
         write_parquet(table, path)
 
 
-def guarded(text: str) -> str:
-    """Text that a spreadsheet would run as a formula, behind the `'` that makes it text."""
-    return f"'{text}" if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
+def guarded(text: str, separator: str = ",") -> str:
+    """Put a `'`, which makes it text, before whatever a spreadsheet might run as a formula."""
+    if _NUMBER.fullmatch(text):
+        return text
+    inside = _INNER_FORMULAS[separator].sub("'", text)
+    return f"'{inside}" if _FORMULA.match(text) else inside
 
 
 def unguarded(text: str) -> str:
-    return text[1:] if text[:1] == "'" and guarded(text[1:]) == text else text
+    text = _INNER_GUARD.sub("", text)
+    was_guarded = text[:1] == "'" and _FORMULA.match(text, 1) and not _NUMBER.fullmatch(text, 1)
+    return text[1:] if was_guarded else text
 
 
 @contextmanager
@@ -91,7 +103,7 @@ def _write_delimited(table: Table, file: TextIO, separator: str) -> None:
         return "" if cell is None else f"{cell:.{DECIMALS}f}"
 
     def text(cell: Any) -> str:
-        return guarded(cell_text(cell))
+        return guarded(cell_text(cell), separator)
 
     class Lines:
         """csv quotes a cell for a lone carriage return only if its own line end has one."""

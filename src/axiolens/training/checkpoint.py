@@ -3,7 +3,7 @@
 import hashlib
 import json
 import pickle
-import shutil
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -11,14 +11,18 @@ from typing import Any
 import torch
 
 from axiolens.errors import InputError
-from axiolens.files import atomic
+from axiolens.files import atomic, is_draft
+
+_STATE = "state.pt"
 
 
 class Checkpoint:
     """One file in `folder`, which belongs to one version, recipe and set of data."""
 
     def __init__(self, folder: Path, *, recipe: object, data: object) -> None:
-        self.folder, self._file = folder, folder / "state.pt"
+        if folder.is_file():
+            raise InputError(f"{folder} is in the way. Move it, or choose another output.")
+        self.folder, self._file = folder, folder / _STATE
         self._owner = {
             "version of axiolens": version("axiolens"),
             "recipe": _digest(recipe),
@@ -28,13 +32,15 @@ class Checkpoint:
     def load(self) -> dict[str, Any] | None:
         if not self._file.exists():
             return None
-        advice = f"Delete {self.folder} to start again, or choose another output."
+        advice = f"Delete {self._file} to start again, or choose another output."
         try:
             state: dict[str, Any] = torch.load(self._file, map_location="cpu", weights_only=True)
         except (RuntimeError, OSError, EOFError, pickle.UnpicklingError) as error:
             raise InputError(f"The checkpoint {self._file} is damaged. {advice}") from error
+        if not isinstance(state, dict) or "owner" not in state:
+            raise InputError(f"{self._file} is in the way. Move it, or choose another output.")
         for part, expected in self._owner.items():
-            if state.get("owner", {}).get(part) != expected:
+            if state["owner"].get(part) != expected:
                 raise InputError(f"The checkpoint in {self.folder} is of another {part}. {advice}")
         return state
 
@@ -42,8 +48,14 @@ class Checkpoint:
         with atomic(self._file) as draft:
             torch.save({**state, "owner": self._owner}, draft)
 
-    def remove(self) -> None:
-        shutil.rmtree(self.folder, ignore_errors=True)
+
+def remove_checkpoint(folder: Path) -> None:
+    """Whatever else the folder holds is the user's, and stays."""
+    for entry in folder.glob("*"):
+        if entry.name == _STATE or is_draft(entry):
+            entry.unlink()
+    with suppress(OSError):
+        folder.rmdir()
 
 
 def _digest(settings: object) -> str:

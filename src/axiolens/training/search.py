@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,10 +12,12 @@ from optuna.trial import TrialState
 
 from axiolens.errors import DivergedError, InputError
 from axiolens.files import atomic
+from axiolens.overwriting import check_folder
 from axiolens.progress import Reporter
 from axiolens.reports.model_charts import trials_chart
 from axiolens.tables.table import Table
 from axiolens.tables.writing import save_table
+from axiolens.training.checkpoint import remove_checkpoint
 from axiolens.training.data import Splits, read_splits
 from axiolens.training.experiment import Experiment, data_hashes
 from axiolens.training.recipe import Recipe
@@ -42,10 +43,18 @@ class Outcome:
         return f"phase-{self.phase}-trial-{self.number}"
 
 
-def run_search(search: Search, base: Recipe, data: Path, output: Path, reporter: Reporter) -> Table:
+def run_search(
+    search: Search,
+    base: Recipe,
+    data: Path,
+    output: Path,
+    reporter: Reporter,
+    *,
+    force: bool = False,
+) -> Table:
     """Run the trials that are still owed, train the finalists, and return the table of trials."""
-    if output.exists() and any(output.iterdir()) and not (output / _LOCK).exists():
-        raise InputError(f"{output} holds other files than a search's. Choose another output.")
+    if not (output / _LOCK).exists() and not (output / _STUDY).exists():
+        check_folder(output, lambda _: (), force=force, inputs=[data])
     splits = read_splits(data, base, reporter)
     output.mkdir(parents=True, exist_ok=True)
     try:
@@ -141,7 +150,7 @@ class _Runner:
             for epoch in set(range(len(scores))) - study.trials[-1].intermediate_values.keys():
                 trial.report(scores[epoch], epoch)  # those from before a kill
             study.tell(trial, max(scores))
-        shutil.rmtree(scratch, ignore_errors=True)
+        remove_checkpoint(scratch)
 
 
 def _suggest(trial: optuna.Trial, key: str, entry: Any) -> Any:

@@ -7,17 +7,19 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from axiolens.errors import InputError, RecipeError
-from axiolens.files import atomic, sha256
+from axiolens.errors import InputError, ModelError, RecipeError
+from axiolens.files import atomic_folder, sha256
 from axiolens.models.decisions import Rule
-from axiolens.models.folder import MANIFEST, ModelFolder
+from axiolens.models.folder import CARD, CHART, MANIFEST, ModelFolder, locate
 from axiolens.models.manifest import Manifest
 from axiolens.models.scorer import MeanScorer
+from axiolens.overwriting import check_folder
 from axiolens.progress import Reporter
 from axiolens.tables.reading import ReadOptions
 from axiolens.taxonomy import Taxonomy, read_taxonomy, schwartz
 from axiolens.training.assess import Assessment, assess
 from axiolens.training.card import write_card
+from axiolens.training.checkpoint import remove_checkpoint
 from axiolens.training.credits import credits_for
 from axiolens.training.data import Splits, read_splits
 from axiolens.training.experiment import Experiment, data_hashes
@@ -42,10 +44,13 @@ def train(
     output: Path,
     reporter: Reporter,
     options: ReadOptions | None = None,
+    *,
+    force: bool = False,
 ) -> Trained:
     """Run again after a kill to resume: the checkpoint lies beside `output` until it is done."""
-    if output.exists() and not (output.is_dir() and not any(output.iterdir())):
-        raise InputError(f"{output} already exists. Delete it, or choose another output.")
+    sources = [recipe.backbone, *recipe.members, *(recipe.distil.teachers if recipe.distil else ())]
+    inputs = [data, *(locate(name) for name in sources if name)]
+    earlier = check_folder(output, _model_parts, force=force, inputs=inputs)
     if data is None and (recipe.training.epochs or recipe.members):
         raise InputError("This recipe learns from labelled texts. Name them with --data.")
     splits = read_splits(data, recipe, reporter, options) if data else None
@@ -61,8 +66,7 @@ def train(
     parents += [origin.parent] if origin and origin.parent else []
     members = [member for name in recipe.members for member in ModelFolder.open(name).members()]
 
-    with atomic(output) as draft:
-        draft.mkdir()
+    with atomic_folder(output, earlier) as draft:
         parts = _single(origin, recipe, draft) if origin else _ensemble(members, taxonomy, draft)
         del origin  # assessing loads the exported network, and one large one at a time is enough
         plain = [taxonomy.level(), *taxonomy.coarse]
@@ -92,8 +96,18 @@ def train(
             }
             _write(manifest := manifest.model_copy(update=fitted), draft)
         write_card(manifest, output.resolve().name, draft)
-    shutil.rmtree(scratch, ignore_errors=True)
+    if history:
+        remove_checkpoint(scratch)
     return Trained(manifest, splits, assessment)
+
+
+def _model_parts(folder: Path) -> list[str]:
+    """What an earlier run wrote, if the folder holds a whole model."""
+    try:
+        manifest = ModelFolder.open(folder).manifest
+    except ModelError:
+        return []
+    return [MANIFEST, CARD, CHART, *(name.split("/")[0] for name in manifest.files)]
 
 
 def _fitted(experiment: Experiment) -> tuple[Start, dict[str, Any]]:

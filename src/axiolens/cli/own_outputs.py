@@ -1,0 +1,57 @@
+"""How each command knows its own earlier output, from this version or an older one."""
+
+import re
+from pathlib import Path
+
+from axiolens.files import sha256
+from axiolens.models.folder import ModelFolder
+from axiolens.tables import scored
+from axiolens.tables.reading import read_table
+from axiolens.tables.table import Table, cell_text
+from axiolens.taxonomy import schwartz
+
+_FIGURES = {"measure", "value", "group", "versus", "period", "estimate", "low", "high", "p"}
+_RUN_IDS = (["Argument ID"], ["Text-ID", "Sentence-ID"])
+_GOLD_LABELS = re.compile(r"(level1-)?labels\b|.*gold", re.IGNORECASE)
+_REPORT_HEAD = re.compile(
+    rb"<meta name=\"generator\" content=\"axiolens|'unsafe-inline'\">\s*<title>Values in "
+)
+
+
+def is_from_detect(path: Path, model: str) -> bool:
+    """A scored table that still has its sidecar's hash or, with no hash to go by, our layout."""
+    sidecar = scored.read_sidecar(path)
+    if sidecar and sidecar.table_hash:
+        return sidecar.table_hash == sha256(path)
+    taxonomy = (sidecar.model if sidecar else ModelFolder.open(model).manifest).taxonomy
+    values = {name for level in (*taxonomy.levels, *schwartz().levels) for name in level.names}
+    columns = read_table(path).columns
+    if [column for column in columns if column not in values] in _RUN_IDS:
+        return not _GOLD_LABELS.match(path.name)  # gold labels have a run's very layout
+    bare = [re.sub(f"^({scored.PREFIX})+", "", column) for column in columns]
+    while bare and bare[-1] in (*values, *scored.LATER_COLUMNS):
+        bare.pop()
+    return bare[-3:] == [scored.ROW, scored.STATUS, scored.VALUES]
+
+
+def is_from_profile(path: Path) -> bool:
+    """A report, or a table of figures to which nobody has added a column."""
+    from axiolens.profiles.tidy import COLUMNS
+
+    if path.suffix.lower() == ".html":
+        with path.open("rb") as file:
+            return bool(_REPORT_HEAD.search(file.read(1000)))
+    return _FIGURES <= set(read_table(path).columns) <= set(COLUMNS)
+
+
+def is_from_sample(path: Path, fresh: Table) -> bool:
+    """A sheet in which nobody has coded: only what a fresh one fills is filled."""
+    from axiolens.profiles.coding import NO_VALUE
+
+    old = read_table(path)
+    return NO_VALUE in old.columns and _filled_columns(old) <= _filled_columns(fresh)
+
+
+def _filled_columns(table: Table) -> set[str]:
+    cells = (pair for row in table.rows for pair in zip(table.columns, row, strict=True))
+    return {name for name, cell in cells if cell_text(cell).strip()}
