@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from axiolens.errors import AxiolensError, InputError, listing
+from axiolens.errors import AxiolensError, InputError, Setting, listing
 from axiolens.files import is_clutter
+
+_FORCE = Setting("force", True)
 
 
 def check_file(
@@ -27,7 +29,9 @@ def check_file(
         pass  # what cannot be read is not ours
     raise InputError(
         f"{output} exists, and is not this command's own, unchanged output. "
-        "Choose another name, or add --force to replace it."
+        "Choose another name, or add ",
+        _FORCE,
+        " to replace it.",
     )
 
 
@@ -48,7 +52,9 @@ def check_folder(
     if others and not force:
         raise InputError(
             f"{output} already exists, and holds {listing(others, 3)}, which this command did not "
-            "write. Choose another output, or add --force to write into it."
+            "write. Choose another output, or add ",
+            _FORCE,
+            " to write into it.",
         )
     return own
 

@@ -232,7 +232,7 @@ def test_training_into_a_folder_takes_only_what_it_made(tmp_path, bert, labelled
     with pytest.raises(ValueError, match="also an input"):
         tiny.train(output, labelled, output)
     notes.rename(output / "notes.txt")
-    with pytest.raises(ValueError, match=r"'notes.txt'.*--force"):
+    with pytest.raises(ValueError, match=r"'notes.txt'.*force"):
         tiny.train(bert, labelled, output)
 
 
