@@ -13,7 +13,7 @@ import pytest
 from support import NATURE, numbered_texts
 
 UPLOAD, DETECT, BATCH = "/page/tables?name=a.csv", "/v1/detect", "/v1/detect/batch"
-LARGE_REPLY = json.dumps({"texts": ["Keep us safe."] * 400}).encode()  # answered with 0.4 MB
+LARGE_REPLY = json.dumps({"texts": ["Keep us safe."] * 400}).encode()  # answered with 0.3 MB
 WITHOUT_UVLOOP = "import sys; sys.modules['uvloop'] = None"  # as on Windows
 SLOW_MODEL = """
 import time
