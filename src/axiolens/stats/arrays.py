@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.floating[Any]]
-Ints = NDArray[np.integer[Any]]
+Ints = NDArray[np.intp]
 Flags = NDArray[np.bool_]
 
 

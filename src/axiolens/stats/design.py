@@ -65,10 +65,8 @@ class Design:
         gram = (predictors.T * self._weights) @ predictors
         self._scale = ratio(1, np.sqrt(gram.diagonal()), 1)
         spread, directions = np.linalg.eigh(gram * np.outer(self._scale, self._scale))
-        self._directions, self._lengths = (
-            directions[:, spread > _ZERO],
-            spread[spread > _ZERO] ** 0.5,
-        )
+        self._directions = directions[:, spread > _ZERO]
+        self._lengths = np.sqrt(spread[spread > _ZERO])
         self._x = predictors @ (self._scale[:, None] * self._directions / self._lengths)
         self._wx = self._weights[:, None] * self._x
 
@@ -85,7 +83,8 @@ class Design:
 
     def fitted(self, outcomes: Floats) -> Floats:
         """[rows, outcomes] as the regression predicts them."""
-        return self._x @ (self._wx.T @ outcomes)
+        fitted: Floats = self._x @ (self._wx.T @ outcomes)
+        return fitted
 
     def totals(self, loads: Floats, columns: Floats) -> Floats:
         """[clusters, columns]: each cluster's sum of `loads * columns`."""

@@ -76,7 +76,8 @@ def p_of_both(first: Estimate, second: Estimate) -> Floats:
 
 def cohens_h(first: Floats, second: Floats) -> Floats:
     """The effect size between two shares. Cohen (1988), Statistical Power Analysis, chapter 6."""
-    return 2 * (np.arcsin(np.sqrt(first)) - np.arcsin(np.sqrt(second)))
+    h: Floats = 2 * (np.arcsin(np.sqrt(first)) - np.arcsin(np.sqrt(second)))
+    return h
 
 
 def cohens_d(difference: Floats, groups: list[tuple[Floats, Floats]]) -> Floats:

@@ -18,12 +18,12 @@ def random_order(strata: Ints, seed: int) -> Ints:
         seed: Python promises the same draws for it in every version, which NumPy does not.
     """
     draw = random.Random(seed).random
-    luck = np.array([draw() for _ in range(len(strata))])
+    luck = np.array([draw() for _ in strata])
     turn = np.empty(len(strata), np.intp)
     for rows in rows_by_code(strata, strata.max() + 1):
         turn[rows[np.argsort(luck[rows], stable=True)]] = np.arange(len(rows))
     # Within a turn the order is drawn anew, or the largest stratum would always come first.
-    return np.lexsort(([draw() for _ in range(len(strata))], turn))
+    return np.lexsort((np.array([draw() for _ in strata]), turn))
 
 
 def stands_for(strata: Ints, drawn: Ints) -> Floats:
