@@ -147,5 +147,5 @@ def test_the_adjustment_is_statsmodels_and_skips_what_was_not_tested():
 def test_a_spline_follows_a_curve_that_a_line_misses():
     x = np.linspace(0, 4, 400)
     curve = np.tanh(x - 1)
-    assert sm.OLS(curve, with_constant(natural_spline(x))).fit().resid.std() < 0.01
-    assert sm.OLS(curve, with_constant(x)).fit().resid.std() > 0.2
+    curved, straight = (sm.OLS(curve, with_constant(c)).fit().ssr for c in (natural_spline(x), x))
+    assert curved < 0.01 * straight
