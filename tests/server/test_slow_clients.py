@@ -88,7 +88,7 @@ def stop(server, number=signal.SIGTERM):
     server.send_signal(number)
     log = server.communicate(timeout=15)[0]
     assert server.returncode == -number
-    assert list(server.temporary.glob("[!.]*")) == []
+    assert list(server.temporary.iterdir()) == []
     return log
 
 
