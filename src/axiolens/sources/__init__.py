@@ -1,0 +1,1 @@
+"""Every file format to Arrow batches, and back."""

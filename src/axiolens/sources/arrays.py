@@ -1,0 +1,123 @@
+"""Between Python's cells and Arrow's columns."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime, time, timedelta
+from typing import Any
+
+import pyarrow as pa
+
+from axiolens.sources.cells import cell_text, encodable
+
+# What a field's metadata may say of its column.
+LABEL = b"label"
+"""The wording of a survey's question."""
+DECIMALS = b"decimals"
+"""How many decimals text formats write."""
+MIXED = b"mixed"
+"""Its strings stand for cells of several types: one that reads as JSON was that value."""
+CODES = b"codes"
+"""JSON, from each of its labels to the number that SPSS or Stata had for it."""
+
+_TYPES: dict[frozenset[type], Any] = {
+    frozenset({bool}): pa.bool_(),
+    frozenset({int}): pa.int64(),
+    frozenset({float}): pa.float64(),
+    frozenset({int, float}): pa.float64(),
+    frozenset({date}): pa.date32(),
+    frozenset({datetime}): pa.timestamp("us"),
+    frozenset({date, datetime}): pa.timestamp("us"),
+    frozenset({time}): pa.time64("us"),
+    frozenset({timedelta}): pa.duration("us"),
+}
+_JSON_STARTS = frozenset("-0123456789[{tf")
+
+
+@dataclass
+class CellTypes:
+    """Finds the type of a column whose format gives each cell a type of its own."""
+
+    _seen: set[type] = field(default_factory=set)
+    _largest: int = 0
+    _text_like_json: bool = False
+
+    def add(self, cells: Iterable[Any]) -> "CellTypes":
+        for cell in cells:
+            kind = type(cell)
+            self._seen.add(kind)
+            if kind is int:
+                self._largest = max(self._largest, abs(cell))
+            elif kind is str and not self._text_like_json:
+                self._text_like_json = unmixed(cell) is not cell
+        return self
+
+    def field(self, name: str) -> pa.Field:
+        seen = frozenset(self._seen - {type(None)})
+        exact = self._largest < 2 ** (53 if float in seen else 63)
+        if exact and seen in _TYPES:
+            return pa.field(name, _TYPES[seen])
+        mixed = bool(seen - {str}) and not self._text_like_json
+        return pa.field(name, pa.string(), metadata={MIXED: b"true"} if mixed else None)
+
+
+def unmixed(text: str | None) -> Any:
+    """The number, truth value, list or object that a string of a mixed column stands for."""
+    if text and text[0] in _JSON_STARTS:
+        try:
+            return json.loads(text)
+        except (ValueError, RecursionError):
+            pass
+    return text
+
+
+def said(column: pa.Field, key: bytes) -> str:
+    """What a field's metadata holds under a key, or nothing."""
+    value: bytes = (column.metadata or {}).get(key, b"")
+    return value.decode()
+
+
+def saying(column: pa.Field, key: bytes, value: str) -> pa.Field:
+    return column.with_metadata({**(column.metadata or {}), key: value}) if value else column
+
+
+def array_of(cells: Sequence[Any], kind: pa.DataType) -> pa.Array:
+    if kind == pa.string():
+        if set(map(type, cells)) <= {str, type(None)}:
+            try:
+                return pa.array(cells, kind)
+            except UnicodeError:
+                pass
+        cells = [None if cell is None else encodable(cell_text(cell)) for cell in cells]
+    elif pa.types.is_timestamp(kind):
+        cells = [datetime.combine(c, time()) if type(c) is date else c for c in cells]
+    return pa.array(cells, kind)
+
+
+def as_text(column: pa.Array | pa.ChunkedArray) -> Any:
+    """A column as `cell_text` spells its cells."""
+    kind = column.type
+    if pa.types.is_string(kind) or pa.types.is_integer(kind) or pa.types.is_null(kind):
+        return column.cast(pa.string()).fill_null("")
+    return pa.array(map(cell_text, column.to_pylist()), pa.string(), size=len(column))
+
+
+def texts_of(column: pa.Array | pa.ChunkedArray) -> list[str]:
+    return list(map(cell_text, column.to_pylist()))
+
+
+def plain_type(kind: pa.DataType) -> pa.DataType:
+    """One type for text, a category as its values, and times no finer than Python's."""
+    if pa.types.is_dictionary(kind):
+        return plain_type(kind.value_type)
+    if pa.types.is_large_string(kind) or pa.types.is_string_view(kind):
+        return pa.string()
+    if getattr(kind, "unit", None) != "ns":
+        return kind
+    if pa.types.is_timestamp(kind):
+        return pa.timestamp("us", kind.tz)
+    return pa.duration("us") if pa.types.is_duration(kind) else pa.time64("us")
+
+
+def plain(column: Any) -> Any:
+    return column.cast(plain_type(column.type), safe=False)

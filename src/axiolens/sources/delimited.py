@@ -1,0 +1,149 @@
+"""Reading CSV and TSV files as people, spreadsheets and R save them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
+from pathlib import Path
+
+import pyarrow as pa
+
+from axiolens.errors import InputError, Setting
+from axiolens.sources.arrays import LABEL, saying
+from axiolens.sources.cells import Row
+from axiolens.sources.header import SAMPLE_ROWS, find_header, header_position, names_a_column
+from axiolens.sources.options import ReadOptions
+from axiolens.sources.records import ONE_COLUMN, Record, read_records
+from axiolens.sources.table import Table, check_width
+from axiolens.sources.text import read_lines
+
+_SEPARATORS = ",;\t|"
+_SAMPLE_CHARACTERS = 1_000_000
+_EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+_SPACED_NAMES = re.compile(r'"[^"]*"( "[^"]*")+\s*')  # the default of R's write.table
+
+
+def read_delimited(
+    path: Path, name: str, options: ReadOptions, expected: Sequence[str], usual_separator: str
+) -> Table:
+    sample = _sample(path, name, options)
+    hint = _EXCEL_HINT.fullmatch(sample[0]) if sample else None
+    separator = hint[1] if hint else _find_separator(sample, usual_separator, expected)
+
+    def records() -> Iterator[Record]:
+        lines = read_lines(path, name, options.encoding)
+        return read_records(name, chain("\n", islice(lines, 1, None)) if hint else lines, separator)
+
+    first = _first_rows(records())
+    check_width(name, max(map(len, first), default=0))
+    if first and _has_row_names(first, quoted=sample[0][0] == '"', separator=separator):
+        first[0].insert(0, "")
+    header = find_header(name, first, expected, options.header_rows)
+    width = len(header.names)
+    header_rows = first[: header.end][-3:] if width > 1 else []
+
+    def rows() -> Iterator[Row]:
+        for line, cells in islice(records(), header.end, None):
+            if cells in header_rows:
+                table.note(f"{name}: passed over the header where it is repeated further down")
+            elif len(cells) == width:
+                yield cells
+            elif not any(map(str.strip, cells[width:])):
+                yield cells[:width] + [""] * (width - len(cells))
+            else:
+                raise InputError(
+                    f"{name}, line {line}: {len(cells)} cells under a header of {width}. Put "
+                    "quotes around text that holds the separator, or check ",
+                    Setting("header_rows"),
+                    ".",
+                )
+
+    columns = zip(header.names, header.labels, strict=True)
+    schema = pa.schema(saying(pa.field(n, pa.string()), LABEL, label) for n, label in columns)
+    table = Table.from_rows(name, schema, rows)
+    table.notes += header.notes
+    return table
+
+
+def holds_a_table(path: Path, name: str, options: ReadOptions, expected: Sequence[str]) -> bool:
+    """Whether a `.txt` file is a table, as Excel saves one, and not prose or a transcript."""
+    sample = _sample(path, name, options)
+    separator = _find_separator(sample, "\t", expected)
+    rows = _parsed(sample, separator)
+    rows = rows[header_position(rows, expected) :] if rows else []
+    if len(rows) < 2 or len(rows[0]) < 2 or _share_fitting(rows) < 0.9:
+        return False
+    names = rows[0]
+    if separator == " " or any(names_a_column(cell, expected) for cell in names):
+        return all(len(cell.split()) <= 3 for cell in names) or separator == "\t"
+    speakers = any(row[0] == names[0] for row in rows[1:]) or names[0].endswith(":")
+    short = all(0 < len(cell.split()) <= 3 for cell in names)
+    indented = not any(row[0] for row in rows)
+    return separator == "\t" and not (speakers or indented) and (short or len(names) > 2)
+
+
+def _sample(path: Path, name: str, options: ReadOptions) -> list[str]:
+    lines, size = [], 0
+    for line in islice(read_lines(path, name, options.encoding), SAMPLE_ROWS):
+        lines.append(line)
+        if (size := size + len(line)) > _SAMPLE_CHARACTERS and len(lines) > 20:
+            break
+    return lines
+
+
+def _first_rows(records: Iterator[Record]) -> list[list[str]]:
+    rows, size = [], 0
+    for _, cells in islice(records, SAMPLE_ROWS):
+        rows.append(cells)
+        if (size := size + sum(map(len, cells))) > _SAMPLE_CHARACTERS and len(rows) > 20:
+            break
+    return rows
+
+
+def _parsed(sample: list[str], separator: str) -> list[list[str]]:
+    rows = []
+    with suppress(InputError):  # a wrong separator, or the sample ends inside a quoted cell
+        for _, cells in read_records("", sample, separator):
+            rows.append(cells)
+    if rows and _has_row_names(rows, quoted=sample[0][0] == '"', separator=separator):
+        rows[0].insert(0, "")
+    return rows
+
+
+def _find_separator(sample: list[str], usual: str, expected: Sequence[str]) -> str:
+    """The separator that gives a header of known names, and rows as wide as that header."""
+    if sample and _SPACED_NAMES.fullmatch(sample[0]):
+        return " "
+
+    def fit(separator: str) -> tuple[bool, float, bool]:
+        if not (rows := _parsed(sample, separator)):
+            return False, -1, False
+        rows = rows[header_position(rows, expected) :]
+        known = any(names_a_column(cell, expected) for cell in rows[0])
+        if separator == ONE_COLUMN:
+            return known, 0.5, False
+        # With no header to go by, a space after each comma tells of prose.
+        prose = not known and all(cell[:1] == " " for row in rows for cell in row[1:])
+        if len(rows[0]) == 1 or (prose and len(" ".join(rows[0]).split()) > 2 * len(rows[0])):
+            return False, -1, False
+        return known, _share_fitting(rows), separator == usual
+
+    return max(ONE_COLUMN + _SEPARATORS, key=fit)
+
+
+def _share_fitting(rows: list[list[str]]) -> float:
+    width = len(rows[0])
+    return sum(len(row) >= width and not any(row[width:]) for row in rows) / len(rows)
+
+
+def _has_row_names(rows: list[list[str]], *, quoted: bool, separator: str) -> bool:
+    """R's write.table gives every row a name, and the header no cell above these."""
+    header, *data = rows
+    return (
+        (quoted or separator == "\t")
+        and all(len(row) == len(header) + 1 for row in data)
+        and any(row[-1] for row in data)
+        and len({row[0] for row in data}) == len(data)
+        and not any(names_a_column(cell) for cell in data[0])
+        and (len(header) > 1 or data[0][0].isdigit())
+    )

@@ -1,0 +1,221 @@
+"""Which of a table's first rows are its title, its header and its data."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from typing import Any
+
+from axiolens.errors import InputError, Message, Note, Setting
+from axiolens.sources.cells import cell_text, filled
+from axiolens.taxonomy import name_key
+from axiolens.texts.missing import is_marker
+
+SAMPLE_ROWS = 200
+PLAIN_TEXT_COLUMNS = ("text", "premise")
+_TEXT_KEYS = frozenset(
+    (
+        *PLAIN_TEXT_COLUMNS,
+        *("commentbody", "comment", "body", "content", "response", "answer", "message"),
+        *("sentence", "statement", "speech", "post", "tweet", "review"),
+    )
+)
+_MOST_TITLE_ROWS = 10
+_QUALTRICS_IDS = re.compile(r"""\{\s*["']ImportId""")
+_QUALTRICS_LABELS = frozenset(("startdate", "enddate", "responseid", "duration(inseconds)"))
+_SURVEYMONKEY_LABELS = ("Open-Ended Response", "Response")
+_FIGURE = re.compile(r"[-+]?\.?\d[\d\s.,:/TZ+-]*(%| ?[AP]M)?")  # a number, a date or a time
+_QUESTION = re.compile(
+    r".*\?|.*(:|…|\.\.\.)$|(please|describe|tell us|explain|in your|q\d+)\b", re.IGNORECASE
+)
+
+Grid = list[list[str]]
+
+
+@dataclass
+class Header:
+    names: list[str]
+    labels: list[str]
+    """The wording of each column's question, or nothing."""
+    end: int
+    """How many rows stand above the data."""
+    notes: list[Note] = field(default_factory=list)
+
+
+def names_a_column(cell: Any, expected: Sequence[str] = ()) -> bool:
+    """Whether a cell is a column name that the caller expects, or a usual one for text."""
+    key = name_key(cell_text(cell))
+    return key in _TEXT_KEYS or key in map(name_key, expected)
+
+
+def find_header(
+    name: str, first: Sequence[Sequence[Any]], expected: Sequence[str], count: int | None
+) -> Header:
+    """The header among a table's first non-empty rows.
+
+    Args:
+        name: What messages call the table.
+        first: Up to `SAMPLE_ROWS` rows.
+        expected: Names of columns that the table should have.
+        count: How many rows the header has, if the user said so.
+    """
+    if not first:
+        raise InputError(f"{name} is empty. It needs a header and a row for each text.")
+    if count is not None and not 0 <= count <= len(first):
+        raise InputError(f"{name} cannot have {count} header rows. Check ", _rows_setting(), ".")
+    grid = [[cell_text(cell).strip() for cell in row] for row in first]
+    notes: list[Note] = []
+    if count is None:
+        start, count = _survey_header(grid) or _other_header(name, grid, expected, notes)
+        if count != 1:
+            notes.append(_layout_note(name, count))
+    else:
+        start = header_position(grid, expected) if count == 1 else 0
+    if start:
+        title = " ".join(grid[0]).strip()[:60]
+        notes.insert(0, f"{name}: read {start} line(s) above the header as a title: {title!r}")
+    if count == 0:
+        width = max(max((i + 1 for i, c in enumerate(row) if c), default=1) for row in grid)
+        names = [f"column {i + 1}" for i in range(width)] if width > 1 else ["text"]
+        return Header(names, [""] * width, start, notes)
+    if count == 1:
+        return Header(
+            list(map(cell_text, first[start])), [""] * len(first[start]), start + 1, notes
+        )
+    return Header(*_joined(grid[start : start + count]), start + count, notes)
+
+
+def header_position(rows: Sequence[Sequence[Any]], expected: Sequence[str] = ()) -> int:
+    """Which row is the header, if it has one row.
+
+    A title fills fewer cells than the rows below it. A row that names a known column is never
+    taken for one, since a header may leave names blank.
+    """
+    counts = [filled(row) for row in rows]
+    usual = sorted(counts)[len(counts) // 2]
+    for position, row in enumerate(rows[: _MOST_TITLE_ROWS + 1]):
+        if any(names_a_column(cell, expected) for cell in row):
+            plain = any(name_key(cell_text(cell)) in PLAIN_TEXT_COLUMNS for cell in row)
+            above = max(counts[:position], default=0)
+            if plain and (max(counts) == 1 or above < counts[position]):
+                return position
+            break
+    for position, row in enumerate(rows[: _MOST_TITLE_ROWS + 1]):
+        if any(names_a_column(cell, expected) for cell in row):
+            return position
+        # pandas and R write a blank name over the row index.
+        count = counts[position] + (len(row) == usual and not cell_text(row[0]).strip())
+        if count >= usual or count > max(2, usual // 2):
+            return position
+    return 0
+
+
+def _survey_header(grid: Grid) -> tuple[int, int] | None:
+    """The start and height of the header that Qualtrics or SurveyMonkey writes."""
+    top = range(1, min(len(grid), _MOST_TITLE_ROWS + 3))
+    for at in top:
+        if any(map(_QUALTRICS_IDS.match, grid[at])):
+            count = 3 if at > 1 and filled(grid[at - 2]) >= filled(grid[at]) - 1 else 2
+            return at + 1 - count, count
+    for at in top:
+        above, row = grid[at - 1], grid[at]
+        labelled = _QUALTRICS_LABELS & set(map(name_key, row)) and filled(above) >= filled(row)
+        if labelled and above != row and not any(map(_FIGURE.fullmatch, above)):
+            return at - 1, 2
+        # Over the respondent's id, SurveyMonkey's second row is blank.
+        closed = _SURVEYMONKEY_LABELS[1] in row and above[0] and not row[0] and filled(above) > 1
+        if _SURVEYMONKEY_LABELS[0] in row or (closed and at == 1):
+            return at - 1, 2
+    return None
+
+
+def _other_header(
+    name: str, grid: Grid, expected: Sequence[str], notes: list[Note]
+) -> tuple[int, int]:
+    start = header_position(grid, expected)
+    head, below = grid[start], grid[start + 1 :]
+    known = any(names_a_column(cell, expected) for cell in head)
+    if start and not known and _spans(grid[start - 1], head):
+        return start - 1, 2
+    if not known and _is_data(head, below):
+        return start, 0
+    if not known and len(head) == 1 and not _QUESTION.match(head[0]):
+        said = f"{name}: read {head[0][:60]!r} as the header. If it is a text, add "
+        notes.append(Message(said, _rows_setting(0), "."))
+    if len(below) < 3 or any(map(_FIGURE.fullmatch, below[0])):
+        return start, 1
+    second, figures = below[0], _columns_of_figures(below[1:])
+    if figures and _spans(head, second) and not all(head[1 : len(second)] or [""]):
+        return start, 2
+    words = sum(1 for c in figures if c < len(second) and not is_marker(second[c]))
+    questions = [sum(cell.endswith("?") for cell in row) for row in below]
+    asks = questions[0] > 0 and sum(map(bool, questions[1:])) < len(below) / 4
+    if asks and (words or questions[0] > 1):
+        return start, 2
+    shown = ", ".join(filter(None, second))[:80]
+    doubt = f"{name}: the row under the header, {shown!r}, may be a part of it. If so, add "
+    if words > 1:
+        raise InputError(doubt, _rows_setting(2), ", and if not, ", _rows_setting(1), ".")
+    if words or asks:
+        notes.append(Message(doubt, _rows_setting(2), "."))
+    return start, 1
+
+
+def _spans(upper: list[str], lower: list[str]) -> bool:
+    """Each row names columns that the other leaves blank, as under a merged heading."""
+    pairs = list(zip_longest(upper, lower, fillvalue=""))
+    alone = any(top and sub in ("", top) for top, sub in pairs)
+    return filled(upper) > 1 and alone and any(sub and not top for top, sub in pairs)
+
+
+def _is_data(row: list[str], below: Grid) -> bool:
+    """Whether a first row is of a kind with those below it, and unlike a row of names."""
+    if any(_QUESTION.match(cell) for cell in row):
+        return False
+    figures = [column for column in _columns_of_figures(below) if column < len(row)]
+    if not all(_FIGURE.fullmatch(row[c]) or (c and is_marker(row[c])) for c in figures):
+        return False
+    sentence = any(len(cell.split()) >= 4 for cell in row)
+    numbered = any(_FIGURE.fullmatch(row[column]) for column in figures)
+    if numbered:  # pandas names its columns 0, 1, 2, and a header may name years
+        return sentence or (figures[0] == 0 and not all(map(_FIGURE.fullmatch, row)))
+    others = [other for other in below if other != row]
+    label = any(a and a == b for other in others for a, b in zip(row, other, strict=False))
+    closed = any(len(cell.split()) >= 3 and cell[-1] in ".!" for cell in row)
+    return closed or (sentence and label) or any(len(cell.split()) >= 7 for cell in row)
+
+
+def _columns_of_figures(rows: Grid) -> list[int]:
+    columns = ([c for c in cells if not is_marker(c)] for cells in zip_longest(*rows, fillvalue=""))
+    return [at for at, cells in enumerate(columns) if cells and all(map(_FIGURE.fullmatch, cells))]
+
+
+def _joined(rows: Grid) -> tuple[list[str], list[str]]:
+    """Names and labels. A heading over several columns is a part of the name of each."""
+    rows = [row for row in rows if not any(map(_QUALTRICS_IDS.match, row))] or rows
+    while len(rows) > 1 and filled(rows[0]) == 1 and all(rows[1][1:] or [""]) and rows[1][0]:
+        rows = rows[1:]  # a title
+    columns = list(zip_longest(*rows, fillvalue=""))
+    names, labels, heading = [], [], ""
+    for at, (top, *under) in enumerate(columns):
+        words = [w for w in dict.fromkeys(under) if w not in ("", top, *_SURVEYMONKEY_LABELS)]
+        following = columns[at + 1] if at + 1 < len(columns) else ("",)
+        heading = top or heading
+        if words and (not top or (not following[0] and any(following))):
+            names.append(" - ".join(filter(None, [heading, *words])))
+            labels.append("")
+        else:
+            names.append(top)
+            labels.append(" - ".join(words))
+    return names, labels
+
+
+def _layout_note(name: str, count: int) -> Message:
+    if count == 0:
+        said = f"{name}: found no header, and read every row. If the first is the header, add "
+        return Message(said, _rows_setting(1), ".")
+    return Message(f"{name}: read {count} rows as the header. ", _rows_setting(), " changes that.")
+
+
+def _rows_setting(count: int | None = None) -> Setting:
+    return Setting("header_rows", count)

@@ -1,0 +1,205 @@
+"""Reading one sheet of an xlsx, xls or ods workbook."""
+
+import zipfile
+import zlib
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+from typing import Any
+from xml.parsers import expat
+
+import pyarrow as pa
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from xlsxwriter.utility import xl_rowcol_to_cell
+
+from axiolens.errors import InputError, Note, Setting, listing, suggestion
+from axiolens.sources import long_cells
+from axiolens.sources.arrays import LABEL, CellTypes, saying
+from axiolens.sources.cells import Row, filled
+from axiolens.sources.formats import unreadable
+from axiolens.sources.header import SAMPLE_ROWS, find_header
+from axiolens.sources.options import ReadOptions
+from axiolens.sources.sheet_facts import Cell, SheetFacts, facts_of
+from axiolens.sources.table import BATCH_ROWS, Table, batches_of
+from axiolens.taxonomy import name_key
+
+MAX_UNPACKED_BYTES = 2_000_000_000
+MAX_CELLS = 100_000_000
+_SPARSE_CELLS = 10_000_000  # calamine keeps the empty cells between filled ones in memory too
+_DAMAGE = (
+    *(CalamineError, zipfile.BadZipFile, zlib.error, expat.ExpatError),
+    *(KeyError, ValueError, SyntaxError, EOFError),
+)
+
+
+def read_workbook(path: Path, name: str, options: ReadOptions, expected: Sequence[str]) -> Table:
+    try:
+        _check_size(path, name)
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+            sheet = _Sheet(path, name, book, _choose(path, name, book, options.sheet))
+    except InputError:
+        raise
+    except _DAMAGE as error:
+        raise unreadable(path, name, "an xlsx, xls or ods workbook") from error
+    header = find_header(
+        name, list(islice(sheet.rows(), SAMPLE_ROWS)), expected, options.header_rows
+    )
+    types = [CellTypes() for _ in header.names]
+    rows = islice(sheet.rows(), header.end, None)
+    while block := list(islice(rows, BATCH_ROWS)):
+        width = max(map(len, block))
+        types += [CellTypes() for _ in range(width - len(types))]
+        for found, cells in zip(types, zip(*_padded(block, width), strict=True), strict=False):
+            found.add(cells)
+    blanks = [""] * (len(types) - len(header.names))
+    columns = zip(types, header.names + blanks, header.labels + blanks, strict=True)
+    schema = pa.schema(saying(found.field(n), LABEL, label) for found, n, label in columns)
+    notes = header.notes + sheet.notes()
+    rows = _padded(islice(sheet.rows(), header.end, None), len(types))
+    return Table(name, schema, list(batches_of(rows, schema)), notes)
+
+
+class _Sheet:
+    def __init__(self, path: Path, name: str, book: CalamineWorkbook, title: str) -> None:
+        self._name, self._facts = name, _checked_facts(path, name, title)
+        self._sheet = book.get_sheet_by_name(title)
+        sequels = []
+        if long_cells.SHEET in book.sheet_names:
+            _checked_facts(path, name, long_cells.SHEET)
+            sequels = book.get_sheet_by_name(long_cells.SHEET).to_python()[1:]
+        self._sequels = long_cells.Sequels(sequels)
+        self._hidden: set[int] = set()
+        self._uncalculated: set[Cell] = set()
+
+    def rows(self) -> Iterator[Row]:
+        """The rows that hold something, each up to its last filled cell."""
+        if self._sheet.start is None:
+            return
+        left, formulas = self._sheet.start[1], set(self._facts.uncalculated)
+        merges: dict[int, list[tuple[int, int]]] = {}
+        for (top, x), (bottom, _) in self._sheet.merged_cell_ranges or self._facts.merged:
+            merges.setdefault(top, []).append((x - left, bottom))
+        spreading: list[tuple[int, int, Any]] = []
+        # calamine gives the empty rows above the first cell, but not the columns to its left.
+        for y, cells in enumerate(self._sheet.iter_rows()):
+            row = [self._content(cell, y, x) for x, cell in enumerate(cells, left)]
+            if formulas:
+                blank = {(y, x) for x, cell in enumerate(row, left) if cell is None}
+                self._uncalculated |= blank & formulas
+            spreading = [entry for entry in spreading if entry[1] >= y]
+            spreading += [(x, end, row[x]) for x, end in merges.get(y, ()) if 0 <= x < len(row)]
+            if filled(row):
+                for x, _, cell in spreading:
+                    row[x] = cell
+                while row and row[-1] is None:
+                    row.pop()
+                if y in self._facts.hidden_rows:
+                    self._hidden.add(y)
+                yield row
+
+    def notes(self) -> list[Note]:
+        """Known once the rows have been read."""
+        notes: list[Note] = []
+        if self._hidden:
+            notes.append(
+                f"{self._name}: {len(self._hidden):,} hidden rows count too, since a filter only "
+                "hides them. To leave them out, delete them."
+            )
+        if self._uncalculated:
+            cells = listing((xl_rowcol_to_cell(*cell) for cell in sorted(self._uncalculated)), 3)
+            notes.append(
+                f"{self._name}: the formulas in {cells} have no stored value, and count as empty. "
+                "Open the workbook in a spreadsheet program and save it again."
+            )
+        if self._sequels.doubtful:
+            notes.append(
+                f"{self._name}: some long texts begin alike, so their rest was found by their "
+                "cells' addresses. If the rows were sorted, those texts may be cut or mixed up."
+            )
+        return notes
+
+    def _content(self, cell: Any, y: int, x: int) -> Any:
+        if type(cell) is str:
+            if len(cell) >= long_cells.SHORTEST_PART:
+                return self._sequels.whole(cell, xl_rowcol_to_cell(y, x))
+            return cell or None  # calamine gives an error, such as #N/A, as an empty cell too
+        if type(cell) is float and cell.is_integer() and abs(cell) < 2**63:
+            cell = int(cell)
+        if type(cell) is int and (digits := self._facts.padded.get((y, x))):
+            return str(cell).zfill(digits)
+        return cell
+
+
+def _padded(rows: Any, width: int) -> Iterator[Row]:
+    return (row + [None] * (width - len(row)) for row in rows)
+
+
+def _choose(path: Path, name: str, book: CalamineWorkbook, wanted: str | None) -> str:
+    sheets = {
+        sheet.name: sheet.visible == SheetVisibleEnum.Visible
+        for sheet in book.sheets_metadata
+        if sheet.typ == SheetTypeEnum.WorkSheet and sheet.name != long_cells.SHEET
+    }
+    if wanted is not None:
+        for title in sheets:
+            if name_key(title) == name_key(wanted):
+                return title
+        raise InputError(f"{name} has no sheet {wanted!r}. {suggestion(wanted, sheets)}")
+    used = [title for title, visible in sheets.items() if visible]
+    if len(used) > 1:
+        used = [title for title in used if _is_used(path, book, title)]
+    if len(used) > 1:
+        advice = f": {listing(used, 25)}."
+        raise InputError(f"{name} has several sheets. Name one with ", Setting("sheet"), advice)
+    if not sheets:
+        raise InputError(f"{name} has no sheet with cells.")
+    return (used or list(sheets))[0]
+
+
+def _is_used(path: Path, book: CalamineWorkbook, title: str) -> bool:
+    facts = _facts(path, title)
+    if facts.height * facts.width > SAMPLE_ROWS * 100:
+        return True
+    return any(map(filled, book.get_sheet_by_name(title).to_python()))
+
+
+def _check_size(path: Path, name: str) -> None:
+    size = path.stat().st_size
+    if _is_zipped(path):
+        with zipfile.ZipFile(path) as archive:
+            size = sum(part.file_size for part in archive.infolist())
+    if size > MAX_UNPACKED_BYTES:
+        raise InputError(f"{name} unpacks to more than the limit of 2 GB. Save it as CSV.")
+
+
+def _checked_facts(path: Path, name: str, title: str) -> SheetFacts:
+    facts = _facts(path, title)
+    area = facts.height * facts.width
+    if area > MAX_CELLS or area > max(_SPARSE_CELLS, 100 * facts.cells):
+        raise InputError(
+            f"The sheet {title!r} of {name} reaches to cell "
+            f"{xl_rowcol_to_cell(facts.height - 1, facts.width - 1)}, which is past the limit of "
+            f"{MAX_CELLS:,} cells, or {_SPARSE_CELLS:,} if nearly all are empty. Delete any stray "
+            "cells, or save it as CSV."
+        )
+    return facts
+
+
+def _facts(path: Path, title: str) -> SheetFacts:
+    state = path.stat()
+    return _scanned(path, title, state.st_mtime_ns, state.st_size)
+
+
+@lru_cache(maxsize=4)  # a job opens its input twice, and the scan costs more than the cells do
+def _scanned(path: Path, title: str, *_version: int) -> SheetFacts:
+    if not _is_zipped(path):
+        return SheetFacts()
+    with zipfile.ZipFile(path) as archive:
+        return facts_of(archive, title)
+
+
+def _is_zipped(path: Path) -> bool:
+    """By its first bytes, since an xls file may hold a zipped theme."""
+    with path.open("rb") as file:
+        return file.read(2) == b"PK"
