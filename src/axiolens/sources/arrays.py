@@ -97,13 +97,20 @@ def array_of(cells: Sequence[Any], kind: pa.DataType) -> pa.Array:
 def as_text(column: pa.Array | pa.ChunkedArray) -> Any:
     """A column as `cell_text` spells its cells."""
     kind = column.type
-    if pa.types.is_string(kind) or pa.types.is_integer(kind) or pa.types.is_null(kind):
+    if plain_type(kind) == pa.string() or pa.types.is_integer(kind) or pa.types.is_null(kind):
         return column.cast(pa.string()).fill_null("")
-    return pa.array(map(cell_text, column.to_pylist()), pa.string(), size=len(column))
+    texts = pa.array(texts_of(column), pa.string())
+    return pa.chunked_array([texts]) if isinstance(column, pa.ChunkedArray) else texts
 
 
 def texts_of(column: pa.Array | pa.ChunkedArray) -> list[str]:
     return list(map(cell_text, column.to_pylist()))
+
+
+def cells_of(about: pa.Field, column: pa.Array) -> list[Any]:
+    """For formats in which each cell has a type of its own."""
+    cells: list[Any] = column.to_pylist()
+    return list(map(unmixed, cells)) if said(about, MIXED) else cells
 
 
 def plain_type(kind: pa.DataType) -> pa.DataType:

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from datetime import date, time
 from typing import Any
 
+from axiolens.texts.missing import is_marker
+
 MAX_CELL_CHARACTERS = 10_000_000
 _HALF_A_PAIR = re.compile("[\ud800-\udfff]")
 
@@ -27,6 +29,11 @@ def cell_text(cell: Any) -> str:
     if isinstance(cell, list | dict):
         return json.dumps(cell, ensure_ascii=False, default=str)
     return str(cell)
+
+
+def is_gap(text: str) -> bool:
+    """Whether a cell is blank, or holds a mark for nothing such as `NA`."""
+    return not text.strip() or is_marker(text)
 
 
 def encodable(text: str) -> str:

@@ -10,13 +10,12 @@ import pyarrow as pa
 from axiolens.argument import Argument
 from axiolens.errors import InputError, Message, Note, Setting, listing
 from axiolens.sources.arrays import texts_of
-from axiolens.sources.cells import MAX_CELL_CHARACTERS
+from axiolens.sources.cells import MAX_CELL_CHARACTERS, is_gap
 from axiolens.sources.cut_texts import with_whole_texts
 from axiolens.sources.nested import with_fields
 from axiolens.sources.options import ColumnNames
 from axiolens.sources.table import Table
 from axiolens.sources.text_column import text_column
-from axiolens.texts.missing import is_marker
 
 __all__ = ["ID", "ColumnNames", "TextColumns"]
 
@@ -104,7 +103,7 @@ class TextColumns:
 
 
 def _known(cells: list[str]) -> list[str]:
-    gaps = set(filter(is_marker, set(cells)))
+    gaps = set(filter(is_gap, set(cells)))
     return ["" if cell in gaps else cell for cell in cells]
 
 

@@ -7,9 +7,8 @@ from itertools import zip_longest
 from typing import Any
 
 from axiolens.errors import InputError, Message, Note, Setting
-from axiolens.sources.cells import cell_text, filled
+from axiolens.sources.cells import cell_text, filled, is_gap
 from axiolens.taxonomy import name_key
-from axiolens.texts.missing import is_marker
 
 SAMPLE_ROWS = 200
 PLAIN_TEXT_COLUMNS = ("text", "premise")
@@ -147,7 +146,7 @@ def _other_header(
     second, figures = below[0], _columns_of_figures(below[1:])
     if figures and _spans(head, second) and not all(head[1 : len(second)] or [""]):
         return start, 2
-    words = sum(1 for c in figures if c < len(second) and not is_marker(second[c]))
+    words = sum(1 for c in figures if c < len(second) and not is_gap(second[c]))
     questions = [sum(cell.endswith("?") for cell in row) for row in below]
     asks = questions[0] > 0 and sum(map(bool, questions[1:])) < len(below) / 4
     if asks and (words or questions[0] > 1):
@@ -173,7 +172,7 @@ def _is_data(row: list[str], below: Grid) -> bool:
     if any(_QUESTION.match(cell) for cell in row):
         return False
     figures = [column for column in _columns_of_figures(below) if column < len(row)]
-    if not all(_FIGURE.fullmatch(row[c]) or (c and is_marker(row[c])) for c in figures):
+    if not all(_FIGURE.fullmatch(row[c]) or (c and is_gap(row[c])) for c in figures):
         return False
     sentence = any(len(cell.split()) >= 4 for cell in row)
     numbered = any(_FIGURE.fullmatch(row[column]) for column in figures)
@@ -186,7 +185,7 @@ def _is_data(row: list[str], below: Grid) -> bool:
 
 
 def _columns_of_figures(rows: Grid) -> list[int]:
-    columns = ([c for c in cells if not is_marker(c)] for cells in zip_longest(*rows, fillvalue=""))
+    columns = ([c for c in cells if not is_gap(c)] for cells in zip_longest(*rows, fillvalue=""))
     return [at for at, cells in enumerate(columns) if cells and all(map(_FIGURE.fullmatch, cells))]
 
 

@@ -8,11 +8,11 @@ import pyarrow as pa
 
 from axiolens.errors import InputError, Setting, listing
 from axiolens.sources.arrays import texts_of
+from axiolens.sources.cells import is_gap
 from axiolens.sources.header import PLAIN_TEXT_COLUMNS, names_a_column
 from axiolens.sources.nested import leaves
 from axiolens.sources.table import Table
 from axiolens.taxonomy import name_key
-from axiolens.texts.missing import is_marker
 from axiolens.texts.words import count_words
 
 _ENOUGH = 300  # different cells, to judge a column by
@@ -28,7 +28,7 @@ class _Cells:
 
     def add(self, texts: Iterable[str]) -> None:
         for text, count in Counter(texts).items():
-            if not is_marker(text):
+            if not is_gap(text):
                 self.counts[text if len(text) < 200 else f"{text[:200]} {len(text)}"] += count
 
     @property
@@ -46,6 +46,11 @@ class _Cells:
     def repeated(self) -> bool:
         once = sum(count == 1 for count in self.counts.values())
         return not self.enough and 2 * once < len(self.counts) and self.counts.total() > 3
+
+    @property
+    def long(self) -> bool:
+        """Too long for the choices of a closed question."""
+        return count_words(" ".join(self.counts)) > (_LABEL_WORDS + 1) * len(self.counts)
 
     @property
     def brief(self) -> bool:
@@ -77,6 +82,7 @@ def text_column(table: Table, taken: Collection[int | None]) -> str:
         candidates = list(dict.fromkeys(plain + prose))
     else:
         candidates = likely or prose or sentences or [name for name in named if name in varied]
+    candidates = candidates or [name for name in cells if cells[name].prose and cells[name].long]
     if len(candidates) == 1:
         return candidates[0]
     raise _which_column(table, candidates or list(cells) or [table.columns[c] for c in free], cells)

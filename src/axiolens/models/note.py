@@ -1,0 +1,38 @@
+"""What a scored table and its sidecar say of the model."""
+
+from typing import Any
+
+from axiolens.datasets.download import CHECKSUMS
+from axiolens.models.folder import ModelFolder
+from axiolens.scored.sidecar import ModelNote
+
+
+def model_stamp(folder: ModelFolder) -> str:
+    """The cell of the column `model`, such as "default@1a2b3c4d"."""
+    return f"{folder.path.resolve().name}@{folder.hash[:8]}"
+
+
+def model_note(folder: ModelFolder, *, with_context: bool) -> ModelNote:
+    """Describe a model to those who have only its scores.
+
+    Args:
+        folder: The model.
+        with_context: Whether texts came with a conclusion, which decides the figures that apply.
+    """
+    manifest, view = folder.manifest, "argument" if with_context else "premise"
+    return ModelNote(
+        name=folder.path.resolve().name,
+        hash=folder.hash,
+        calibrated=manifest.calibrated,
+        base_models=[member.network.base_model for member in folder.members()],
+        validated_on=manifest.validated_on,
+        on_valueeval=CHECKSUMS["labels-validation.tsv"] in manifest.data.values(),
+        taxonomy=manifest.taxonomy,
+        rules={level: rule.model_dump() for level, rule in manifest.levels.items()},
+        validation={level: _figures(by, view) for level, by in manifest.validation.items()},
+    )
+
+
+def _figures(by_view: dict[str, dict[str, Any]], view: str) -> dict[str, Any]:
+    figures = by_view.get(view) or next(iter(by_view.values()))
+    return {key: figures[key] for key in ("arguments", "f1", "mean_f1", "per_value")}

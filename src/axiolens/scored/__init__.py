@@ -1,0 +1,1 @@
+"""The scored table: one builder, one reader."""

@@ -1,0 +1,75 @@
+"""The file beside a scored table that describes its model and its options."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, Field, ValidationError
+
+from axiolens.errors import InputError, problems
+from axiolens.taxonomy import Taxonomy
+
+FORMAT = 1
+SHARDS_SIDECAR = "_axiolens.json"
+
+
+class ModelNote(BaseModel):
+    name: str
+    hash: str
+    calibrated: bool
+    base_models: list[str]
+    validated_on: str | None
+    on_valueeval: bool
+    """Whether that was a part of Touché23-ValueEval, which a report then cites."""
+    taxonomy: Taxonomy
+    rules: dict[str, dict[str, list[float]]]
+    """Each level's calibration and thresholds."""
+    validation: dict[str, dict[str, Any]]
+    """Each level's figures, on texts in the form that this table has them."""
+
+
+class Sidecar(BaseModel):
+    format: int = FORMAT
+    axiolens: str
+    model: ModelNote
+    level: str
+    thresholds: dict[str, float]
+    options: dict[str, Any]
+    text_columns: list[str]
+    score_columns: list[str]
+    columns: dict[str, str]
+    """What the table calls each of our other columns."""
+    labels: dict[str, str] = Field(default_factory=dict)
+    """The wording of each input column that had one beside its name."""
+    table_hash: str | None = None
+    """The file's SHA-256 as written, by which a later run knows that nobody has edited it."""
+
+    def to_bytes(self) -> bytes:
+        return json.dumps(self.model_dump(mode="json"), indent=1).encode() + b"\n"
+
+
+def sidecar_path(table: Path) -> Path:
+    return (
+        table / SHARDS_SIDECAR if table.is_dir() else table.with_name(f"{table.name}.axiolens.json")
+    )
+
+
+def read_sidecar(table: Path) -> Sidecar | None:
+    path = sidecar_path(table)
+    if not path.is_file():
+        return None
+    advice = "Delete it to go on without it."
+    try:
+        fields = json.loads(path.read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not valid JSON. {advice}") from error
+    found = fields.get("format") if isinstance(fields, dict) else None
+    if isinstance(found, int) and found > FORMAT:
+        raise InputError(
+            f"{path} has format {found}, and this axiolens reads up to format {FORMAT}. "
+            "Upgrade axiolens."
+        )
+    try:
+        return Sidecar.model_validate(fields)
+    except ValidationError as error:
+        raise InputError(f"{path} is damaged ({problems(error)}). {advice}") from error
