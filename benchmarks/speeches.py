@@ -15,11 +15,12 @@ import numpy as np
 from shared import DATA, VALUEEVAL, record
 
 from axiolens import Argument, Detector
-from axiolens.detection.passages import passages_of
 from axiolens.evaluation.metrics import Counts
 from axiolens.models.folder import ModelFolder
 from axiolens.progress import Reporter
 from axiolens.tables.reading import read_table
+from axiolens.texts.passages import passages_of
+from axiolens.texts.screening import Screen
 from axiolens.training.recipe import read_recipe
 from axiolens.training.train import train
 
@@ -45,7 +46,8 @@ if __name__ == "__main__":
     teacher, student = sys.argv[1:]
     table = read_table(next((DATA / "examples").glob("sotu-*.csv")))
     speeches = [row[table.columns.index("text")] for row in table.rows]
-    passages = [p.argument for speech in speeches[1::2] for p in passages_of(Argument(speech))]
+    split = (passages_of(Argument(speech), Screen())[1] for speech in speeches[1::2])
+    passages = [p.argument for speech in split for p in speech if p.status == "ok"]
     taught = read(teacher, passages)
     with tempfile.TemporaryDirectory() as scratch:
         corpus, model = Path(scratch, "speeches.csv"), Path(scratch, "model")

@@ -69,7 +69,7 @@ def test_passages_are_clustered_by_document(cli, figures, tmp_path):
     table = write_csv(tmp_path / "in.csv", ["text"], [[f"{t} " * 20] for t in (NATURE, SAFETY)])
     cli("detect", table, "--per", "passage", "-o", tmp_path / "out.csv")
     (row,) = figures(tmp_path / "out.csv")
-    assert (row["rows"], row["clusters"]) == ("20", "2")
+    assert (row["rows"], row["clusters"]) == ("40", "2")
 
 
 def test_a_table_saved_again_by_a_spreadsheet_and_without_its_sidecar(figures, scored, tmp_path):
@@ -132,7 +132,7 @@ def test_a_comma_that_may_mark_thousands_is_refused(cli, scored, tmp_path):
 def test_a_report_on_whole_documents_quotes_their_passages(cli, tmp_path):
     (tmp_path / "speech.txt").write_text(f"{SAFETY} " * 80 + f"{NATURE} " * 3)
     cli("detect", tmp_path / "speech.txt", "-o", tmp_path / "out.csv")
-    assert VALUE not in read_csv(tmp_path / "out.csv")[0]["values"]
+    assert float(read_csv(tmp_path / "out.csv")[0][VALUE]) < 0.1
     cli("profile", tmp_path / "out.csv", "-o", tmp_path / "report.html")
     assert f"<blockquote>{NATURE}" in (tmp_path / "report.html").read_text(encoding="utf-8")
 

@@ -4,13 +4,9 @@ import pickle
 import pandas as pd
 import polars as pl
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from support import FAITH, GERMAN, NATURE, SAFETY, numbered_texts, read_csv, run_python
+from support import FAITH, GERMAN, NATURE, SAFETY, numbered_texts, run_python
 
 from axiolens import Argument, AxiolensError, Detector
-from axiolens.detection.passages import passages_of
-from axiolens.detection.screening import status_of
 
 NATURE_VALUE = "Universalism: nature"
 
@@ -61,28 +57,6 @@ def test_texts_without_scores_say_why(detector):
     assert Detector(any_language=True).detect(GERMAN).status == "ok"
 
 
-def test_short_english_is_not_flagged(data):
-    rows = read_csv(data / "examples" / "polis-bowling-green-2018.csv")
-    flagged = [r for r in rows if "English" in status_of(r["comment-body"], any_language=False)]
-    assert len(flagged) < 0.005 * len(rows)
-
-
-@given(st.text())
-def test_any_text_gets_a_status(text):
-    assert status_of(text, any_language=False).startswith(
-        ("ok", "empty", "no words", "not English")
-    )
-
-
-@given(st.lists(st.sampled_from([NATURE, " ", "\n\n", "é😀", "x" * 900, "word " * 200, "Dr. No."])))
-def test_passages_cover_the_text_at_their_offsets(parts):
-    text = "".join(parts)
-    passages = passages_of(Argument(text))
-    assert all(text[p.start : p.end] == p.argument.premise for p in passages)
-    assert "".join("".join(p.argument.premise for p in passages).split()) == "".join(text.split())
-    assert all(p.end - p.start < 1100 for p in passages if "  " not in text and "\n" not in text)
-
-
 def test_length_alone_does_not_raise_a_score(detector):
     short, long = (detector.detect(f"{NATURE} {SAFETY} " * n).scores for n in (8, 200))
     assert long == pytest.approx(short, abs=1e-3)
@@ -108,7 +82,7 @@ def test_a_pandas_frame_keeps_its_index_and_columns(detector):
 def test_a_polars_frame_by_passage(detector):
     scored = detector.detect_frame(pl.DataFrame({"text": [f"{NATURE} " * 20, ""]}), per="passage")
     assert isinstance(scored, pl.DataFrame)
-    assert scored["row"].to_list() == [1] * 10 + [2]
+    assert scored["row"].to_list() == [1] * 20 + [2]
 
 
 def test_a_detector_can_be_pickled():

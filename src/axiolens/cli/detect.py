@@ -14,6 +14,7 @@ from typer import Option
 from axiolens.argument import Argument
 from axiolens.cli import options, own_outputs
 from axiolens.cli.display import print_table
+from axiolens.detection import remarks
 from axiolens.detection.detector import Detector
 from axiolens.errors import InputError
 from axiolens.files import scratch_folder
@@ -27,6 +28,8 @@ from axiolens.tables.reading import ReadOptions
 from axiolens.tables.scored import OK
 from axiolens.tables.table import Table
 from axiolens.tables.writing import output_format, save_table
+from axiolens.texts.language import language_name
+from axiolens.texts.status import Status, language_in
 
 EXAMPLE = Path(__file__).with_name("example.csv")
 _ONE, _FILES = "One text", options.FILES
@@ -64,6 +67,13 @@ def detect(
     any_language: Annotated[
         bool, Option("--any-language", help="Score texts that are not English as if they were.")
     ] = False,
+    missing: Annotated[
+        list[str] | None,
+        Option(metavar="TEXT", help="One more text that stands for a missing answer. Repeatable."),
+    ] = None,
+    score_non_answers: Annotated[
+        bool, Option("--score-non-answers", help='Score "don\'t know", "n/a" and their like.')
+    ] = False,
     as_json: Annotated[
         bool, Option("--json", help="Print the result, or the table as JSON Lines.")
     ] = False,
@@ -100,7 +110,14 @@ def detect(
         raise InputError('Name a file, or try: axiolens detect --text "We owe it to our children."')
     plain = not (output or ray) and (layout, per) == ("scores", "text")
     if plain and (text is not None or (example and not as_json)):
-        detector = Detector(model, level=level, any_language=any_language, threads=threads)
+        detector = Detector(
+            model,
+            level=level,
+            any_language=any_language,
+            missing=missing or (),
+            score_non_answers=score_non_answers,
+            threads=threads,
+        )
         if not detector.calibrated:
             reporter.note(_UNCALIBRATED)
         if text is None:
@@ -138,6 +155,8 @@ def detect(
             per=per,
             evidence=evidence,
             any_language=any_language,
+            missing=tuple(missing or ()),
+            score_non_answers=score_non_answers,
             columns=ColumnNames(
                 text=text_column, conclusion=conclusion_column, stance=stance_column
             ),
@@ -154,10 +173,8 @@ def detect(
             summary = run_on_ray(job, output, ray, reporter, force=force)
         else:
             summary = run_locally(job, output, kind, reporter, threads)
-    for note in [*summary.notes, summary.describe(output)]:
+    for note in [*summary.notes, summary.describe(output), *remarks.on_statuses(summary.statuses)]:
         reporter.note(note)
-    if any("English" in status for status in summary.statuses):
-        reporter.note("--any-language scores other languages as if they were English.")
     return None
 
 
@@ -166,6 +183,12 @@ def _one_row(argument: Argument, folder: Path) -> Path:
     cells = {name: cell for name, cell in cells.items() if cell is not None}
     save_table(Table("", list(cells), iter([list(cells.values())])), folder / "text.jsonl")
     return folder / "text.jsonl"
+
+
+def _hint(status: str) -> str:
+    if code := language_in(status):
+        return f" It seems to be in {language_name(code)}. To score it anyway, add --any-language."
+    return " To score it anyway, add --score-non-answers." if status == Status.NON_ANSWER else ""
 
 
 def _print_example(detector: Detector) -> None:
@@ -185,8 +208,7 @@ def _print_one(
     if as_json:
         print(json.dumps(asdict(found)))
     elif found.status != OK:
-        hint = " To score it anyway, add --any-language." if "English" in found.status else ""
-        print(f"Not scored: {found.status}.{hint}")
+        print(f"Not scored: {found.status}.{_hint(found.status)}")
     elif not found.values:
         print("No value passes its threshold.")
     else:

@@ -5,22 +5,25 @@ cache on disk, and a server can answer many plans with one batch.
 """
 
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import replace
+from itertools import accumulate, pairwise
 from typing import Literal, TypeVar
 
 import numpy as np
 
 from axiolens.argument import Argument
 from axiolens.detection import evidence as where
-from axiolens.detection.passages import Passage, passages_of
-from axiolens.detection.result import Detection, Span
-from axiolens.detection.screening import status_of
+from axiolens.detection.reading import Reading
+from axiolens.detection.result import Detection
 from axiolens.errors import InputError, listing
 from axiolens.models.decisions import Decisions, Floats
 from axiolens.models.manifest import Manifest
 from axiolens.models.scorer import Logits, Scorer
-from axiolens.tables.scored import DECIMALS, OK
+from axiolens.tables.scored import DECIMALS
 from axiolens.tables.table import MAX_CELL_CHARACTERS
+from axiolens.texts.passages import passages_of
+from axiolens.texts.screening import Screen
+from axiolens.texts.status import Status
 
 Evidence = Literal["passages", "words"]
 Result = TypeVar("Result")
@@ -29,37 +32,20 @@ Plan = Generator[list[Argument], Logits, Result]
 
 CHUNK = 2048  # passages in one call of the model: enough for batches of one length to fill
 _FIRST_CHUNK = 64  # so that the first results come at once
-_CHARACTERS_PER_PASSAGE = 400
-
-
-@dataclass(slots=True)
-class Reading:
-    """One text, passage by passage."""
-
-    status: str
-    passages: list[Passage]
-    scores: Floats = field(default_factory=lambda: np.empty((0, 0)))
-    """[passages, values]"""
-    evidence: dict[str, list[Span]] = field(default_factory=dict)
-
-    @property
-    def mean(self) -> Floats:
-        """The text's scores. A mean, so that length alone does not raise them."""
-        scores = self.scores
-        mean: Floats = scores[0] if len(scores) == 1 else scores.mean(0).round(DECIMALS)
-        return mean
+CHARACTERS_PER_PASSAGE = 150
+CLEARLY = 0.9  # the score from which one passage or sentence states a value for its whole text
 
 
 class Analysis:
-    """With `screen="none"` every text is scored, and with "words" every language."""
+    """The one rule by which the command, Python and the server read a text.
 
-    def __init__(
-        self,
-        manifest: Manifest,
-        level: str | None = None,
-        *,
-        screen: Literal["english", "words", "none"] = "english",
-    ) -> None:
+    Args:
+        manifest: The model's taxonomy, calibration and thresholds.
+        level: A level of that taxonomy. The default is its main one.
+        screen: What is not to be scored.
+    """
+
+    def __init__(self, manifest: Manifest, level: str | None, screen: Screen) -> None:
         self.level = manifest.taxonomy.level(level)
         if self.level.name not in manifest.levels:
             raise InputError(
@@ -68,20 +54,26 @@ class Analysis:
             )
         self.names = self.level.names
         self.thresholds = np.array(manifest.levels[self.level.name].thresholds)
-        self._decisions, self._screen = Decisions(manifest.taxonomy, manifest.levels), screen
+        self._decisions, self.screen = Decisions(manifest.taxonomy, manifest.levels), screen
 
     def plan(
         self, arguments: Sequence[Argument], evidence: Evidence | None = None
     ) -> Plan[list[Reading]]:
         readings = list(map(self._split, arguments))
         scored = [reading for reading in readings if reading.passages]
-        if not scored:
-            return readings
-        scores = self._scores((yield [p.argument for r in scored for p in r.passages]))
-        start = 0
-        for reading in scored:
-            reading.scores = scores[start : (start := start + len(reading.passages))]
-            if evidence:
+        by_text = yield from self._scores_of([reading.parts() for reading in scored])
+        for reading, scores in zip(scored, by_text, strict=True):
+            reading.scores = scores[: len(reading.passages)]
+            several = len(scores) > 1
+            reading.mean = (reading.weights() @ scores).round(DECIMALS) if several else scores[0]
+            reading.found = self.found(reading.mean)
+            if several:
+                self._add_stated(reading, reading.scores)
+        by_text = yield from self._scores_of(list(map(self._drowned_sentences, scored)))
+        for reading, scores in zip(scored, by_text, strict=True):
+            if len(scores):
+                self._add_stated(reading, scores)
+            if evidence and reading.status == Status.OK:
                 yield from self._add_evidence(reading, evidence)
         return readings
 
@@ -91,30 +83,50 @@ class Analysis:
         return sorted(passing, key=scores.tolist().__getitem__, reverse=True)
 
     def detection(self, reading: Reading) -> Detection:
-        if reading.status != OK:
+        if reading.status != Status.OK:
             return Detection(reading.status)
-        scores = reading.mean
-        values = [self.names[column] for column in self.found(scores)]
-        named = dict(zip(self.names, scores.tolist(), strict=True))
-        return Detection(OK, values, named, reading.evidence)
+        values = [self.names[column] for column in reading.found]
+        named = dict(zip(self.names, reading.mean.tolist(), strict=True))
+        return Detection(reading.status, values, named, reading.evidence)
 
     def _split(self, argument: Argument) -> Reading:
         if len(argument.premise) > MAX_CELL_CHARACTERS:
             raise InputError(
                 f"A text is longer than the limit of {MAX_CELL_CHARACTERS:,} characters. Split it."
             )
-        status = OK
-        if self._screen != "none":
-            status = status_of(argument.premise, any_language=self._screen == "words")
-        return Reading(status, passages_of(argument) if status == OK else [])
+        return Reading(*passages_of(argument, self.screen))
 
     def _scores(self, logits: Logits) -> Floats:
         return self._decisions.scores(logits, self.level).round(DECIMALS)
 
+    def _scores_of(self, groups: Sequence[Sequence[Argument]]) -> Plan[list[Floats]]:
+        """Each group's scores, from one call of the model."""
+        asked = [argument for group in groups for argument in group]
+        scores = self._scores((yield asked)) if asked else np.empty((0, len(self.names)))
+        ends = accumulate(map(len, groups), initial=0)
+        return [scores[start:end] for start, end in pairwise(ends)]
+
+    def _add_stated(self, reading: Reading, scores: Floats) -> None:
+        stated = np.flatnonzero(scores.max(0) >= self.thresholds.clip(min=CLEARLY)).tolist()
+        found = sorted({*reading.found, *stated})
+        reading.found = sorted(found, key=reading.mean.tolist().__getitem__, reverse=True)
+
+    def _drowned_sentences(self, reading: Reading) -> list[Argument]:
+        """Short sentences that may state a value which the rest of their passage drowns.
+
+        One neighbour hardly ever pushes such a value under its threshold, but several can.
+        """
+        asked = []
+        for passage, scores in zip(reading.passages, reading.scores, strict=True):
+            count = len(passage.sentences)
+            if count > 2 or (count == 2 and not set(self.found(scores)) <= set(reading.found)):
+                asked += [replace(passage.argument, premise=s) for s in passage.sentences]
+        return asked
+
     def _add_evidence(self, reading: Reading, kind: Evidence) -> Plan[None]:
         passages, scores = reading.passages, reading.scores
         lessened: dict[int, Floats] = {}
-        for column in self.found(reading.mean):
+        for column in reading.found:
             rows = where.carrying(scores[:, column], self.thresholds[column])
             spans = []
             if kind == "passages":
@@ -145,7 +157,7 @@ def in_chunks(items: Iterable[tuple[Argument, Item]]) -> Iterator[list[tuple[Arg
     chunk, size, limit = [], 0, _FIRST_CHUNK
     for item in items:
         chunk.append(item)
-        if (size := size + 1 + len(item[0].premise) // _CHARACTERS_PER_PASSAGE) >= limit:
+        if (size := size + 1 + len(item[0].premise) // CHARACTERS_PER_PASSAGE) >= limit:
             yield chunk
             chunk, size, limit = [], 0, min(4 * limit, CHUNK)
     if chunk:

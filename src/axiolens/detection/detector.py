@@ -13,6 +13,7 @@ from axiolens.errors import InputError
 from axiolens.models.folder import DEFAULT, ModelFolder
 from axiolens.tables.columns import ColumnNames
 from axiolens.tables.table import cell_text
+from axiolens.texts.screening import Screen
 
 Frame = TypeVar("Frame")
 
@@ -24,6 +25,8 @@ class Detector:
         model: A shipped model's name, or the path of a model folder.
         level: A level of the model's taxonomy, by its name or its number of values.
         any_language: Score texts that are not English as if they were.
+        missing: More texts that stand for a missing answer, such as "-99", in any letter case.
+        score_non_answers: Score "don't know", "n/a" and their like, which otherwise get no scores.
         threads: How many cores an ONNX model may use. The default is all.
     """
 
@@ -33,19 +36,24 @@ class Detector:
         *,
         level: str | int | None = None,
         any_language: bool = False,
+        missing: str | Iterable[str] = (),
+        score_non_answers: bool = False,
         threads: int | None = None,
     ) -> None:
+        missing = tuple(map(cell_text, missing if _is_several(missing) else [missing]))
         self._settings: dict[str, Any] = {
             "model": model,
             "level": level,
             "any_language": any_language,
+            "missing": missing,
+            "score_non_answers": score_non_answers,
             "threads": threads,
         }
         self._folder = ModelFolder.open(model)
         self._analysis = Analysis(
             self._folder.manifest,
             None if level is None else str(level),
-            screen="words" if any_language else "english",
+            Screen(any_language=any_language, missing=missing, score_non_answers=score_non_answers),
         )
         self._scorer = load_scorer(self._folder, threads)
 
@@ -116,11 +124,15 @@ def _evidence_kind(evidence: bool | Evidence) -> Evidence | None:
     return evidence
 
 
+def _is_several(thing: object) -> bool:
+    return isinstance(thing, Iterable) and not isinstance(thing, str)
+
+
 def _as_argument(text: object) -> Argument:
     if isinstance(text, Argument):
         return text
     if text is None or text is getattr(sys.modules.get("pandas"), "NA", None):
         return Argument("")
-    if isinstance(text, bytes | Iterable) and not isinstance(text, str):
+    if _is_several(text):
         raise InputError(f"A text is a string or an Argument, not {type(text).__name__}.")
     return Argument(cell_text(text))

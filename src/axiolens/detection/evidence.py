@@ -1,20 +1,20 @@
 """Where in a text a value is: its passages, and the words whose removal lowers its score."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import regex
 
 from axiolens.argument import Argument
-from axiolens.detection.passages import Passage
 from axiolens.detection.result import Span
 from axiolens.models.decisions import Floats
+from axiolens.texts.passages import Passage
+from axiolens.texts.words import WORD
 
 PASSAGES_WITH_WORDS = 3  # of each value: every word of a passage costs one more run of the model
 _MOST_WORDS = 5  # in a passage
 _LEAST_SHARE = 0.25  # of the strongest word's weight
-_WORD = re.compile(r"\w+(?:['\u2019-]\w+)*")
 
 
 def carrying(scores: Floats, threshold: float) -> list[int]:
@@ -24,24 +24,24 @@ def carrying(scores: Floats, threshold: float) -> list[int]:
 
 
 def passage_span(passage: Passage, score: float) -> Span:
-    return Span(passage.start, passage.end, passage.argument.premise, score)
+    return Span(passage.start, passage.end, passage.text, score)
 
 
-def words_of(passage: Passage) -> list[re.Match[str]]:
-    return list(_WORD.finditer(passage.argument.premise))
+def words_of(passage: Passage) -> list[regex.Match[str]]:
+    return list(WORD.finditer(passage.argument.premise))
 
 
-def without(passage: Passage, word: re.Match[str]) -> Argument:
+def without(passage: Passage, word: regex.Match[str]) -> Argument:
     return replace(
         passage.argument, premise=word.string[: word.start()] + word.string[word.end() :]
     )
 
 
-def word_spans(passage: Passage, words: Sequence[re.Match[str]], drops: Floats) -> list[Span]:
+def word_spans(passage: Passage, words: Sequence[regex.Match[str]], drops: Floats) -> list[Span]:
     least = _LEAST_SHARE * drops.max(initial=0)
     strongest = [(words[i], float(drops[i])) for i in np.argsort(-drops, stable=True)[:_MOST_WORDS]]
     return [
-        Span(passage.start + word.start(), passage.start + word.end(), word[0], round(drop, 5))
+        Span(*passage.original(word.start(), word.end()), round(drop, 5))
         for word, drop in strongest
         if drop > least
     ]

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from axiolens.detection.rows import ScoredRows, read_each
@@ -10,6 +11,7 @@ from axiolens.models.scorer import Scorer
 from axiolens.tables.columns import ColumnNames, TextColumns
 from axiolens.tables.scored import free_names
 from axiolens.tables.table import Row, Table, cell_text
+from axiolens.texts.passages import is_transcript
 
 
 def score_frame(frame: Any, names: ColumnNames, layout: ScoredRows, scorer: Scorer) -> Any:
@@ -19,15 +21,17 @@ def score_frame(frame: Any, names: ColumnNames, layout: ScoredRows, scorer: Scor
     rows = _pandas_rows(frame) if on_pandas else map(list, frame.iter_rows())
     table = Table("The frame", list(map(str, frame.columns)), rows)
     columns = TextColumns.find(table, names)
-    items = (
+    items = [
         (columns.argument(row, number), (number, cell_text(row[columns.text])))
         for number, row in enumerate(table.rows, 1)
-    )
+    ]
+    if layout.per_passage:
+        layout = replace(layout, speakers=any(is_transcript(a.premise) for a, _ in items))
     added, texts = [], []
     for reading, (number, text) in read_each(items, layout.analysis, scorer, layout.evidence):
         for passage, cells in layout.cells(number, reading):
             added.append(cells)
-            texts.append(passage.argument.premise if passage else text)
+            texts.append(passage.text if passage else text)
     ours, kinds = zip(*layout.columns, strict=True)
     types = dict(zip(free_names(ours, table.columns), kinds, strict=True))
     join = _join_pandas if on_pandas else _join_polars

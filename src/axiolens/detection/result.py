@@ -17,9 +17,10 @@ class Span:
 @dataclass(frozen=True, slots=True)
 class Detection:
     status: str
-    """"ok", or why there are no scores: "empty", "no words" or such as "not English (fr)"."""
+    """"ok", or why there are no scores: "empty", "no words", "missing", "non-answer" or such as
+    "not English (fr)"."""
     values: list[str] = field(default_factory=list)
-    """The names that pass their threshold, strongest first."""
+    """The names that pass their threshold or that one passage clearly states, strongest first."""
     scores: dict[str, float] = field(default_factory=dict)
     """Every value's score, in the taxonomy's order."""
     evidence: dict[str, list[Span]] = field(default_factory=dict)

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from axiolens.argument import Argument
-from axiolens.detection.analysis import Analysis, Evidence, Item, Reading, carry_out, in_chunks
-from axiolens.detection.passages import Passage
+from axiolens.detection.analysis import Analysis, Evidence, Item, carry_out, in_chunks
+from axiolens.detection.reading import Reading
 from axiolens.errors import InputError
 from axiolens.models.decisions import Floats
 from axiolens.models.scorer import Scorer
 from axiolens.tables import scored
 from axiolens.tables.table import Row, Score
+from axiolens.texts.passages import Passage
 
 
 def read_each(
@@ -33,6 +34,8 @@ class ScoredRows:
     analysis: Analysis
     per_passage: bool = False
     evidence: Evidence | None = None
+    speakers: bool = False
+    """Whether passages name their speaker, as they do when some text is a transcript."""
 
     def __post_init__(self) -> None:
         if self.per_passage and self.evidence:
@@ -47,21 +50,32 @@ class ScoredRows:
             *[(scored.ROW, int), (scored.STATUS, str), (scored.VALUES, str)],
             *[(name, Score) for name in self.analysis.names],
             *([(scored.START, int), (scored.END, int)] if self.per_passage else []),
+            *([(scored.SPEAKER, str)] if self.per_passage and self.speakers else []),
             *([(scored.EVIDENCE, str)] if self.evidence else []),
         ]
 
     def cells(self, number: int, reading: Reading) -> Iterator[tuple[Passage | None, Row]]:
         """One row, or one for each passage."""
-        if reading.status != scored.OK:
+        if self.per_passage and reading.passages:
+            rows = iter(reading.scores)
+            for passage in reading.all_passages:
+                if passage.status == scored.OK:
+                    scores = next(rows)
+                    cells = self._scored(scores, self.analysis.found(scores))
+                else:
+                    cells = self._unscored(passage.status)
+                speaker = [passage.speaker] if self.speakers else []
+                yield passage, [number, *cells, passage.start, passage.end, *speaker]
+        elif reading.status != scored.OK:
             yield None, [number, reading.status, ""] + [None] * (len(self.columns) - 3)
-        elif self.per_passage:
-            for passage, scores in zip(reading.passages, reading.scores, strict=True):
-                yield passage, [number, *self._scored(scores), passage.start, passage.end]
         else:
             spans = {name: [[s.start, s.end] for s in v] for name, v in reading.evidence.items()}
             evidence = [json.dumps(spans, ensure_ascii=False)] if self.evidence else []
-            yield None, [number, *self._scored(reading.mean), *evidence]
+            yield None, [number, *self._scored(reading.mean, reading.found), *evidence]
 
-    def _scored(self, scores: Floats) -> Row:
-        values = "; ".join(self.analysis.names[column] for column in self.analysis.found(scores))
+    def _scored(self, scores: Floats, found: list[int]) -> Row:
+        values = "; ".join(self.analysis.names[column] for column in found)
         return [scored.OK, values, *scores.tolist()]
+
+    def _unscored(self, status: str) -> Row:
+        return [status, "", *(None for _ in self.analysis.names)]

@@ -22,7 +22,8 @@ class AxiolensClassifier(RefinedValuesClassifier):  # type: ignore[misc]
     """
 
     def __init__(self, model: str | os.PathLike[str] = DEFAULT) -> None:
-        self._detector = Detector(model, any_language=True)  # the caller names the language
+        # The caller names the language, and has no way to hear of a non-answer.
+        self._detector = Detector(model, any_language=True, score_non_answers=True)
         thresholds = self._detector.thresholds
         self._names = names_of_2024(list(thresholds))
         self._thresholds = np.array([thresholds[name] for name in self._names])

@@ -1,6 +1,7 @@
 """Value scores as features in scikit-learn."""
 
 import os
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -27,13 +28,22 @@ class ValueTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         *,
         level: str | int | None = None,
         any_language: bool = False,
+        missing: Sequence[str] = (),
+        score_non_answers: bool = False,
         fill_value: float = np.nan,
     ) -> None:
         self.model, self.level = model, level
         self.any_language, self.fill_value = any_language, fill_value
+        self.missing, self.score_non_answers = missing, score_non_answers
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        self.detector_ = Detector(self.model, level=self.level, any_language=self.any_language)
+        self.detector_ = Detector(
+            self.model,
+            level=self.level,
+            any_language=self.any_language,
+            missing=self.missing,
+            score_non_answers=self.score_non_answers,
+        )
         return self
 
     def transform(self, X: Any) -> NDArray[np.float64]:

@@ -3,12 +3,14 @@
 from functools import cache
 
 from axiolens.argument import Argument
-from axiolens.detection.analysis import Analysis, Reading, carry_out
+from axiolens.detection.analysis import Analysis, carry_out
 from axiolens.detection.loading import load_scorer
+from axiolens.detection.reading import Reading
 from axiolens.models.folder import ModelFolder, shipped_models
 from axiolens.models.scorer import Scorer
 from axiolens.profiles.corpus import Corpus, Example
 from axiolens.reports.report import BestPassages
+from axiolens.texts.screening import Screen
 
 _MOST_CHARACTERS = 100_000  # of each document, so that a report never takes long
 
@@ -22,7 +24,7 @@ def passage_finder(
         folder = ModelFolder.open(model.name)
     if not model or not folder or folder.hash != model.hash or folder.manifest.runtime != "onnx":
         return None
-    analysis = Analysis(folder.manifest, corpus.level.name, screen="none")
+    analysis = Analysis(folder.manifest, corpus.level.name, Screen(keeps_all=True))
     scorer = cache(lambda: running or load_scorer(folder))
 
     @cache
@@ -32,7 +34,7 @@ def passage_finder(
     def best_passage(value: str, example: Example) -> Example:
         reading = read(example.text)
         scores = reading.scores[:, column := analysis.names.index(value)]
-        passage, best = reading.passages[scores.argmax()].argument.premise, float(scores.max())
+        passage, best = reading.passages[scores.argmax()].text, float(scores.max())
         return Example(best, passage, example.key, best >= analysis.thresholds[column])
 
     return best_passage

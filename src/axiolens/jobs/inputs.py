@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from axiolens.argument import Argument
-from axiolens.errors import InputError, listing
+from axiolens.errors import InputError, Note, listing
 from axiolens.tables.columns import ColumnNames, TextColumns
 from axiolens.tables.reading import ReadOptions, format_of, read_table
 from axiolens.tables.table import MAX_CELL_CHARACTERS, Row, Table
 from axiolens.tables.text import DOCUMENT_SUFFIXES
 from axiolens.tables.writing import FORMATS
 from axiolens.taxonomy import name_key
+from axiolens.texts.passages import is_transcript
 
 
 class Record(NamedTuple):
@@ -52,7 +53,8 @@ class Inputs:
     counts: list[int]
     text_columns: list[str]
     with_context: bool
-    notes: list[str]
+    with_transcripts: bool
+    notes: list[Note]
     digest: str
     """Of every name and cell."""
 
@@ -61,14 +63,17 @@ class Inputs:
         positions: dict[tuple[str, int], int] = {}
         columns: list[str] = []
         types: dict[str, Any] = {}
-        places, counts, texts, notes, with_context = [], [], [], [], False
-        digest = hashlib.blake2b()
+        notes: list[Note] = []
+        places, counts, texts, with_context = [], [], [], False
+        digest, with_transcripts = hashlib.blake2b(), False
         for source in sources:
             table, found = source.open()
             digest.update(ascii([source.name, table.columns]).encode())
             number = 0
             for number, row in enumerate(table.rows, 1):
-                _check_length(found.argument(row, number), source.name, number)
+                argument = found.argument(row, number)
+                _check_length(argument, source.name, number)
+                with_transcripts = with_transcripts or is_transcript(argument.premise)
                 digest.update(ascii(row).encode())
             counts.append(number)
             seen: Counter[str] = Counter()
@@ -96,6 +101,7 @@ class Inputs:
             counts,
             list(dict.fromkeys(texts)),
             with_context,
+            with_transcripts,
             notes,
             digest.hexdigest(),
         )

@@ -2,14 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Literal
 
 from axiolens.argument import Argument
 from axiolens.datasets.download import CHECKSUMS
-from axiolens.detection.analysis import Analysis, Evidence, Reading
+from axiolens.detection import remarks
+from axiolens.detection.analysis import Analysis, Evidence
+from axiolens.detection.reading import Reading
 from axiolens.detection.rows import ScoredRows, read_each
 from axiolens.errors import InputError
 from axiolens.jobs.inputs import Inputs, Record, Source, expand
@@ -20,6 +22,7 @@ from axiolens.tables import scored
 from axiolens.tables.columns import ColumnNames
 from axiolens.tables.reading import ReadOptions
 from axiolens.tables.table import Row, Table
+from axiolens.texts.screening import Screen
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +33,8 @@ class Settings:
     per: Literal["text", "passage"] = "text"
     evidence: Evidence | None = None
     any_language: bool = False
+    missing: tuple[str, ...] = ()
+    score_non_answers: bool = False
     columns: ColumnNames = ColumnNames()  # noqa: RUF009 (frozen)
     reading: ReadOptions = ReadOptions()  # noqa: RUF009
 
@@ -48,11 +53,13 @@ class Job:
         kind = RUNS.get(settings.layout)
         if kind and (settings.per == "passage" or settings.evidence):
             raise InputError(f"The layout {settings.layout!r} has no passages and no evidence.")
-        self._analysis = Analysis(
-            self.folder.manifest,
-            settings.level,
-            screen="none" if kind else "words" if settings.any_language else "english",
+        screen = Screen(
+            any_language=settings.any_language,
+            missing=settings.missing,
+            score_non_answers=settings.score_non_answers,
+            keeps_all=kind is not None,
         )
+        self._analysis = Analysis(self.folder.manifest, settings.level, screen)
         self._run = kind(self._analysis) if kind else None
         self._scored = ScoredRows(self._analysis, settings.per == "passage", settings.evidence)
         ids = kind.ids if kind else ()
@@ -65,6 +72,9 @@ class Job:
             ]
         )
         self.inputs.notes.extend(note for _, notes in expanded for note in notes)
+        self._scored = replace(self._scored, speakers=self.inputs.with_transcripts)
+        if self.inputs.with_transcripts and settings.per == "text" and not kind:
+            self.inputs.notes.append(remarks.TRANSCRIPTS)
         self._ids = list(map(Table("The input", self.inputs.columns, iter([])).index, ids))
         self._several = len(files) > 1
         self._ours = self._scored.columns + [(scored.SOURCE, str)] * self._several
@@ -79,12 +89,19 @@ class Job:
     ) -> Table:
         """The output for these records, scored as its rows are read and counted in `statuses`."""
 
+        notes: list[str] = []
+
         def rows() -> Iterator[Row]:
+            foreign: Counter[str] = Counter()
             for reading, record in read_each(
                 records, self._analysis, scorer, self.settings.evidence
             ):
-                statuses[reading.status] += 1
+                has_scores = self._scored.per_passage and reading.passages
+                statuses[scored.OK if has_scores else reading.status] += 1
+                if has_scores or reading.status == scored.OK:
+                    foreign.update(remarks.foreign_passages(reading))
                 yield from self._rows(reading, record)
+            notes.extend(remarks.on_passages(foreign))
 
         if self._run:
             return Table("The run", list(self._run.types), rows(), self._run.types)
@@ -93,7 +110,7 @@ class Job:
         }
         if self._scored.per_passage:
             types |= dict.fromkeys(self.inputs.text_columns, str)
-        return Table("The scored table", self.inputs.columns + self._names, rows(), types)
+        return Table("The scored table", self.inputs.columns + self._names, rows(), types, notes)
 
     def sidecar(self) -> scored.Sidecar | None:
         if self._run:
@@ -131,7 +148,7 @@ class Job:
         for passage, added in self._scored.cells(record.number, reading):
             row = record.cells + added + [record.source] * self._several
             if passage:  # the whole text on each of its rows would square the table's size
-                row[record.text] = passage.argument.premise
+                row[record.text] = passage.text
             yield row
 
 

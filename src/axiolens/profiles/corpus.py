@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from axiolens.detection.passages import LONGEST_WHOLE
 from axiolens.errors import InputError
 from axiolens.models.decisions import Floats
 from axiolens.profiles.coding import Coded, read_coded, same_text
@@ -24,6 +23,7 @@ from axiolens.tables.table import Row, cell_text
 from axiolens.taxonomy import Level, Taxonomy
 
 EXAMPLES = 3
+LONGEST_WHOLE = 800  # characters of an example that is shown whole
 
 
 class Example(NamedTuple):

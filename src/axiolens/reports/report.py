@@ -8,8 +8,7 @@ from pathlib import Path
 import numpy as np
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from axiolens.detection.passages import LONGEST_WHOLE
-from axiolens.profiles.corpus import Example
+from axiolens.profiles.corpus import LONGEST_WHOLE, Example
 from axiolens.profiles.profile import MOST_GROUPS_IN_PAIRS, Profile
 from axiolens.reports import profile_charts as charts
 from axiolens.taxonomy import schwartz

@@ -6,12 +6,10 @@ from contextlib import contextmanager
 from fastapi import HTTPException
 
 from axiolens.argument import Argument
-from axiolens.detection.analysis import Evidence
-from axiolens.detection.passages import LONGEST_WHOLE
+from axiolens.detection.analysis import CHARACTERS_PER_PASSAGE, Evidence
 from axiolens.server import limits
 from axiolens.server.engine import ROUND
 
-_CHARACTERS_PER_PASSAGE = 150
 _RUNS_FOR_WORDS = 25  # one for each word of a passage
 _LARGE_QUEUE = 32  # times the small one: who sends much expects to wait
 
@@ -51,5 +49,4 @@ class Admission:
 
 
 def _passages(argument: Argument) -> int:
-    length = len(argument.premise)
-    return 1 if length <= LONGEST_WHOLE else length // _CHARACTERS_PER_PASSAGE
+    return max(1, len(argument.premise) // CHARACTERS_PER_PASSAGE)

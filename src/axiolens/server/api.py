@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -16,6 +16,7 @@ from axiolens.server import limits, schemas
 from axiolens.server.admission import Admission, gone
 from axiolens.server.engine import Engine
 from axiolens.taxonomy import Taxonomy
+from axiolens.texts.screening import Screen
 
 _REFUSALS: dict[int | str, dict[str, Any]] = {
     status: {"model": schemas.Problem, "description": meaning}
@@ -45,15 +46,20 @@ def api_routes(folder: ModelFolder, engine: Engine, admission: Admission) -> API
         card=card.read_text(encoding="utf-8") if card.is_file() else "",
     )
 
-    @cache
-    def analysis_for(level: str, any_language: bool) -> Analysis:
-        return Analysis(manifest, level, screen="words" if any_language else "english")
+    @lru_cache
+    def analysis_for(level: str, screen: Screen) -> Analysis:
+        return Analysis(manifest, level, screen)
 
     async def detections(
         arguments: list[Argument], options: schemas.Options, client: Request
     ) -> list[Detection]:
         level = manifest.taxonomy.level(str(options.level or "")[:200])
-        analysis = analysis_for(level.name, options.any_language)
+        screen = Screen(
+            any_language=options.any_language,
+            missing=tuple(options.missing),
+            score_non_answers=options.score_non_answers,
+        )
+        analysis = analysis_for(level.name, screen)
         with admission.place(arguments, options.evidence) as size:
             readings = asyncio.wrap_future(
                 engine.submit(analysis.plan(arguments, options.evidence))

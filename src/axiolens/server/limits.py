@@ -7,6 +7,7 @@ BUFFERED_BYTES = 250_000_000
 """What has arrived of all bodies in flight. Tables from the page have as much again."""
 SMALL_BODY_BYTES = 64_000
 """A body up to this size is never refused for the size of others."""
+CONCLUSION_CHARACTERS = 800
 BATCH_TEXTS = 1000
 QUEUE_PASSAGES = 256
 TABLES = 16

@@ -1,11 +1,10 @@
 """The bodies of requests and replies, from which the OpenAPI description is made."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from axiolens.argument import Argument
-from axiolens.detection.passages import LONGEST_WHOLE
 from axiolens.detection.result import Detection
 from axiolens.server import limits
 
@@ -17,7 +16,7 @@ class _Request(BaseModel):
 class Text(_Request):
     text: str = Field(examples=["We owe our children a living planet."])
     conclusion: str | None = Field(
-        None, max_length=LONGEST_WHOLE, description="What the text argues about."
+        None, max_length=limits.CONCLUSION_CHARACTERS, description="What the text argues about."
     )
     stance: str | None = Field(
         None, max_length=20, description="'in favor of' or 'against'. It needs a conclusion."
@@ -33,6 +32,10 @@ class Options(_Request):
         None, description="Also give the spans that carry each value, counted in code points."
     )
     any_language: bool = Field(False, description="Score other languages as if they were English.")
+    missing: list[Annotated[str, Field(max_length=200)]] = Field(
+        [], max_length=100, description="More texts that stand for a missing answer."
+    )
+    score_non_answers: bool = Field(False, description='Score "don\'t know" and its like.')
 
 
 class OneRequest(Options, Text):

@@ -13,7 +13,8 @@ from typing import Any, Literal
 
 from fastapi import HTTPException
 
-from axiolens.errors import AxiolensError, InputError
+from axiolens.detection import remarks
+from axiolens.errors import AxiolensError, InputError, as_flag, worded
 from axiolens.jobs.examples import passage_finder
 from axiolens.jobs.job import Job, Settings
 from axiolens.jobs.local import write_scored
@@ -159,7 +160,8 @@ class Uploads:
         if sidecar := job.sidecar():
             sidecar_path(upload.scored).write_bytes(sidecar.to_bytes())
         draft.replace(upload.scored)
-        upload.notes += [summary.describe(), *job.inputs.notes, *summary.notes]
+        notes = [*job.inputs.notes, *summary.notes, *remarks.on_statuses(summary.statuses)]
+        upload.notes += [summary.describe(), *(worded(note, as_flag) for note in notes)]
 
     def _report(self, upload: Upload, group_column: str | None) -> None:
         from axiolens.profiles.profile import make_profile

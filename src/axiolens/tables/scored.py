@@ -16,7 +16,8 @@ OK = "ok"
 PREFIX = "axiolens "
 ROW, STATUS, VALUES = "row", "status", "values"
 START, END, EVIDENCE, SOURCE = "start", "end", "evidence", "source"
-LATER_COLUMNS = (START, END, EVIDENCE, SOURCE)
+SPEAKER = "speaker"
+LATER_COLUMNS = (START, END, SPEAKER, EVIDENCE, SOURCE)
 """Ours that may follow the scores."""
 SHARDS_SIDECAR = "_axiolens.json"
 

@@ -1,12 +1,12 @@
 """All that a run learns from: gold or soft labels, extra examples and teachers' scores."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from axiolens.argument import Argument
 from axiolens.datasets.labelled import LabelledArguments
-from axiolens.detection.passages import passages_of
 from axiolens.errors import RecipeError, suggestion
 from axiolens.models.folder import ModelFolder
 from axiolens.models.layouts import Layout
@@ -15,6 +15,8 @@ from axiolens.progress import Reporter
 from axiolens.tables.columns import ColumnNames, TextColumns
 from axiolens.tables.reading import read_table
 from axiolens.taxonomy import Level
+from axiolens.texts.passages import passages_of
+from axiolens.texts.screening import Screen
 from axiolens.training.data import Splits, fixed_sample
 from axiolens.training.examples import Epochs, views_of
 from axiolens.training.pairs import PairSampler
@@ -28,6 +30,8 @@ from axiolens.training.targets import (
 )
 from axiolens.training.teachers import Teacher
 from axiolens.training.variations import variations
+
+_LONGEST_PREMISE = 800  # characters: about the longest in ValueEval'23
 
 
 def output_levels(recipe: Recipe, splits: Splits) -> list[Level]:
@@ -87,14 +91,21 @@ def unlabelled(settings: Distil, splits: Splits, reporter: Reporter) -> list[Arg
         table = read_table(Path(source), expected=names.given)
         columns = TextColumns.find(table, names)
         for number, row in enumerate(table.rows, 1):
-            found = passages_of(columns.argument(row, number))
-            passages |= dict.fromkeys(p.argument for p in found if p.argument.premise.strip())
+            passages |= dict.fromkeys(_examples_in(columns.argument(row, number)))
     labelled = {a.premise for part in (splits.held_out, splits.selection) for a in part.arguments}
     kept = [argument for argument in passages if argument.premise not in labelled]
     if settings.limit:
         kept = [kept[row] for row in fixed_sample(len(kept), settings.limit)]
     reporter.note(f"Distilling on {len(kept):,} unlabelled passages")
     return kept
+
+
+def _examples_in(text: Argument) -> list[Argument]:
+    """A text of a labelled argument's length stays as it is, so that it can be told from those."""
+    if len(premise := text.premise.strip()) <= _LONGEST_PREMISE:
+        return [replace(text, premise=premise)] if premise else []
+    _, passages = passages_of(text, Screen(keeps_all=True))
+    return [passage.argument for passage in passages if passage.words]
 
 
 def _with_teachers(

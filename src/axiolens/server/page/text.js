@@ -47,7 +47,11 @@ function show(text, result, taxonomy) {
 function reason(status) {
   if (status === "empty") return "Type or paste a text first.";
   if (status === "no words") return "This text has no words to read.";
-  return `This text seems to be ${status}, and the model reads only English.`;
+  if (status === "missing") return "This text only marks that something is missing.";
+  if (status === "non-answer") return "This text only says that there is no answer.";
+  const code = status.match(/\((\w+)\)/)[1];
+  const name = code === "und" ? "another language" : new Intl.DisplayNames("en", { type: "language" }).of(code);
+  return `This text seems to be in ${name}, and the model reads only English.`;
 }
 
 async function find() {

@@ -1,0 +1,118 @@
+"""From a text as it was written to the passages that a model reads, or to why it reads none."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+
+from axiolens.argument import Argument
+from axiolens.texts.screening import Screen
+from axiolens.texts.sentences import Sentence, in_passages, sentences_of
+from axiolens.texts.speakers import Turn, turns_of
+from axiolens.texts.status import Status
+from axiolens.texts.tidying import Tidied, tidy
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """A sentence or a few short ones, by one speaker and in one language."""
+
+    start: int
+    end: int
+    text: str
+    """The author's own characters from `start` to `end`."""
+    argument: Argument
+    """What the model reads: the tidied passage, with its text's conclusion and stance."""
+    words: int
+    status: str
+    speaker: str | None
+    sentences: tuple[str, ...]
+    _tidied: Tidied = field(repr=False)
+    _offset: int = field(repr=False)
+
+    def original(self, start: int, end: int) -> tuple[int, int, str]:
+        """Where a part of the tidied premise stands in the author's text, and how it is written."""
+        start, end = self._tidied.origin(self._offset + start, self._offset + end)
+        return start, end, self._tidied.original[start:end]
+
+
+def passages_of(argument: Argument, screen: Screen) -> tuple[str, list[Passage]]:
+    """A text's status, and its passages, each with a status of its own.
+
+    A text is in another language if most of its words are. One without content has no passages.
+
+    Args:
+        argument: The text as it was written.
+        screen: What is not to be scored.
+    """
+    tidied = tidy(argument.premise)
+    if (status := screen.content(tidied)) is not Status.OK:
+        return status.value, []
+    if argument.conclusion:
+        argument = replace(
+            argument, conclusion=tidy(argument.conclusion).text or argument.conclusion
+        )
+    line = tidied.text.replace("\n", " ")  # once the turns are known, a line break is spacing
+    passages = [
+        _passage(sentences, line, tidied, argument, found, turn.speaker)
+        for turn in turns_of(tidied.text)
+        for found, run in _runs(line, turn, screen)
+        for sentences in in_passages(run)
+    ]
+    if not passages and screen.keeps_all:
+        passages = [_passage([Sentence(0, 0, 0)], line, tidied, argument, Status.OK.value, None)]
+    return _overall(passages), passages
+
+
+def is_transcript(text: str) -> bool:
+    """Whether a text's passages will have speakers."""
+    return text.count(":") > 1 and any(turn.speaker for turn in turns_of(tidy(text).text))
+
+
+def _runs(line: str, turn: Turn, screen: Screen) -> Iterator[tuple[str, list[Sentence]]]:
+    """A turn's sentences, in runs that have one status."""
+    sentences = list(sentences_of(line, turn.start, turn.end, screen.languages[0]))
+    said = line[turn.start : turn.end]
+    if turn.speaker and (status := screen.content(Tidied(said, said))) is not Status.OK:
+        statuses = [status.value for _ in sentences]
+    else:
+        statuses = screen.language_of_each([line[s.start : s.end] for s in sentences])
+    for found, run in groupby(zip(statuses, sentences, strict=True), key=lambda pair: pair[0]):
+        yield found, [sentence for _, sentence in run]
+
+
+def _passage(
+    sentences: Sequence[Sentence],
+    line: str,
+    tidied: Tidied,
+    whole: Argument,
+    status: str,
+    speaker: str | None,
+) -> Passage:
+    first, last = sentences[0].start, sentences[-1].end
+    start, end = tidied.origin(first, last)
+    premise = line[first:last]
+    return Passage(
+        start,
+        end,
+        tidied.original[start:end],
+        whole if premise == whole.premise else replace(whole, premise=premise),
+        sum(sentence.words for sentence in sentences),
+        status,
+        speaker,
+        tuple(line[s.start : s.end] for s in sentences if s.words),
+        tidied,
+        first,
+    )
+
+
+def _overall(passages: Sequence[Passage]) -> str:
+    if len(passages) < 2:
+        return passages[0].status if passages else Status.NO_WORDS.value
+    words: Counter[str] = Counter()
+    for passage in passages:
+        words[passage.status] += passage.words
+    foreign = Counter({s: n for s, n in words.items() if Status.of(s) is Status.OTHER_LANGUAGE})
+    if Status.OK in words and words[Status.OK] >= foreign.total():
+        return Status.OK.value
+    return (foreign or words).most_common(1)[0][0]

@@ -1,0 +1,168 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import FAITH, GERMAN, NATURE, SAFETY
+
+from axiolens import Argument
+from axiolens.texts.passages import is_transcript, passages_of
+from axiolens.texts.screening import Screen
+from axiolens.texts.status import Status
+from axiolens.texts.tidying import tidy
+from axiolens.texts.words import WORD
+
+PLAIN = "We don't need \"luck\" & we can't wait."
+CURLY = "We don\u2019t need \u201cluck\u201d & we can\u2019t wait."
+PARTS = [
+    NATURE,
+    GERMAN,
+    " ",
+    "\n\n",
+    "é😀",
+    "x" * 900,
+    "word " * 90,
+    "Dr. No.",
+    "\ud83d",
+    "家庭健康",
+]
+MARKUP = ["<b>", "</p>", "&amp;", "&nbsp;", "â€™", "@you", "https://a.org/b ", "\nQ: ", "\nAnn: "]
+
+
+def read(text, **screen):
+    return passages_of(Argument(text), Screen(**screen))
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        CURLY,
+        CURLY.encode().decode("latin-1"),
+        CURLY.encode().decode("cp1252", errors="ignore"),
+        CURLY.encode().decode("mac-roman"),
+        CURLY.encode("cp1252").decode("latin-1"),
+        PLAIN.replace("'", "\ufffd"),
+        "We don&#39;t need &quot;luck&quot; &amp;amp; we can&rsquo;t&nbsp;wait.",
+        f'<div class="a"><style>p {{color: red}}</style><P>{PLAIN}<br/></p><!-- end --></div>',
+        f"&lt;p&gt;{PLAIN}&lt;/p&gt;",
+        f"RT @some_one: {PLAIN} https://t.co/x1 pic.twitter.com/y2",
+        "> We **don't** need [\"luck\"](https://example.org/a) & we can't wait.",
+        "\ufeff We  don't\tneed\u00a0\"luck\" & we can't wa\u00adit._x000D_\r\n",
+        PLAIN.replace("We", "\uff37\U0001d41e"),
+    ],
+)
+def test_markup_is_taken_out(written):
+    assert tidy(written).text == PLAIN
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["a <b and c> d", "I <3 you, 5 > 4", "R&D; AT&T", "<my family>", "não, São João", "2 * 3 @ $5"],
+)
+def test_what_only_looks_like_markup_stays(text):
+    assert tidy(text).text == text
+
+
+def test_offsets_lead_back_through_markup():
+    text = "<p>Caf&eacute;s  <b>don&#39;t</b> harm\n\n@x <i>ri</i>vers</p>"
+    tidied = tidy(text)
+    spans = (tidied.origin(*word.span()) for word in WORD.finditer(tidied.text))
+    assert [text[a:b] for a, b in spans] == ["Caf&eacute;s", "don&#39;t", "harm", "ri</i>vers"]
+
+
+@pytest.mark.parametrize(
+    ("status", "texts"),
+    [
+        ("empty", ["", " \n", "<p>&nbsp;</p>"]),
+        ("no words", ["...", "-99", "👍"]),
+        (
+            "missing",
+            ["NA", " nan", "#N/A", "NULL", "<NA>", "#REF!", "[deleted]", "<Media omitted>"],
+        ),
+        ("missing", ["[ Removed by Reddit ]", "www.example.org/a 👍", "@ann @bob", "example.com"]),
+        ("non-answer", ["n/a", "N/A", "IDK", "None.", "Prefer not to say", "no comment!", "No"]),
+        ("non-answer", ["I don\u2019t really know, sorry", "<p>Not sure</p>", "No, nothing else."]),
+        ("ok", ["Money", "My family", "God", "No war", "Nothing but my kids", "Thanks", "More"]),
+        ("ok", ["I don't know how we will pay the rent", "None of them care"]),
+    ],
+)
+def test_each_kind_of_silence_has_its_status(status, texts):
+    assert {text: read(text)[0] for text in texts} == dict.fromkeys(texts, status)
+
+
+def test_users_decide_what_is_scored():
+    assert read(" Not  Asked ", missing=("not asked",))[0] == "missing"
+    assert read("-99", missing=("-99",))[0] == "missing"
+    assert [read(text, score_non_answers=True)[0] for text in ("idk", "NA")] == ["ok", "missing"]
+    assert [len(read(text, keeps_all=True)[1]) for text in ("", "NA", GERMAN)] == [1, 1, 1]
+
+
+@given(st.text() | st.lists(st.sampled_from(PARTS + MARKUP)).map("".join))
+def test_any_text_gets_a_status_and_passages_in_order(text):
+    status, passages = read(text)
+    assert Status.of(status)
+    assert all(text[p.start : p.end] == p.text for p in passages)
+    offsets = [offset for p in passages for offset in (p.start, p.end)]
+    assert offsets == sorted(offsets)
+
+
+@given(st.lists(st.sampled_from([part for part in PARTS if part != "\ud83d"])).map("".join))
+def test_passages_hold_every_word(text):
+    _, passages = read(text, keeps_all=True)
+    assert "".join("".join(p.text for p in passages).split()) == "".join(text.split())
+    assert all(p.words < 64 for p in passages)
+
+
+def test_a_text_longer_than_a_block_is_split_at_its_sentences():
+    _, passages = read(f"{NATURE} " * 600)
+    assert {sentence for p in passages for sentence in p.sentences} == {NATURE}
+
+
+def test_languages_never_share_a_passage():
+    status, passages = read(f"{NATURE} Yes! {GERMAN} Ja. {GERMAN} {SAFETY} {FAITH}")
+    assert status == "ok"
+    german = [p.text for p in passages if p.status == "not English (de)"]
+    assert " ".join(german) == f"{GERMAN} Ja. {GERMAN}"
+    assert read(f"{GERMAN} " * 5 + NATURE)[0] == "not English (de)"
+
+
+@pytest.mark.parametrize(
+    ("form", "first", "second"),
+    [
+        ("{}: {}\n\n", "Interviewer", "Respondent"),
+        ("{}: {}\n", "I", "P07"),
+        ("{}: {} ", "Q", "A"),
+        ("[00:01:07] {}: {}\r\n", "Speaker 1", "Speaker 2"),
+        ("**{}:** {}\n", "Dr. van Dijk", "Zoë O'Neil"),
+        ("{} (12:03):\n{}\n", "MR. LEE", "Ana María"),
+        ("{}   0:03\n{}\n\n", "Jane Doe", "Sam"),
+        ("<p><b>{}:</b> {}</p>", "interviewer", "participant 3"),
+    ],
+)
+def test_turns_are_kept_apart_and_named(form, first, second):
+    turns = [(first, FAITH), (second, NATURE), (first, "Why so?"), (second, f"Note: {SAFETY}")]
+    text = "Date: 4 May\n" + "".join(form.format(*turn) for turn in turns)
+    assert is_transcript(text)
+    assert [(p.speaker, p.text) for p in read(text)[1]] == [(None, "Date: 4 May"), *turns]
+
+
+def test_a_turn_is_screened_like_a_text():
+    _, passages = read(f"Moderator: {FAITH}\nAnn: I don't know.\nMODERATOR: {GERMAN}")
+    assert [(p.speaker, p.status) for p in passages] == [
+        ("Moderator", "ok"),
+        ("Ann", "non-answer"),
+        ("Moderator", "not English (de)"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"I have one wish: {NATURE}\nShe told me this: {SAFETY}\nI have one wish: {FAITH}",
+        f"Pros: {NATURE}\nCons: {SAFETY}\nPros: {FAITH}\nCons: {SAFETY}",
+        f"Health: {SAFETY}\nNature: {NATURE}\nReligion: {FAITH}",
+        f"From: Ann\nTo: Bob\nSubject: Forests\n\n{NATURE}\n\nFrom: Bob\nTo: Ann",
+        "We met at 10:30.\nWe left at 11:45.\nJohn 3:16 was read.\nJohn 3:17 was not.",
+        f"Speaker: Ann Lee\nVenue: Town hall\n\n{NATURE} {SAFETY}",
+    ],
+)
+def test_prose_with_colons_is_no_transcript(text):
+    assert not is_transcript(text)
