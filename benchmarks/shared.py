@@ -22,7 +22,7 @@ RESULTS = Path(os.environ.get("AXIOLENS_RESULTS", ROOT / "benchmarks" / "results
 
 
 def hardware():
-    from axiolens.models.onnx_scorer import usable_cores
+    from axiolens.cores import usable_cores
 
     cpuinfo = Path("/proc/cpuinfo")
     lines = cpuinfo.read_text().splitlines() if cpuinfo.exists() else []

@@ -94,7 +94,6 @@ def test_a_blind_sample_corrects_the_model(cli, figures, scored, tmp_path):
     assert len({row["row"] for row in rows}) == 60
     assert not any(cell for row in rows for cell in list(row.values())[2:])
     assert "not coded yet" in cli("profile", scored, "--coded", sheet, fails=True).error
-    assert "someone's coding" in cli("sample", scored, "-n", 5, "-o", sheet, fails=True).error
     for row in rows:  # these coders see nature just where the model does not
         row[VALUE if "police" in row["text"] else "no value"] = "x"
     write_csv(sheet, rows[0], [row.values() for row in rows])

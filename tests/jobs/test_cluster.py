@@ -10,6 +10,8 @@ import pytest
 from ray.cluster_utils import Cluster
 from support import AXIOLENS, GERMAN, numbered_texts, read_csv, write_csv
 
+from axiolens.jobs.ray_connection import without_usage_reporter
+
 
 @pytest.fixture
 def inputs(tmp_path):
@@ -44,7 +46,8 @@ def test_ray_on_this_machine_and_a_profile_of_its_shards(cli, inputs, tmp_path):
 
 def test_two_nodes_lose_and_double_no_row_when_a_worker_is_killed(cli, inputs, tmp_path):
     node = {"num_cpus": 1, "object_store_memory": 10**8, "include_dashboard": False}
-    cluster = Cluster(initialize_head=True, head_node_args=node)
+    with without_usage_reporter():
+        cluster = Cluster(initialize_head=True, head_node_args=node)
     try:
         cluster.add_node(**node)
         command = [*AXIOLENS, "detect", inputs, "--ray", cluster.address, "-o", tmp_path / "shards"]

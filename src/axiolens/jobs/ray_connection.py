@@ -4,12 +4,13 @@ import logging
 import os
 import socket
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
+from unittest.mock import patch
 from urllib.parse import urlsplit
 
+from axiolens.cores import usable_cores
 from axiolens.errors import InputError, needs_extra
-from axiolens.models.onnx_scorer import usable_cores
 
 _PATIENCE_SECONDS = 5
 
@@ -28,7 +29,8 @@ def connected(address: str) -> Iterator[Any]:
     try:
         if address not in ("local", "auto"):
             _knock(address)
-        ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **options)
+        with without_usage_reporter():
+            ray.init(address, logging_level=logging.ERROR, log_to_driver=False, **options)
     except (OSError, ValueError, RuntimeError) as error:
         raise InputError(
             f"Cannot reach Ray at {address!r}. Give local, auto or the head's HOST:PORT. ({error})"
@@ -41,6 +43,15 @@ def connected(address: str) -> Iterator[Any]:
         yield ray
     finally:
         ray.shutdown()
+
+
+def without_usage_reporter() -> AbstractContextManager[object]:
+    """Start a head without the one process that is left of its dashboard, the usage reporter.
+
+    Even with usage statistics off, it asks the metadata addresses of three clouds where it runs.
+    Ray has no setting for that.
+    """
+    return patch("ray._private.node.Node.start_api_server")
 
 
 def _knock(address: str) -> None:

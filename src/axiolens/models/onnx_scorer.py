@@ -1,6 +1,5 @@
 """The tuned path: a Scorer that needs only onnxruntime and tokenizers."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -9,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
+from axiolens.cores import usable_cores
 from axiolens.models.layouts import Feeds, Layout
 from axiolens.models.scorer import Logits, NetworkScorer, token_batches
 
@@ -16,11 +16,9 @@ _TOKEN_BUDGET = 512  # a batch's activations then stay in one core's cache
 # One node: c = MatMulInteger(uint8[8, 64] a, int8[64, 16] b)
 _PRODUCT = Path(__file__).with_name("integer_product.onnx")
 _CPU = ["CPUExecutionProvider"]
+_INFERS_ZERO_POINTS = (1, 30)  # before it, onnxruntime aborts on an exact product that states none
 
-
-def usable_cores() -> int:
-    affinity = getattr(os, "sched_getaffinity", None)
-    return len(affinity(0)) if affinity else os.cpu_count() or 1
+onnxruntime.disable_telemetry_events()  # for a program that imported onnxruntime before axiolens
 
 
 @cache
@@ -48,9 +46,14 @@ class OnnxScorer(NetworkScorer):
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # it would keep a plan for every shape of batch
         options.log_severity_level = 3
+        model: Path | bytes = path
         if quick_products_overflow():  # elsewhere the exact instruction would only halve the speed
             options.add_session_config_entry("session.x64quantprecision", "1")
-        self._session = onnxruntime.InferenceSession(path, options, _CPU)
+            if tuple(map(int, onnxruntime.__version__.split(".")[:2])) < _INFERS_ZERO_POINTS:
+                from axiolens.models.onnx_weights import with_zero_points
+
+                model = with_zero_points(path)
+        self._session = onnxruntime.InferenceSession(model, options, _CPU)
         self._inputs = [node.name for node in self._session.get_inputs()]
         self._threads = threads or usable_cores()
 

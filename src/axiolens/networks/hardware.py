@@ -5,6 +5,7 @@ from typing import Self
 
 import torch
 
+from axiolens.cores import usable_cores
 from axiolens.errors import InputError
 
 
@@ -16,6 +17,8 @@ class Hardware:
     @classmethod
     def choose(cls, device: str = "auto", precision: str = "auto") -> Self:
         """The fastest device, in bfloat16 only where that is native: emulated, it is slower."""
+        if torch.get_num_threads() > usable_cores():  # torch does not see a CPU quota
+            torch.set_num_threads(usable_cores())
         available = {
             "cuda": torch.cuda.is_available(),
             "mps": torch.backends.mps.is_available(),

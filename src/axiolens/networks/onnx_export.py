@@ -11,7 +11,7 @@ from torch import nn
 from transformers import PreTrainedModel
 
 from axiolens.models.layouts import Feeds
-from axiolens.networks.onnx_weights import quantise
+from axiolens.models.onnx_weights import quantise
 from axiolens.networks.scorer import tensors
 
 _OPSET = 20

@@ -97,7 +97,7 @@ def _at_hand(backbone: Backbone) -> bool:
 def stored_weights(folder: ModelFolder) -> dict[str, Tensor]:
     if folder.manifest.runtime == "torch":
         return load_file(folder.part(SAFETENSORS))
-    from axiolens.networks.onnx_weights import read_weights
+    from axiolens.models.onnx_weights import read_weights
 
     return {name: torch.tensor(array) for name, array in read_weights(folder.part(ONNX)).items()}
 

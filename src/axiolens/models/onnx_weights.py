@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 _LEAST_NUMBERS = 2**16  # smaller matrices save nothing worth their rounding
-_ROWS, _COLUMNS, _SCALES = ".int8", ".int8_transposed", ".scales"
+_ROWS, _COLUMNS, _SCALES, _ZEROS = ".int8", ".int8_transposed", ".scales", ".zero_points"
 _CONSTANTS = {
     "int8.step": np.array(1 / 127, np.float32),
     "int8.tiny": np.array(1e-12, np.float32),
@@ -54,6 +54,19 @@ def quantise(model: onnx.ModelProto, weights: Collection[str]) -> None:
     graph.ClearField("node")
     graph.node.extend(nodes)
     model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
+
+
+def with_zero_points(path: Path) -> bytes:
+    """The model, with the zero points of each integer product's weights spelt out."""
+    model = onnx.load(path)
+    widths = {tensor.name: tensor.dims[-1] for tensor in model.graph.initializer if tensor.dims}
+    for node in model.graph.node:
+        if node.op_type == "MatMulIntegerToFloat" and len(node.input) == 5:
+            zeros = np.zeros(widths[node.input[1]], np.int8)
+            node.input.append(node.output[0] + _ZEROS)
+            model.graph.initializer.append(numpy_helper.from_array(zeros, node.input[-1]))
+    serialised: bytes = model.SerializeToString()
+    return serialised
 
 
 def read_weights(path: Path) -> dict[str, NDArray[Any]]:
