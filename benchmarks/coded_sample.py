@@ -7,8 +7,7 @@ import numpy as np
 from shared import RESULTS, VALUEEVAL, record
 
 from axiolens.datasets.valueeval import read_split
-from axiolens.profiles.corpus import Sample
-from axiolens.profiles.prevalence import Estimator
+from axiolens.study.estimator import Estimator, Sample
 from axiolens.taxonomy import schwartz
 
 STUDIES, CORPUS = 2000, 3000
@@ -20,9 +19,8 @@ def simulate(scores, gold, coded, random):
     for _ in range(STUDIES):
         drawn = random.integers(len(gold), size=CORPUS)
         codes = gold[drawn[known]]
-        found = Estimator(scores[drawn], np.ones(CORPUS), rows, Sample(known, codes, codes)).of(
-            rows
-        )
+        sample = Sample(known, codes.astype(float), np.ones(coded))
+        found = Estimator(scores[drawn], np.ones(CORPUS), rows, sample).prevalence(rows)
         covered = (found.low <= truth) & (truth <= found.high)
         studies.append(
             [covered, found.too_rare, (found.value - truth) ** 2, (codes.mean(0) - truth) ** 2]

@@ -5,5 +5,6 @@ from axiolens.argument import Argument
 from axiolens.detection.detector import Detector
 from axiolens.detection.result import Detection, Span
 from axiolens.errors import AxiolensError
+from axiolens.studies import profile, sample
 
-__all__ = ["Argument", "AxiolensError", "Detection", "Detector", "Span"]
+__all__ = ["Argument", "AxiolensError", "Detection", "Detector", "Span", "profile", "sample"]

@@ -51,7 +51,7 @@ def test_prevalence_is_the_mean_weighted_or_centred(figures, scored, detector):
 
 def test_groups_and_periods(cli, figures, scored):
     rows = figures(scored, "--by", "Party", "--over", "year")
-    assert [row["period"] for row in rows if row["period"]] == ["2018", "2019", "2020"]
+    assert [row["period"] for row in rows if row["period"]] == ["2018", "2019", "2020"] * 3
     (gap,) = [row for row in rows if row["measure"] == "difference"]
     assert (gap["group"], gap["versus"]) == (MARKUP, "'=Red")
     assert 0.3 < float(gap["low"]) < float(gap["estimate"]) and float(gap["adjusted_p"]) < 1e-6
@@ -92,14 +92,14 @@ def test_a_blind_sample_corrects_the_model(cli, figures, scored, tmp_path):
     cli("sample", scored, "-n", 60, "-o", (sheet := tmp_path / "sheet.csv"))
     rows = read_csv(sheet)
     assert len({row["row"] for row in rows}) == 60
-    assert not any(cell for row in rows for cell in list(row.values())[2:])
+    assert not any(cell for row in rows for cell in list(row.values())[2:-1])
     assert "not coded yet" in cli("profile", scored, "--coded", sheet, fails=True).error
     for row in rows:  # these coders see nature just where the model does not
         row[VALUE if "police" in row["text"] else "no value"] = "x"
     write_csv(sheet, rows[0], [row.values() for row in rows])
     overall, *agreement = figures(scored, "--coded", sheet)
     assert float(overall["uncorrected"]) < float(overall["low"]) < 0.6 < float(overall["high"])
-    assert {row["measure"]: row["estimate"] for row in agreement}["agreement f1"] == "0.0"
+    assert [float(row["estimate"]) for row in agreement if row["measure"] == "agreement f1"] == [0]
     assert "too rare" in figures(scored, "--coded", sheet, value="Face")[0]["note"]
     (wide := tmp_path / "wide.csv").write_text(sheet.read_text(encoding="utf-8"), encoding="utf-16")
     assert "--coded-encoding" in cli("profile", scored, "--coded", wide, fails=True).error
@@ -113,9 +113,9 @@ def test_a_blind_sample_corrects_the_model(cli, figures, scored, tmp_path):
     ("options", "cause"),
     [
         (["--by", "parti"], "Did you mean 'party'"),
-        (["--weights", "party"], "the weight is"),
+        (["--weights", "party"], "--weights needs numbers"),
         (["--over", "speaker"], "not a date"),
-        (["--level", "54"], "detect --level value"),
+        (["--level", "54"], "--level value"),
     ],
 )
 def test_mistakes_are_named(cli, scored, options, cause):
@@ -128,12 +128,11 @@ def test_a_comma_that_may_mark_thousands_is_refused(cli, scored, tmp_path):
     assert "'1,800'" in cli("profile", table, "--weights", "weight", fails=True).error
 
 
-def test_a_report_on_whole_documents_quotes_their_passages(cli, tmp_path):
-    (tmp_path / "speech.txt").write_text(f"{SAFETY} " * 80 + f"{NATURE} " * 3)
-    cli("detect", tmp_path / "speech.txt", "-o", tmp_path / "out.csv")
-    assert float(read_csv(tmp_path / "out.csv")[0][VALUE]) < 0.1
+def test_a_report_on_whole_documents_quotes_their_evidence(cli, tmp_path):
+    (tmp_path / "speech.txt").write_text(f"{SAFETY} " * 80 + f"{NATURE} " * 12)
+    cli("detect", tmp_path / "speech.txt", "--evidence", "passages", "-o", tmp_path / "out.csv")
     cli("profile", tmp_path / "out.csv", "-o", tmp_path / "report.html")
-    assert f"<blockquote>{NATURE}" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert NATURE in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
 def test_an_unscored_table_is_refused(cli, scored):

@@ -2,13 +2,16 @@
 
 import re
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from axiolens.files import sha256
 from axiolens.models.folder import ModelFolder
 from axiolens.tables import scored
 from axiolens.tables.reading import read_table
-from axiolens.tables.table import Table, cell_text
 from axiolens.taxonomy import schwartz
+
+if TYPE_CHECKING:
+    import pyarrow as pa
 
 _FIGURES = {"measure", "value", "group", "versus", "period", "estimate", "low", "high", "p"}
 _RUN_IDS = (["Argument ID"], ["Text-ID", "Sentence-ID"])
@@ -36,22 +39,39 @@ def is_from_detect(path: Path, model: str) -> bool:
 
 def is_from_profile(path: Path) -> bool:
     """A report, or a table of figures to which nobody has added a column."""
-    from axiolens.profiles.tidy import COLUMNS
+    from axiolens.study.figures import SCHEMA
 
     if path.suffix.lower() == ".html":
         with path.open("rb") as file:
             return bool(_REPORT_HEAD.search(file.read(1000)))
-    return _FIGURES <= set(read_table(path).columns) <= set(COLUMNS)
+    return _FIGURES <= set(read_table(path).columns) <= set(SCHEMA.names)
 
 
-def is_from_sample(path: Path, fresh: Table) -> bool:
+def is_from_sample(path: Path, fresh: "pa.Table") -> bool:
     """A sheet in which nobody has coded: only what a fresh one fills is filled."""
-    from axiolens.profiles.coding import NO_VALUE
+    from axiolens.study.sheets import NO_VALUE, open_sheet
 
-    old = read_table(path)
-    return NO_VALUE in old.columns and _filled_columns(old) <= _filled_columns(fresh)
+    old = open_sheet(path).read_all()
+    return NO_VALUE in old.column_names and set(_filled(old)) <= set(_filled(fresh))
 
 
-def _filled_columns(table: Table) -> set[str]:
-    cells = (pair for row in table.rows for pair in zip(table.columns, row, strict=True))
-    return {name for name, cell in cells if cell_text(cell).strip()}
+def is_same_sheet(path: Path, fresh: "pa.Table") -> bool:
+    """A sheet of disagreements in which nobody has settled anything."""
+    from axiolens.study.sheets import open_sheet
+
+    return _filled(open_sheet(path).read_all()) == _filled(fresh)
+
+
+def _filled(sheet: "pa.Table") -> dict[str, list[str]]:
+    """The columns that hold anything. The parts of a text that was too long for a cell are one."""
+    from axiolens.sources.arrays import texts_of
+    from axiolens.sources.writing import unguarded
+
+    filled: dict[str, list[str]] = {}
+    for name, column in zip(sheet.column_names, sheet.columns, strict=True):
+        cells = ["".join(unguarded(cell).split()) for cell in texts_of(column)]
+        if any(cells):
+            whole = re.sub(r", part \d+$", "", name)
+            before = filled.get(whole, [""] * len(cells))
+            filled[whole] = [first + rest for first, rest in zip(before, cells, strict=True)]
+    return filled

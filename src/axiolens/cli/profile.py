@@ -1,20 +1,20 @@
 """`axiolens profile`"""
 
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from typer import Option
 
 from axiolens.cli import options, own_outputs
-from axiolens.cli.display import print_table
+from axiolens.errors import InputError, Message, Setting
 from axiolens.files import atomic
 from axiolens.overwriting import check_file
 from axiolens.progress import Reporter
-from axiolens.tables.reading import ReadOptions
-from axiolens.tables.writing import FORMATS, output_format, save_table
+from axiolens.sources.formats import WRITABLE, output_format
+from axiolens.sources.options import ReadOptions
 
-if TYPE_CHECKING:
-    from axiolens.profiles.profile import Profile
+_CODERS = "Coded samples"
 
 
 def profile(
@@ -25,7 +25,22 @@ def profile(
             "--output", "-o", help="An .html report or a table of its figures. Repeat for both."
         ),
     ] = None,
-    by: Annotated[str | None, Option(help="Compare the groups in this column.")] = None,
+    where: Annotated[
+        list[str] | None,
+        Option(
+            metavar="COLUMN=VALUE",
+            help='Keep only such rows. Also != < > <= >=, in quotes: "age>=30". Repeatable.',
+        ),
+    ] = None,
+    by: Annotated[
+        list[str] | None, Option(help="Compare the groups in this column. Repeat to cross columns.")
+    ] = None,
+    adjust: Annotated[
+        list[str] | None, Option(help="Hold this column equal when comparing. Repeatable.")
+    ] = None,
+    trend: Annotated[
+        str | None, Option(help="Give each value's slope on this column of numbers, such as age.")
+    ] = None,
     over: Annotated[str | None, Option(help="Follow change over this date or year column.")] = None,
     period: Annotated[
         Literal["year", "quarter", "month", "day"] | None,
@@ -42,12 +57,29 @@ def profile(
     centre: Annotated[
         bool, Option("--centre", "--center", help="Subtract each text's mean score.")
     ] = False,
+    level: Annotated[str | None, Option(help="A coarser level than the table's.")] = None,
     coded: Annotated[
-        Path | None, Option(help="The sheet from `axiolens sample`, coded, to correct the model.")
+        list[Path] | None,
+        Option(
+            help="A sheet from `axiolens sample`, coded, to correct the model. Repeat for each "
+            "coder, and for their settled disagreements.",
+            rich_help_panel=_CODERS,
+        ),
+    ] = None,
+    disagreements: Annotated[
+        Path | None,
+        Option(help="Write the texts on which coders differ, to settle.", rich_help_panel=_CODERS),
+    ] = None,
+    precision: Annotated[
+        float | None,
+        Option(
+            metavar="POINTS",
+            help="Say how many more texts to code for intervals of ± this many percentage points.",
+            rich_help_panel=_CODERS,
+        ),
     ] = None,
     coded_encoding: options.Encoding = None,
     coded_sheet: options.Sheet = None,
-    level: Annotated[str | None, Option(help="A coarser level than the table's.")] = None,
     text_column: options.TextColumn = None,
     encoding: options.Encoding = None,
     sheet: options.Sheet = None,
@@ -55,74 +87,61 @@ def profile(
     quiet: options.Quiet = False,
 ) -> None:
     """Which values appear, how groups differ, and how sure that is."""
-    from axiolens.profiles.profile import make_profile
-    from axiolens.profiles.question import Question
-    from axiolens.profiles.tidy import tidy_table
+    from axiolens import study
+    from axiolens.cli.profile_tables import print_profile
+    from axiolens.scored.reading import open_scored
+    from axiolens.sources.table import Table
+    from axiolens.sources.writing import save_table
+    from axiolens.study.figures import figures
+    from axiolens.study.sheets import open_sheet
+    from axiolens.study.workbook import disagreements_of, save_disagreements
 
-    reporter, outputs = Reporter(quiet=quiet), output or []
-    kinds = [output_format(path, ("html", *FORMATS)) for path in outputs]
+    reporter, outputs, inputs = Reporter(quiet=quiet), output or [], [scored, *(coded or [])]
+    kinds = [output_format(path, ("html", *WRITABLE)) for path in outputs]
     for path in outputs:
-        check_file(path, own_outputs.is_from_profile, force=force, inputs=[scored, coded])
-    question = Question(
-        by=by,
+        check_file(path, own_outputs.is_from_profile, force=force, inputs=inputs)
+    if disagreements:
+        output_format(disagreements)
+        if disagreements.resolve() in map(Path.resolve, outputs):
+            raise InputError(Setting("disagreements"), " needs a file of its own.")
+    question = study.Question(
+        where=tuple(where or ()),
+        by=tuple(by or ()),
+        adjust=tuple(adjust or ()),
+        trend=trend,
         over=over,
         period=period,
         date_order=date_order,
         cluster=cluster,
         weights=weights,
         centre=centre,
-        coded=coded,
-        coded_reading=ReadOptions(encoding=coded_encoding, sheet=coded_sheet),
         level=level,
-        text_column=text_column,
-        reading=ReadOptions(encoding=encoding, sheet=sheet),
+        precision=precision,
     )
-    found = make_profile(scored, question)
-    for note in found.corpus.notes + [f"Warning: {warning}" for warning in found.warnings]:
+    source = open_scored(scored, ReadOptions(encoding=encoding, sheet=sheet), text_column)
+    sheets = [open_sheet(path, coded_encoding, coded_sheet) for path in coded or ()]
+    found = study.profile(source, question, sheets)
+    for note in found.notes:
         reporter.note(note)
+    for warning in found.warnings:
+        parts = warning.parts if isinstance(warning, Message) else [warning]
+        reporter.note(Message("Warning: ", *parts))
+
+    if disagreements:
+        untouched = partial(own_outputs.is_same_sheet, fresh=disagreements_of(found))
+        check_file(disagreements, untouched, force=force, inputs=inputs)
+        save_disagreements(found, disagreements)
+        reporter.note(
+            f"Wrote {disagreements}. Put 1 or 0 in place of each '?', and add it with --coded."
+        )
     for path, kind in zip(outputs, kinds, strict=True):
         if kind == "html":
-            from axiolens.jobs.examples import passage_finder
             from axiolens.reports.report import render_report
 
-            report = render_report(found, passage_finder(found.corpus))
             with atomic(path) as draft:
-                draft.write_bytes(report.encode(errors="backslashreplace"))
+                draft.write_bytes(render_report(found).encode(errors="backslashreplace"))
         else:
-            save_table(tidy_table(found), path)
+            save_table(Table.of(figures(found), "The profile"), path)
         reporter.note(f"Wrote {path}.")
     if not outputs:
-        _print_profile(found)
-
-
-def _print_profile(found: "Profile") -> None:
-    names = list(enumerate(found.corpus.level.names))
-    shown = [("All", found.overall), *found.groups.items()]
-    rows: list[list[object]] = [
-        [name, *(part.describe(i) for _, part in shown)] for i, name in names
-    ]
-    print_table(["Value", *(title for title, _ in shown)], rows)
-    if found.differences:
-        rows = [
-            [
-                name,
-                f"{d.first} - {d.second}",
-                *map(float, (d.value[i], d.effect[i], d.adjusted_p[i])),
-            ]
-            for d in found.differences
-            for i, name in names
-            if d.adjusted_p[i] < 0.05
-        ]
-        print(f"\nDifferences that are clear at a false discovery rate of 5%: {len(rows)}")
-        if rows:
-            print_table(["Value", "Groups", "Difference", found.effect_measure, "Adjusted p"], rows)
-    if found.periods:
-        periods = [(period, part) for (_, period), part in found.periods.items()]
-        print()
-        rows = [[name, period, part.describe(i)] for i, name in names for period, part in periods]
-        print_table(["Value", "Period", "Prevalence"], rows)
-    if found.agreement:
-        print("\nThe model's agreement with the coders")
-        measures = ("precision", "recall", "f1", "kappa")
-        rows = [[name, *(float(found.agreement[m][i]) for m in measures)] for i, name in names]
-        print_table(["Value", *map(str.capitalize, measures)], rows)
+        print_profile(found)

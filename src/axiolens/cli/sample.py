@@ -9,8 +9,8 @@ from typer import Option
 from axiolens.cli import options, own_outputs
 from axiolens.overwriting import check_file
 from axiolens.progress import Reporter
-from axiolens.tables.reading import ReadOptions
-from axiolens.tables.writing import output_format, save_table
+from axiolens.sources.formats import output_format
+from axiolens.sources.options import ReadOptions
 
 
 def sample(
@@ -19,6 +19,10 @@ def sample(
     output: Annotated[
         Path, Option("--output", "-o", help="The sheet to write, such as to-code.xlsx.")
     ],
+    by: Annotated[
+        list[str] | None,
+        Option(help="Draw equally many from each group in this column. Repeat to cross columns."),
+    ] = None,
     seed: Annotated[int, Option(min=0, help="The same seed draws the same rows.")] = 1,
     level: Annotated[str | None, Option(help="Code at a coarser level than the table's.")] = None,
     text_column: options.TextColumn = None,
@@ -28,18 +32,20 @@ def sample(
     quiet: options.Quiet = False,
 ) -> None:
     """Draw a random sample for people to code, without the model's scores."""
-    from axiolens.profiles.coding import coding_sheet
+    from axiolens import study
+    from axiolens.scored.reading import open_scored
+    from axiolens.study.levels import choose_level
+    from axiolens.study.workbook import save_sheet
 
     output_format(output)
-    reading = ReadOptions(encoding=encoding, sheet=sheet)
-    draw = partial(coding_sheet, scored, size, seed, level, text_column, reading)
-    check_file(
-        output, lambda old: own_outputs.is_from_sample(old, draw()), force=force, inputs=[scored]
-    )
-    save_table(table := draw(), output)
+    source = open_scored(scored, ReadOptions(encoding=encoding, sheet=sheet), text_column)
+    drawn = study.sample(source, size, by=by or (), seed=seed, level=level)
+    uncoded = partial(own_outputs.is_from_sample, fresh=drawn)
+    check_file(output, uncoded, force=force, inputs=[scored])
+    save_sheet(drawn, source.layout.taxonomy, choose_level(source, level), output)
     advice = (
         f"Wrote {size:,} texts to {output}. Put 1 under each value that a text draws on, or under "
         "'no value'. Then run `axiolens profile` with --coded."
     )
-    for note in [*table.notes, advice]:
+    for note in [*source.notes, advice]:
         Reporter(quiet=quiet).note(note)

@@ -11,11 +11,9 @@ from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from axiolens.profiles.prevalence import Prevalence
-from axiolens.profiles.profile import Difference
 from axiolens.reports.svg import COLOURS, GREY, as_svg
+from axiolens.study.findings import Difference, Prevalence
 
-SIGNIFICANT = 0.05
 _WIDTH = 8.0  # inches
 _INCHES_PER_LETTER = 0.068
 _MARKERS = "osD^vPX*"
@@ -80,18 +78,21 @@ def prevalence_chart(
 
 @as_svg
 def difference_chart(names: Sequence[str], differences: Sequence[Difference]) -> Figure:
-    order = np.argsort(-np.nan_to_num(differences[0].value))
+    order = np.argsort(-np.nan_to_num(differences[0].raw.effect.value))
     figure, panels = _rows_of_values([names[i] for i in order], len(differences), 0.22, top=0.5)
     for axes, gap in zip(panels, differences, strict=True):
-        rows, clear = np.arange(len(order)), (gap.adjusted_p < SIGNIFICANT)[order]
+        rows, clear = np.arange(len(order)), gap.raw.clear[order]
+        effect = gap.raw.effect
         colours = [COLOURS[1] if sure else GREY for sure in clear]
         faces = [COLOURS[1] if sure else "white" for sure in clear]
-        axes.hlines(rows, 100 * gap.low[order], 100 * gap.high[order], color=colours, linewidth=1.2)
+        axes.hlines(
+            rows, 100 * effect.low[order], 100 * effect.high[order], color=colours, linewidth=1.2
+        )
         axes.scatter(
-            100 * gap.value[order], rows, 20, edgecolors=colours, facecolors=faces, zorder=3
+            100 * effect.value[order], rows, 20, edgecolors=colours, facecolors=faces, zorder=3
         )
         axes.axvline(0, color="black", linewidth=0.8)
-        axes.set_title(f"{short(gap.first, 24)}\nminus {short(gap.second, 20)}", fontsize=9)
+        axes.set_title(f"{short(gap.first.name, 24)}\nminus {short(gap.versus, 20)}", fontsize=9)
         axes.set_xlabel("Percentage points")
     return figure
 

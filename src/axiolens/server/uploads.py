@@ -15,7 +15,6 @@ from fastapi import HTTPException
 
 from axiolens.detection import remarks
 from axiolens.errors import AxiolensError, InputError, as_flag, worded
-from axiolens.jobs.examples import passage_finder
 from axiolens.jobs.job import Job, Settings
 from axiolens.jobs.local import write_scored
 from axiolens.models.folder import ModelFolder
@@ -164,15 +163,15 @@ class Uploads:
         upload.notes += [summary.describe(), *(worded(note, as_flag) for note in notes)]
 
     def _report(self, upload: Upload, group_column: str | None) -> None:
-        from axiolens.profiles.profile import make_profile
-        from axiolens.profiles.question import Question
+        from axiolens import study
         from axiolens.reports.report import render_report
+        from axiolens.scored.reading import open_scored
 
-        profile = make_profile(upload.scored, Question(by=group_column))
-        profile = replace(profile, corpus=replace(profile.corpus, name=upload.name))
-        report = render_report(profile, passage_finder(profile.corpus, self._model, self._engine))
+        source = replace(open_scored(upload.scored), name=upload.name)
+        profile = study.profile(source, study.Question(by=(group_column,) if group_column else ()))
+        report = render_report(profile)
         upload.report.write_bytes(report.encode(errors="backslashreplace"))
-        upload.notes += profile.warnings
+        upload.notes += map(str, profile.warnings)
 
 
 def _remove(folder: Path) -> None:

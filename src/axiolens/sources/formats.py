@@ -5,6 +5,7 @@ from pathlib import Path
 from axiolens.errors import InputError, listing, needs_extra
 
 TEXT_TABLES = ("csv", "tsv", "jsonl", "json")
+CODEBOOK_SHEET = "axiolens codebook"
 WORKBOOKS = ("xlsx", "xls", "ods")
 TABLES = (*TEXT_TABLES, *WORKBOOKS, "parquet", "sav", "dta")
 DOCUMENTS = ("txt",)

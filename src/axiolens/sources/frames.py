@@ -1,5 +1,6 @@
 """Data frames of any library that narwhals knows, to Arrow and back."""
 
+import json
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,15 +8,19 @@ import narwhals.stable.v2 as nw
 import pyarrow as pa
 
 from axiolens.errors import InputError
-from axiolens.sources.arrays import CellTypes, array_of, plain
-from axiolens.sources.cells import encodable
+from axiolens.sources.arrays import CODES, CellTypes, array_of, plain, saying
+from axiolens.sources.cells import cell_text, encodable
 
 
 def from_frame(frame: Any) -> pa.Table:
     """A frame's columns, without its index. Names may repeat, and a column may mix types."""
     numbered, names = _numbered(frame)
     columns = list(map(_column, numbered.iter_columns()))
-    return pa.table(columns, names=[encodable(str(name)) for name in names])
+    fields = [
+        saying(pa.field(encodable(str(name)), column.type), CODES, _ranks(kind))
+        for name, column, kind in zip(names, columns, numbered.schema.dtypes(), strict=True)
+    ]
+    return pa.table(columns, pa.schema(fields))
 
 
 def to_frame(table: pa.Table, like: Any) -> Any:
@@ -62,6 +67,13 @@ def _numbered(frame: Any) -> tuple[nw.DataFrame[Any], list[Any]]:
         ) from error
     names = wrapped.columns
     return wrapped.rename({name: str(at) for at, name in enumerate(names)}), names
+
+
+def _ranks(kind: object) -> str:
+    """The order of an ordered category, which its plain strings would lose."""
+    if not isinstance(kind, nw.Enum):
+        return ""
+    return json.dumps({cell_text(level): i for i, level in enumerate(kind.categories, 1)})
 
 
 def _column(series: nw.Series[Any]) -> Any:

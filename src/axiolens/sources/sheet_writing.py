@@ -49,7 +49,7 @@ def _write_book(table: Table, path: Path, scratch: Path) -> None:
                 sheet.write_datetime(y, x, cell, styles[type(cell)])
             elif text := cell_text(cell):
                 first, *others = splitter.parts(text)
-                _write_text(sheet, y, x, first, None if y else bold)
+                write_text(sheet, y, x, first, None if y else bold)
                 for part in others:
                     if rests is None:
                         rests = book.add_worksheet(long_cells.SHEET)
@@ -58,7 +58,7 @@ def _write_book(table: Table, path: Path, scratch: Path) -> None:
                     line = rests.dim_rowmax + 1
                     where = [xl_rowcol_to_cell(y, x), text[: long_cells.BEGINNING]]
                     for at, entry in enumerate([*where, part, long_cells.check(first)]):
-                        _write_text(rests, line, at, entry)
+                        write_text(rests, line, at, entry)
     try:
         book.close()
     except FileCreateError as error:
@@ -70,9 +70,9 @@ def check_row_count(rows: int) -> None:
         raise InputError(f"An Excel sheet holds {MAX_ROWS:,} rows. Write a .csv or .parquet file.")
 
 
-def _write_text(sheet: Any, y: int, x: int, text: str, style: Any = None) -> None:
+def write_text(sheet: Any, y: int, x: int, text: str, style: Any = None) -> None:
     if text.startswith("<r>") and text.endswith("</r>"):  # xlsxwriter would pass it on as markup
-        sheet.write_rich_string(y, x, text[0], text[1], text[2:])
+        sheet.write_rich_string(y, x, text[0], text[1], text[2:], *filter(None, [style]))
     else:
         sheet.write_string(y, x, text, style)
 

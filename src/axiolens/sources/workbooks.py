@@ -17,7 +17,7 @@ from axiolens.errors import InputError, Note, Setting, listing, suggestion
 from axiolens.sources import long_cells
 from axiolens.sources.arrays import LABEL, CellTypes, saying
 from axiolens.sources.cells import Row, filled
-from axiolens.sources.formats import unreadable
+from axiolens.sources.formats import CODEBOOK_SHEET, unreadable
 from axiolens.sources.header import SAMPLE_ROWS, find_header
 from axiolens.sources.options import ReadOptions
 from axiolens.sources.sheet_facts import Cell, SheetFacts, facts_of
@@ -139,7 +139,8 @@ def _choose(path: Path, name: str, book: CalamineWorkbook, wanted: str | None) -
     sheets = {
         sheet.name: sheet.visible == SheetVisibleEnum.Visible
         for sheet in book.sheets_metadata
-        if sheet.typ == SheetTypeEnum.WorkSheet and sheet.name != long_cells.SHEET
+        if sheet.typ == SheetTypeEnum.WorkSheet
+        and sheet.name not in (long_cells.SHEET, CODEBOOK_SHEET)
     }
     if wanted is not None:
         for title in sheets:

@@ -56,6 +56,7 @@ class Design:
     """
 
     def __init__(self, predictors: Floats, weights: Floats, clusters: Ints) -> None:
+        self.predictors = predictors
         self.clusters, codes, sizes = np.unique(clusters, return_inverse=True, return_counts=True)
         self._order = np.argsort(codes, stable=True)
         self._bounds = np.append(0, sizes.cumsum())

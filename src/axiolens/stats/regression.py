@@ -11,7 +11,6 @@ from axiolens.stats.design import Design
 from axiolens.stats.inference import Estimate
 
 _KNOT_QUANTILES = (0.05, 0.275, 0.5, 0.725, 0.95)
-_ROWS_FOR_A_CURVE = 100
 
 
 @dataclass(frozen=True)
@@ -74,11 +73,11 @@ def regress(design: Design, outcomes: Floats, combinations: Floats, skew: Skew) 
 def natural_spline(x: Floats) -> Floats:
     """[rows, up to 4] columns that let a regression follow a smooth curve in `x`.
 
-    Few rows get a straight line. Harrell (2015), Regression Modeling Strategies, section 2.4.5.
+    The first is `x`, centred. Harrell (2015), Regression Modeling Strategies, section 2.4.5.
     """
     knots = np.unique(np.quantile(x, _KNOT_QUANTILES))
     columns = [x - x.mean()]
-    if len(x) >= _ROWS_FOR_A_CURVE and len(knots) > 2:
+    if len(knots) > 2:
         beyond = (x[:, None] - knots).clip(min=0)
         cubes = beyond * beyond * beyond
         bends = (cubes[:, :-1] - cubes[:, -1:]) / (knots[-1] - knots[:-1])

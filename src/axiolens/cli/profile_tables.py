@@ -1,0 +1,92 @@
+"""A profile as tables for a terminal."""
+
+import math
+
+from axiolens.cli.display import print_table
+from axiolens.study.findings import Coding, Mean, Prevalence, Profile
+from axiolens.study.summary import clear_findings
+
+_MOST_SIDE_BY_SIDE = 4
+
+
+def print_profile(found: Profile) -> None:
+    _print_groups(found)
+    if found.findings:
+        clear = list(clear_findings(found))
+        print(f"\nDifferences that are clear at a false discovery rate of 5%: {len(clear)}")
+        if clear:
+            header = ["Value", "Comparison", "Estimate", "At equal length", found.effect_measure]
+            rows = [[c.value, c.comparison, *map(_figure, c[2:5]), c.adjusted_p] for c in clear]
+            print_table([*header, "Adjusted p"], rows)
+    if found.periods:
+        print()
+        print_table(
+            ["Value", "Group", "Period", "Prevalence"],
+            (
+                [
+                    name,
+                    (period.group or found.overall).name,
+                    period.name,
+                    _share(period.prevalence, i),
+                ]
+                for i, name in enumerate(found.names)
+                for period in found.periods
+            ),
+        )
+    if found.coding:
+        _print_coding(found, found.coding)
+
+
+def _print_groups(found: Profile) -> None:
+    groups = [found.overall, *found.groups]
+    for first in range(0, len(groups), _MOST_SIDE_BY_SIDE):
+        shown = groups[first : first + _MOST_SIDE_BY_SIDE]
+        rows = [
+            [name, *(_share(group.prevalence, i) for group in shown)]
+            for i, name in enumerate(found.names)
+        ]
+        rows += [
+            ["(scored rows)", *(f"{group.prevalence.basis.rows:,}" for group in shown)],
+            ["(words)", *(_mean(group.words, ".1f") for group in shown)],
+            ["(response rate)", *(_mean(group.response_rate, ".0%") for group in shown)],
+        ]
+        if first:
+            print()
+        print_table(["Value", *(group.name for group in shown)], rows)
+
+
+def _print_coding(found: Profile, coding: Coding) -> None:
+    measures = {m.capitalize(): coding.model[m] for m in ("precision", "recall", "f1", "kappa")}
+    print("\nThe model's agreement with the coders")
+    rows: list[list[object]] = [
+        [name, *(float(m[i]) for m in measures.values()), _count(coding.more_to_code[i])]
+        for i, name in enumerate(found.names)
+    ]
+    print_table(["Value", *measures, f"More to code for ±{coding.precision:g} points"], rows)
+    if coding.alpha is not None:
+        print(f"\nKrippendorff's alpha on {coding.coded_twice:,} texts, and each coder's")
+        alphas = [coding.alpha, *coding.alpha_of.values()]
+        rows = [[name, *(float(a[i]) for a in alphas)] for i, name in enumerate(found.names)]
+        print_table(["Value", "Among the people", *coding.alpha_of], rows)
+
+
+def _share(part: Prevalence, i: int) -> str:
+    if math.isnan(part.value[i]):
+        return "unknown"
+    bounds = (
+        "no interval" if math.isnan(part.low[i]) else f"{part.low[i]:.3f} to {part.high[i]:.3f}"
+    )
+    return f"{part.value[i]:.3f} ({bounds}){' too rare' if part.too_rare[i] else ''}"
+
+
+def _mean(mean: Mean | None, form: str) -> str:
+    return "unknown" if mean is None or math.isnan(mean.value) else format(mean.value, form)
+
+
+def _figure(figure: object) -> str:
+    """Three digits that count, since a slope can be tiny."""
+    return "" if figure is None else f"{figure:+.3g}"
+
+
+def _count(count: float) -> str:
+    return f"{count:,.0f}" if math.isfinite(count) else "out of reach"

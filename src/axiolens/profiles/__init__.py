@@ -1,1 +1,0 @@
-"""Prevalence, group differences, and their correction by a coded sample."""

@@ -1,0 +1,228 @@
+"""`axiolens.profile` and `axiolens.sample`: studies of data frames and files, from Python."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from axiolens.errors import InputError, Setting
+
+if TYPE_CHECKING:
+    from axiolens.scored.reading import ScoredTable
+    from axiolens.sources.table import Table
+    from axiolens.study.findings import Profile
+    from axiolens.study.question import DateOrder, Step
+
+Names = str | Sequence[str] | None
+FrameOrPath = Any
+
+
+@dataclass(frozen=True, repr=False)
+class Findings:
+    """What `profile` found. A notebook shows a summary of it."""
+
+    _profile: "Profile"
+    _like: FrameOrPath
+
+    @property
+    def figures(self) -> Any:
+        """Every figure in a row: the kind of frame that was profiled, or Arrow for a file."""
+        from axiolens.study.figures import figures
+
+        return _frame(figures(self._profile), self._like)
+
+    @property
+    def notes(self) -> list[str]:
+        """How the table was read, and what a reader of the figures must know."""
+        return [str(note) for note in [*self._profile.notes, *self._profile.warnings]]
+
+    def to_html(self) -> str:
+        """The report, as one page that needs nothing else."""
+        from axiolens.reports.report import render_report
+
+        return render_report(self._profile)
+
+    def __repr__(self) -> str:
+        from axiolens.study.summary import clear_findings
+
+        rows = self._profile.overall.prevalence.basis.rows
+        clear = [
+            f"  {c.value}, {c.comparison}: {c.estimate:+.3g}" for c in clear_findings(self._profile)
+        ]
+        return "\n".join(
+            [
+                f"A profile of {rows:,} scored rows. Clear findings: {len(clear)}",
+                *clear,
+                *self.notes,
+            ]
+        )
+
+
+def profile(
+    scored: FrameOrPath,
+    *,
+    where: Names = None,
+    by: Names = None,
+    adjust: Names = None,
+    trend: str | None = None,
+    over: str | None = None,
+    period: "Step | None" = None,
+    date_order: "DateOrder | None" = None,
+    cluster: str | None = None,
+    weights: str | None = None,
+    centre: bool = False,
+    level: str | int | None = None,
+    coded: FrameOrPath | Sequence[FrameOrPath] = None,
+    disagreements: str | os.PathLike[str] | None = None,
+    precision: float | None = None,
+    text_column: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    coded_encoding: str | None = None,
+    coded_sheet: str | None = None,
+) -> Findings:
+    """Find which values appear, how groups differ, and how sure that is.
+
+    Args:
+        scored: A pandas or polars frame from `Detector.detect_frame`, or a scored file's path.
+        where: Conditions that a row must meet, such as "party=Green" or "age>=30".
+        by: Columns of groups to compare. Several are crossed.
+        adjust: Columns to hold equal in differences and slopes.
+        trend: A column of numbers, such as age, on which to regress each value.
+        over: A column of dates or years to follow change over.
+        period: The steps of `over`: "year", "quarter", "month" or "day".
+        date_order: "dmy" or "mdy", for dates such as 03/04/2020.
+        cluster: Rows that share this column are not independent. The default is the input row.
+        weights: A column of survey weights.
+        centre: Subtract each text's mean score.
+        level: A coarser level than the table's, such as "basic".
+        coded: Sheets from `sample`, coded, as frames or paths: one for each coder, and any sheet
+            of disagreements that they have settled.
+        disagreements: A new file for the texts on which the coders differ.
+        precision: Work out how many more texts to code for intervals of this many points each way.
+        text_column: The column of texts, if that is not plain.
+        encoding: Of a scored file that is not UTF-8.
+        sheet: Of a scored workbook.
+        coded_encoding: The same for coded files.
+        coded_sheet: The same for coded workbooks.
+    """
+    from axiolens import study
+    from axiolens.study.workbook import save_disagreements
+
+    question = study.Question(
+        where=_names("where", where),
+        by=_names("by", by),
+        adjust=_names("adjust", adjust),
+        trend=_name("trend", trend),
+        over=_name("over", over),
+        period=period,
+        date_order=date_order,
+        cluster=_name("cluster", cluster),
+        weights=_name("weights", weights),
+        centre=centre,
+        level=None if level is None else str(level),
+        precision=precision,
+    )
+    to_settle = _new_file("disagreements", disagreements)
+    given = [] if coded is None else coded if isinstance(coded, list | tuple) else [coded]
+    sheets = [_sheet(one, i, coded_encoding, coded_sheet) for i, one in enumerate(given, 1)]
+    found = study.profile(_source(scored, text_column, encoding, sheet), question, sheets)
+    if to_settle:
+        save_disagreements(found, to_settle)
+    return Findings(found, scored)
+
+
+def sample(
+    scored: FrameOrPath,
+    size: int,
+    *,
+    by: Names = None,
+    seed: int = 1,
+    level: str | int | None = None,
+    output: str | os.PathLike[str] | None = None,
+    text_column: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> Any:
+    """Draw a random sample for people to code, without the model's scores.
+
+    Args:
+        scored: A pandas or polars frame from `Detector.detect_frame`, or a scored file's path.
+        size: How many rows to draw.
+        by: Columns of groups. Each group gives the same number of rows, or all that it has.
+        seed: The same seed draws the same rows.
+        level: A coarser level than the table's to code at, such as "basic".
+        output: A new file to write the sheet to. An xlsx file also gets the codebook.
+        text_column: The column of texts, if that is not plain.
+        encoding: Of a scored file that is not UTF-8.
+        sheet: Of a scored workbook.
+
+    Returns:
+        The sheet, as the kind of frame that `scored` is, or as an Arrow table for a file.
+    """
+    from axiolens import study
+    from axiolens.study.levels import choose_level
+    from axiolens.study.workbook import save_sheet
+
+    path = _new_file("output", output)
+    source = _source(scored, text_column, encoding, sheet)
+    chosen = choose_level(source, None if level is None else str(level))
+    drawn = study.sample(source, size, by=_names("by", by), seed=seed, level=chosen.name)
+    if path:
+        save_sheet(drawn, source.layout.taxonomy, chosen, path)
+    return _frame(drawn, scored)
+
+
+def _is_path(given: object) -> bool:
+    return isinstance(given, str | os.PathLike)
+
+
+def _source(
+    scored: FrameOrPath, text_column: str | None, encoding: str | None, sheet: str | None
+) -> "ScoredTable":
+    from axiolens.scored.reading import ScoredTable, open_scored
+    from axiolens.sources.frames import from_frame
+    from axiolens.sources.reading import ReadOptions
+    from axiolens.sources.table import Table
+
+    if _is_path(scored):
+        return open_scored(Path(scored), ReadOptions(encoding=encoding, sheet=sheet), text_column)
+    return ScoredTable.of(Table.of(from_frame(scored), "The frame"), text_column=text_column)
+
+
+def _sheet(coded: FrameOrPath, number: int, encoding: str | None, sheet: str | None) -> "Table":
+    from axiolens.sources.frames import from_frame
+    from axiolens.sources.table import Table
+    from axiolens.study.sheets import open_sheet
+
+    if _is_path(coded):
+        return open_sheet(Path(coded), encoding, sheet)
+    return Table.of(from_frame(coded), f"Sheet {number}")
+
+
+def _frame(table: Any, like: FrameOrPath) -> Any:
+    from axiolens.sources.frames import to_frame
+
+    return table if _is_path(like) else to_frame(table, like=like)
+
+
+def _names(setting: str, given: object) -> tuple[str, ...]:
+    names = [] if given is None else given if isinstance(given, list | tuple) else [given]
+    return tuple(_name(setting, name) or "" for name in names)
+
+
+def _name(setting: str, given: object) -> str | None:
+    if given is not None and not isinstance(given, str):
+        raise InputError(Setting(setting), f" takes text, not {type(given).__name__}.")
+    return given
+
+
+def _new_file(setting: str, given: str | os.PathLike[str] | None) -> Path | None:
+    if given is not None and Path(given).exists():
+        raise InputError(
+            f"{given} exists, and may hold someone's coding. Give ",
+            Setting(setting),
+            " another name.",
+        )
+    return None if given is None else Path(given)

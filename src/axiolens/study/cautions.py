@@ -1,0 +1,151 @@
+"""What a reader of a profile's figures must be told."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from axiolens.errors import Message, Note, Setting, listing
+from axiolens.scored.codes import encode, joint
+from axiolens.scored.identity import repeats
+from axiolens.stats.arrays import Floats
+from axiolens.study.corpus import Corpus
+from axiolens.study.estimator import LEAST_CODED
+from axiolens.study.findings import Group, Mean, Profile
+
+FEW_CLUSTERS = 20
+_NOTABLE_RATIO = 1.1
+_NOTABLE_REPEATS = 0.3
+_WORDS_OF_A_UNIQUE_TEXT = 8
+
+
+def cautions(profile: Profile) -> Iterator[str]:
+    if profile.model and not profile.model.calibrated and not profile.coding:
+        yield "The model is uncalibrated: compare its means, but do not read them as shares."
+    yield from _about_clusters(profile)
+    yield from _about_answers(profile)
+    yield from _about_regressions(profile)
+    if profile.coding:
+        yield from _about_rare_values(profile)
+
+
+def coding_advice(profile: Profile) -> Iterator[Note]:
+    """What the coders could do next."""
+    if not (coding := profile.coding):
+        return
+    if coding.unsettled:
+        yield Message(
+            f"The coders differ on {coding.unsettled:,} texts, where a value counts by the share "
+            "of coders who marked it. ",
+            Setting("disagreements"),
+            " writes those texts to a sheet to settle.",
+        )
+    reachable = np.isfinite(coding.more_to_code)
+    aim = f"overall intervals of ±{coding.precision:g} points"
+    if more := coding.more_to_code[reachable].max(initial=0):
+        size = profile.overall.prevalence.basis.coded + more
+        yield f"For {aim}, code about {more:,.0f} more texts, or {size:,.0f} in all."
+    elif reachable.all():
+        yield f"Enough texts are coded for {aim}."
+    if short := [name for name, ok in zip(profile.names, reachable, strict=True) if not ok]:
+        yield f"Even coding every text would not give {aim} for {listing(short, 5)}."
+
+
+def repeated_texts(corpus: Corpus, words: Floats | None) -> Iterator[str]:
+    """An input that was pasted in twice has new row numbers, but the same texts."""
+    if words is None:
+        return
+    long = np.flatnonzero(words >= _WORDS_OF_A_UNIQUE_TEXT)
+    texts = encode(corpus.source.texts.take(corpus.rows[long]))[1]
+    again = repeats(texts) & ~repeats(joint(texts, corpus.clusters[long]))
+    if again.sum() > _NOTABLE_REPEATS * len(long):
+        yield (
+            f"{again.sum():,} of {corpus.scored:,} scored rows repeat another's text word for "
+            "word. If rows were pasted in twice, remove them: they make the intervals too narrow."
+        )
+
+
+def _about_clusters(profile: Profile) -> Iterator[str]:
+    cluster = profile.question.cluster
+    units = f"clusters by {cluster!r}" if cluster else "documents"
+    count = profile.overall.prevalence.basis.clusters
+    if count < FEW_CLUSTERS:
+        yield f"There are only {count} {units}. Intervals are widened, and rough."
+    elif few := [g.name for g in profile.groups if 1 < g.prevalence.basis.clusters < FEW_CLUSTERS]:
+        yield (
+            f"These groups have fewer than {FEW_CLUSTERS} {units}, so their intervals are widened, "
+            f"and rough: {listing(few)}."
+        )
+    parts = [(group.name, group.prevalence) for group in profile.groups]
+    parts += [
+        (f"{p.group.name}, {p.name}" if p.group else p.name, p.prevalence) for p in profile.periods
+    ]
+    if alone := [name for name, part in parts if np.isnan(part.low).all()]:
+        coded = " with coded texts" if profile.coding else ""
+        yield f"An interval needs two {units}{coded}, so these have none: {listing(alone, 5)}."
+
+
+def _about_answers(profile: Profile) -> Iterator[str]:
+    if profile.findings and profile.overall.words is None:
+        yield "The table has no texts and no word counts, so a finding may be one of length."
+    if apart := _far_apart([(group, group.words) for group in profile.groups]):
+        (short, few), (long, many) = apart
+        yield (
+            f"The groups differ in length, from {few:.1f} words in {short.name!r} to {many:.1f} in "
+            f"{long.name!r}. Longer texts score higher, so a difference is clear only if it also "
+            "holds among texts of equal length."
+        )
+    if apart := _far_apart([(group, group.response_rate) for group in profile.groups]):
+        (silent, few), (talkative, many) = apart
+        yield (
+            f"The groups differ in response rate, from {few:.0%} in {silent.name!r} to {many:.0%} "
+            f"in {talkative.name!r}. The figures describe only those who answered."
+        )
+
+
+def _far_apart(means: list[tuple[Group, Mean | None]]) -> list[tuple[Group, float]]:
+    """The lowest and the highest group, if they differ both surely and notably."""
+    known = [(group, mean) for group, mean in means if mean and not np.isnan(mean.low)]
+    if not known:
+        return []
+    (_, low), (_, high) = ends = [
+        extreme(known, key=lambda m: m[1].value) for extreme in (min, max)
+    ]
+    differ = low.high < high.low and _NOTABLE_RATIO * low.value < high.value
+    return [(group, mean.value) for group, mean in ends] if differ else []
+
+
+def _about_regressions(profile: Profile) -> Iterator[str]:
+    def lost(first: Floats, second: Floats) -> bool:
+        return bool(np.isnan(second).all() and not np.isnan(first).all())
+
+    if any(
+        d.adjusted and lost(d.raw.effect.value, d.adjusted.effect.value)
+        for d in profile.differences
+    ):
+        yield (
+            f"Some groups cannot be compared with {listing(profile.question.adjust)} held equal, "
+            "since those columns tell the groups apart by themselves, or are missing in them."
+        )
+    if any(
+        f.at_equal_length and lost(f.effect.value, f.at_equal_length.value)
+        for f in profile.findings
+    ):
+        yield "Length alone tells some of the compared texts apart, so no finding there is clear."
+    if any(np.isnan(slope.finding.effect.value).all() for slope in profile.slopes):
+        yield f"Where {profile.question.trend!r} does not vary by itself, there is no slope."
+
+
+def _about_rare_values(profile: Profile) -> Iterator[str]:
+    overall = profile.overall.prevalence.too_rare
+    if rare := [name for name, flag in zip(profile.names, overall, strict=True) if flag]:
+        yield (
+            f"These values are too rare to test, with fewer than {LEAST_CODED} coded texts that "
+            f"have them (or that lack them): {listing(rare, 60)}. Code more texts."
+        )
+    marked = [part.prevalence.too_rare for part in profile.groups]
+    marked += [period.prevalence.too_rare for period in profile.periods]
+    if any((flags & ~overall).any() for flags in marked + [f.too_rare for f in profile.findings]):
+        yield (
+            "Figures marked 'too rare' rest on too few coded texts in that group or period. "
+            "Differences with that mark are not tested."
+        )

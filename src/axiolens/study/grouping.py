@@ -1,0 +1,47 @@
+"""The groups that one or more columns make."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from axiolens.errors import InputError, Setting, listing
+from axiolens.scored.codes import joint
+from axiolens.stats.arrays import Ints
+from axiolens.study.variables import Variable
+
+MAX_GROUPS = 200
+
+
+@dataclass(frozen=True)
+class Grouping:
+    labels: list[dict[str, str]]
+    """Each group's entry in each column."""
+    codes: Ints
+    """[rows] positions in `labels`, and -1 where a column's cell is missing."""
+
+    @classmethod
+    def cross(cls, variables: list[Variable], rows: int) -> Self:
+        """A group for each combination that occurs, in the natural order of the columns."""
+        codes = np.full(rows, -1, np.intp)
+        if not variables:
+            return cls([], codes)
+        factors = {variable.name: variable.groups() for variable in variables}
+        known = np.flatnonzero(np.all([factor.codes >= 0 for factor in factors.values()], axis=0))
+        combinations = joint(*(factor.codes[known] for factor in factors.values()))
+        _, firsts, codes[known] = np.unique(combinations, return_index=True, return_inverse=True)
+        if not 0 < len(firsts) <= MAX_GROUPS:
+            raise InputError(
+                Setting("by"),
+                f" with {listing(factors)} makes {len(firsts):,} groups, but takes from 1 to "
+                f"{MAX_GROUPS}. Make broader groups, or use ",
+                Setting("over"),
+                " for dates and ",
+                Setting("trend"),
+                " for numbers.",
+            )
+        labels = [
+            {name: factor.names[factor.codes[row]] for name, factor in factors.items()}
+            for row in known[firsts]
+        ]
+        return cls(labels, codes)

@@ -1,0 +1,58 @@
+"""The model behind a scored table, and its scores at the table's level or a coarser one."""
+
+import numpy as np
+
+from axiolens.errors import InputError, Setting, listing
+from axiolens.models.decisions import Decisions, Rule
+from axiolens.models.folder import ModelFolder, shipped_models
+from axiolens.models.note import model_note
+from axiolens.scored import columns
+from axiolens.scored.codes import entries
+from axiolens.scored.reading import ScoredTable
+from axiolens.scored.sidecar import ModelNote
+from axiolens.stats.arrays import Floats, Ints
+from axiolens.taxonomy import Level
+
+
+def model_of(source: ScoredTable, rows: Ints) -> tuple[str | None, ModelNote | None]:
+    """The name of the model that scored these rows, and what is known about it."""
+    stamps = []
+    if (column := source.own(columns.MODEL)) is not None:
+        names, codes = entries(column)
+        stamps = [names[code] for code in np.unique(codes[rows])]
+    if len(stamps) > 1:
+        models = listing(stamp or "unknown" for stamp in stamps)
+        raise InputError(
+            f"{source.name} was scored by several models ({models}), whose scores cannot be "
+            "compared. Score all texts with one, or choose one with ",
+            Setting("where", f"model={max(stamps)}"),
+            ".",
+        )
+    name, _, short_hash = stamps[0].rpartition("@") if stamps else ("", "", "")
+    if source.sidecar and source.sidecar.model.hash.startswith(short_hash):
+        return source.sidecar.model.name, source.sidecar.model
+    if name in shipped_models() and (folder := ModelFolder.open(name)).hash.startswith(short_hash):
+        return name, model_note(folder, with_context=bool(source.layout.context))
+    return name or None, None
+
+
+def choose_level(source: ScoredTable, name: str | None) -> Level:
+    taxonomy, own = source.layout.taxonomy, source.layout.level
+    level = taxonomy.level(name or own.name)
+    if level is own or (own is taxonomy.level() and level in taxonomy.coarse):
+        return level
+    raise InputError(
+        f"The level {level.name!r} does not follow from {source.name}, which has the level "
+        f"{own.name!r}. Score the texts again, with ",
+        Setting("level", level.name),
+        ".",
+    )
+
+
+def at_level(source: ScoredTable, rows: Ints, level: Level, model: ModelNote | None) -> Floats:
+    scores = np.ascontiguousarray(source.scores[rows])
+    if level is source.layout.level:
+        return scores
+    stored = model and model.rules.get(level.name)
+    rule = Rule.model_validate(stored) if stored else Rule.plain(len(level.values))
+    return rule.scores(Decisions(source.layout.taxonomy, {}).group_logits(scores, level))

@@ -1,0 +1,56 @@
+"""From a column of dates to periods."""
+
+from datetime import date
+
+import numpy as np
+
+from axiolens.errors import InputError, Setting
+from axiolens.scored.codes import merged
+from axiolens.sources.dates import read_dates, without_time
+from axiolens.stats.arrays import Ints
+from axiolens.study.question import DateOrder, Step
+from axiolens.study.variables import Variable
+
+MAX_PERIODS = 2000
+
+
+def periods_of(
+    variable: Variable, step: Step | None, order: DateOrder | None
+) -> tuple[list[tuple[date, str]], Ints]:
+    """The periods in order, each as its first day and its name, and which each row is in."""
+    cells = variable.cells()
+    spellings = [without_time(name) for name in cells.names]
+    firsts, codes = merged([*spellings, None], cells.codes)
+    days = read_dates([spellings[first] for first in firsts], variable.name, order)
+    if not (known := [day for day in days if day]):
+        raise InputError(f"The column {variable.name!r} holds no dates for ", Setting("over"), ".")
+    step = step or _fitting_step(known)
+    periods = [_period(day, step) if day else None for day in days]
+    ordered = sorted(set(filter(None, periods)))
+    if len(ordered) > MAX_PERIODS:
+        raise InputError(
+            f"That makes more than {MAX_PERIODS:,} periods. Choose a longer ",
+            Setting("period"),
+            ".",
+        )
+    positions = {period: position for position, period in enumerate(ordered)}
+    return ordered, np.array([positions[p] if p else -1 for p in [*periods, None]])[codes]
+
+
+def _fitting_step(days: list[date]) -> Step:
+    span = (max(days) - min(days)).days
+    if span > 4 * 365 or all((day.month, day.day) == (1, 1) for day in days):
+        return "year"
+    if all(day.day == 1 and day.month % 3 == 1 for day in days):
+        return "quarter"
+    return "month" if span > 90 or all(day.day == 1 for day in days) else "day"
+
+
+def _period(day: date, step: Step) -> tuple[date, str]:
+    quarter = (day.month + 2) // 3
+    return {
+        "year": (date(day.year, 1, 1), str(day.year)),
+        "quarter": (date(day.year, 3 * quarter - 2, 1), f"{day.year}-Q{quarter}"),
+        "month": (day.replace(day=1), day.isoformat()[:7]),
+        "day": (day, day.isoformat()),
+    }[step]

@@ -1,0 +1,126 @@
+"""Writing a sheet for coders: as a workbook that is pleasant to code in, or as a plain table."""
+
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from axiolens.errors import InputError, Setting
+from axiolens.files import atomic
+from axiolens.scored import columns
+from axiolens.sources.formats import CODEBOOK_SHEET, output_format
+from axiolens.sources.sheet_writing import write_text
+from axiolens.sources.table import Table
+from axiolens.sources.writing import save_table
+from axiolens.study.codebook import INSTRUCTIONS, codebook
+from axiolens.study.findings import Profile
+from axiolens.study.sheets import DISAGREEMENT, DISPUTED, DRAW, KEY_COLUMNS, NO_VALUE, TEXT
+from axiolens.taxonomy import Level, Taxonomy
+
+_LONGEST_CELL = 16_000
+"""Excel's limit is 32,767 units, of which an emoji takes two."""
+_LONGEST_HINT, _LONGEST_HINT_TITLE = 255, 32
+_WIDTHS = {TEXT: 60, DISAGREEMENT: 44, columns.ROW: 7, columns.START: 7}
+_PROSE = {"text_wrap": True, "valign": "top"}
+_HEADER = {"bold": True, "bg_color": "#eef1f5", "bottom": 1, "text_wrap": True}
+
+
+def save_sheet(sheet: pa.Table, taxonomy: Taxonomy, level: Level, path: Path) -> None:
+    """Write a sample or its disagreements in the format that the extension asks for."""
+    if output_format(path) != "xlsx":
+        save_table(Table.of(sheet, "The sheet"), path)
+        return
+    content = workbook(sheet, taxonomy, level)
+    with atomic(path) as draft:
+        draft.write_bytes(content)
+
+
+def save_disagreements(profile: Profile, path: Path) -> None:
+    save_sheet(disagreements_of(profile), profile.taxonomy, profile.level, path)
+
+
+def disagreements_of(profile: Profile) -> pa.Table:
+    if not profile.coding or not profile.coding.coded_twice:
+        raise InputError(
+            Setting("disagreements"),
+            " needs two coders' sheets of the same texts in ",
+            Setting("coded"),
+            ".",
+        )
+    return profile.coding.disagreements
+
+
+def workbook(sheet: pa.Table, taxonomy: Taxonomy, level: Level) -> bytes:
+    """An xlsx file with the texts on one sheet and the codebook on another."""
+    import xlsxwriter
+
+    book = xlsxwriter.Workbook(content := BytesIO(), {"in_memory": True})
+    _write_texts(book, _with_long_texts_parted(sheet), level)
+    page = book.add_worksheet(CODEBOOK_SHEET)
+    prose, header = book.add_format(_PROSE), book.add_format(_HEADER)
+    page.set_column(0, 0, 28)
+    page.set_column(1, 3, 56)
+    for y, instruction in enumerate(INSTRUCTIONS):
+        page.write_string(y, 0, instruction)
+    for x, (name, cells) in enumerate(codebook(taxonomy, level).items()):
+        for y, cell in enumerate([name, *cells]):
+            write_text(page, len(INSTRUCTIONS) + 1 + y, x, cell, prose if y else header)
+    book.close()
+    return content.getvalue()
+
+
+def _write_texts(book: Any, sheet: pa.Table, level: Level) -> None:
+    names, last = sheet.column_names, max(len(sheet), 1)
+    page = book.add_worksheet("texts")
+    hints = {columns.our_column(value.name, names): value.description for value in level.values}
+    if NO_VALUE in names:
+        hints[names.index(NO_VALUE)] = "The text draws on none of the values."
+    prose, header = book.add_format(_PROSE | {"bottom": 4}), book.add_format(_HEADER)
+    box = book.add_format({"align": "center", "valign": "top", "border": 4})
+    upright = book.add_format(_HEADER | {"rotation": 90, "align": "center", "border": 1})
+    quiet = book.add_format({"font_color": "#767676", "valign": "top"})
+    page.set_row(0, 165)
+    page.freeze_panes(1, names.index(TEXT) + 1)
+    for x, (name, cells) in enumerate(zip(names, sheet.columns, strict=True)):
+        is_mark = x in hints
+        usual = 12 if name in (*KEY_COLUMNS, columns.DOCUMENT) else 28
+        page.set_column(x, x, 4 if is_mark else _WIDTHS.get(name, usual))
+        write_text(page, 0, x, name, upright if is_mark else header)
+        style = box if is_mark else quiet if name == DRAW else prose
+        for y, cell in enumerate(cells.to_pylist(), 1):
+            if not cell and cell != 0:
+                page.write_blank(y, x, None, style)
+            elif isinstance(cell, int) or (is_mark and cell != DISPUTED):
+                page.write_number(y, x, int(cell), style)
+            else:
+                write_text(page, y, x, cell, style)
+        if is_mark:
+            page.data_validation(1, x, last, x, _check(name, hints[x]))
+    if DISAGREEMENT in names:
+        open_question = {"type": "cell", "criteria": "==", "value": f'"{DISPUTED}"'}
+        yellow = book.add_format({"bg_color": "#ffe699"})
+        page.conditional_format(1, 0, last, len(names) - 1, open_question | {"format": yellow})
+
+
+def _check(name: str, hint: str) -> dict[str, Any]:
+    return {
+        **{"validate": "integer", "criteria": "between", "minimum": 0, "maximum": 1},
+        "input_title": name[:_LONGEST_HINT_TITLE],
+        "input_message": hint[:_LONGEST_HINT] or "1 if the text draws on this value.",
+        "error_message": "Write 1 for a value that is there, and 0 or nothing for one that is not.",
+    }
+
+
+def _with_long_texts_parted(sheet: pa.Table) -> pa.Table:
+    """A text that is too long for a cell goes on in further columns."""
+    for position, field in reversed(list(enumerate(sheet.schema))):
+        cells = [c or "" for c in sheet[position].to_pylist()] if field.type == pa.string() else []
+        starts = range(0, max(map(len, cells), default=0), _LONGEST_CELL)
+        for part, start in enumerate(starts if len(starts) > 1 else ()):
+            piece = pa.array([cell[start : start + _LONGEST_CELL] for cell in cells])
+            if part:
+                sheet = sheet.add_column(position + part, f"{field.name}, part {part + 1}", piece)
+            else:
+                sheet = sheet.set_column(position, field.name, piece)
+    return sheet

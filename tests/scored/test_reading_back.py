@@ -1,0 +1,89 @@
+"""A scored table keeps its documents, whatever was done to it."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from studied import as_released, pick, said, scored_frame
+
+import axiolens
+
+
+def passages(seed, **columns):
+    """Twelve documents of five passages."""
+    frame = scored_frame(60, seed, **columns)
+    frame["row"] = np.repeat(np.arange(1, 13), 5)
+    frame["document"] = [f"{seed:012x}-{row}" for row in frame["row"]]
+    frame.insert(frame.columns.get_loc("words"), "start", np.tile(np.arange(5) * 100, 12))
+    return frame
+
+
+def basis(frame, **options):
+    overall = pick(axiolens.profile(frame, **options))
+    return overall["rows"], overall["clusters"]
+
+
+@pytest.fixture(params=[lambda frame: frame, as_released], ids=["today's", "released"])
+def version(request):
+    return request.param
+
+
+@pytest.mark.parametrize("dropped", [[], ["start"]])
+@pytest.mark.parametrize("shuffled", [False, True])
+def test_passages_stay_in_their_documents(version, dropped, shuffled):
+    frame = version(passages(1)).drop(columns=dropped).assign(my_code=np.arange(60) % 3)
+    frame = frame.sample(frac=1, random_state=0) if shuffled else frame
+    assert basis(frame.reset_index()) == (60, 12)
+
+
+@pytest.mark.parametrize("dropped", [[], ["wave"], ["start"], ["wave", "start"]])
+def test_stacked_tables_keep_their_documents_apart(version, dropped):
+    stacked = pd.concat([passages(1, wave=1), passages(2, wave=2)])
+    assert basis(version(stacked).drop(columns=dropped)) == (120, 24)
+
+
+def test_stacked_tables_of_whole_texts_do_too(version):
+    stacked = pd.concat([scored_frame(30, 1), scored_frame(30, 2)])
+    assert basis(version(stacked)) == (60, 60)
+
+
+def test_stacked_and_sorted_waves_with_the_same_texts_are_told_apart_by_their_column():
+    stacked = as_released(pd.concat([passages(1, wave=1), passages(1, wave=2)]))
+    found = axiolens.profile(stacked.sort_values("Conservation"), by="wave")
+    assert pick(found)["clusters"] == 24 and "told apart by 'wave'" in said(found)
+
+
+@pytest.mark.parametrize("dropped", [[], ["start"]])
+def test_a_table_pasted_in_twice_counts_once(version, dropped):
+    once = version(passages(1)).drop(columns=dropped)
+    found = axiolens.profile(pd.concat([once, once], ignore_index=True).reset_index())
+    assert found.figures.equals(axiolens.profile(once).figures)
+    assert "has 60 rows twice" in said(found)
+
+
+def test_an_input_pasted_in_twice_before_scoring_gets_a_warning():
+    frame = scored_frame(40)
+    assert "word for word" not in said(axiolens.profile(frame))
+    frame["text"] = [*frame["text"][:20]] * 2
+    assert "20 of 40 scored rows repeat" in said(axiolens.profile(frame))
+
+
+def test_tables_from_different_models_are_not_mixed():
+    stacked = pd.concat([scored_frame(30, 1), scored_frame(20, 2).assign(model="other@abcdef01")])
+    with pytest.raises(axiolens.AxiolensError, match="several models"):
+        axiolens.profile(stacked)
+    assert basis(stacked, where="model=other@abcdef01") == (20, 20)
+
+
+def test_a_users_own_columns_of_our_names_are_theirs():
+    frame = as_released(scored_frame(30))
+    for name, cells in {"document": "the same", "model": ["a", "b"] * 15, "words": 99}.items():
+        frame.insert(0, name, cells)
+    assert basis(frame) == (30, 30)
+    assert pick(axiolens.profile(frame), "words", None)["estimate"] == 1
+
+
+def test_a_score_that_is_no_score_is_named():
+    frame = scored_frame(5).astype({"Conservation": str})
+    frame.loc[3, "Conservation"] = "high"
+    with pytest.raises(axiolens.AxiolensError, match="row 4: 'Conservation' holds 'high'"):
+        axiolens.profile(frame)
