@@ -101,9 +101,10 @@ def test_a_blind_sample_corrects_the_model(cli, figures, scored, tmp_path):
     assert float(overall["uncorrected"]) < float(overall["low"]) < 0.6 < float(overall["high"])
     assert [float(row["estimate"]) for row in agreement if row["measure"] == "agreement f1"] == [0]
     assert "too rare" in figures(scored, "--coded", sheet, value="Face")[0]["note"]
-    (wide := tmp_path / "wide.csv").write_text(sheet.read_text(encoding="utf-8"), encoding="utf-16")
-    assert "--coded-encoding" in cli("profile", scored, "--coded", wide, fails=True).error
-    assert figures(scored, "--coded", wide, "--coded-encoding", "utf-16")[0] == overall
+    accented = sheet.read_text(encoding="utf-8").replace("That", "Thé")
+    (latin := tmp_path / "latin.csv").write_text(accented, encoding="cp1252")
+    assert "--coded-encoding" in cli("profile", scored, "--coded", latin, fails=True).error
+    assert figures(scored, "--coded", latin, "--coded-encoding", "cp1252")[0] == overall
     rows[0]["text"] = "Some other corpus"
     write_csv(sheet, rows[0], [row.values() for row in rows])
     assert "drawn from" in cli("profile", scored, "--coded", sheet, fails=True).error
