@@ -13,6 +13,8 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from platformdirs import user_cache_path
+
 
 @contextmanager
 def atomic(target: Path, drafts: Path | None = None) -> Iterator[Path]:
@@ -67,6 +69,12 @@ def scratch_folder() -> Iterator[Path]:
     """A private temporary folder, which is gone after the block however that ends."""
     with tempfile.TemporaryDirectory(prefix="axiolens-") as folder, _closing_on_error():
         yield Path(folder)
+
+
+def cache_folder() -> Path:
+    """Where assembled models and teachers' scores are kept. All of it can be made again."""
+    named = os.environ.get("AXIOLENS_CACHE")
+    return Path(named).expanduser() if named else user_cache_path("axiolens", appauthor=False)
 
 
 def remove(path: Path) -> None:

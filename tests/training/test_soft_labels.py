@@ -36,6 +36,13 @@ def test_a_table_of_soft_labels_alone_trains_and_its_card_says_so(tmp_path, bert
     assert "soft labels rounded" in (tmp_path / "m" / "README.md").read_text(encoding="utf-8")
 
 
+def test_the_card_gives_agreement_on_texts_that_were_not_learnt(tmp_path, bert, labelled):
+    changes = {"data.agreement": str(soft_table(tmp_path / "posts.csv", 300))}
+    agreement = tiny.train(bert, labelled, tmp_path / "m", changes).manifest.agreement["posts"]
+    assert 60 <= agreement["texts"] < 150 and agreement["map"] > 0.9
+    assert f"| posts ({agreement['texts']}) |" in (tmp_path / "m" / "README.md").read_text("utf-8")
+
+
 def test_an_extra_table_does_not_leak_the_held_out_texts(bert, labelled):
     recipe = tiny.recipe(bert, {"data.extra": str(labelled)})
     splits = read_splits(labelled, recipe, Reporter(quiet=True))

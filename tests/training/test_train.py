@@ -109,6 +109,17 @@ def test_splits_share_no_topic(data, bert):
     assert "re-split" in splits.held_out_name
 
 
+def test_a_tables_best_epoch_is_chosen_on_other_rows_than_its_card_reports(bert, labelled):
+    best, last = (
+        read_splits(labelled, tiny.recipe(bert, {"training.select": by}), Reporter(quiet=True))
+        for by in ("map", "last")
+    )
+    parts = best.training, best.selection, best.held_out
+    assert all(parts) and best.held_out.ids == last.held_out.ids
+    assert sum(len(set(p.topics)) for p in parts) == len({t for p in parts for t in p.topics})
+    assert len(last.training) == len(best.training) + len(best.selection)
+
+
 def test_adapters_stand_alone_and_an_ensemble_loads_their_base_once(
     tmp_path, bert, labelled, monkeypatch
 ):

@@ -21,6 +21,7 @@ MANIFEST = "axiolens.json"
 TOKENIZER = "tokenizer.json"
 CONFIG = "config.json"
 ONNX = "model.onnx"
+GRAPH = "graph.onnx"
 SAFETENSORS = "model.safetensors"
 CARD = "README.md"
 CHART = "reliability.svg"
@@ -82,6 +83,16 @@ class ModelFolder:
 
     def layout(self) -> Layout:
         return LAYOUTS[self.network.method](self.network.layout, self.tokenizer())
+
+
+def model_parts(path: Path) -> list[str]:
+    """The entries that axiolens wrote, if the folder holds a whole model."""
+    try:
+        manifest = ModelFolder.open(path).manifest
+    except ModelError:
+        return []
+    assembled = [file.name for file in path.glob(f"{'[0-9a-f]' * 16}-*.onnx")]
+    return [MANIFEST, CARD, CHART, *assembled, *(name.split("/")[0] for name in manifest.files)]
 
 
 def _parse(content: bytes, path: Path) -> Manifest:

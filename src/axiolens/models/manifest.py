@@ -18,6 +18,8 @@ class Network(Stored):
     revision: str | None
     base_model_bytes: int
     """Its size in float32, to download and to hold in memory."""
+    base_model_hash: str | None = None
+    """The SHA-256 of its weights, where the model is assembled from them without torch."""
     layout: LayoutSpec
     architecture: Architecture
 
@@ -35,6 +37,8 @@ class Manifest(Stored):
     validated_on: str | None = None
     validation: dict[str, dict[str, dict[str, Any]]] = {}
     """Figures by level, then by the texts that they were measured on."""
+    agreement: dict[str, dict[str, Any]] = {}
+    """By table: how far its values agree with labels that are no gold, such as a model's."""
     recipe: dict[str, Any] = {}
     training: dict[str, Any] = {}
     """How the run went: hardware, time, and each epoch's loss and score."""

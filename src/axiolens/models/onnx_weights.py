@@ -5,7 +5,7 @@ quantisation takes one scale for the whole batch, which lets one text change ano
 """
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
@@ -24,8 +24,18 @@ _CONSTANTS = {
 }
 
 
-def quantise(model: onnx.ModelProto, weights: Collection[str]) -> None:
-    """Turn large embedding tables and linear maps to 8 bits, in place."""
+def quantise(
+    model: onnx.ModelProto,
+    weights: Collection[str],
+    source: Callable[[str], NDArray[Any]] | None = None,
+) -> None:
+    """Turn large embedding tables and linear maps to 8 bits, in place.
+
+    Args:
+        model: A float32 export.
+        weights: The names of its initializers that are the network's weights.
+        source: Gives each of those by its name, if the model does not hold their numbers.
+    """
     graph = model.graph
     readers = defaultdict(list)
     for node in graph.node:
@@ -33,7 +43,8 @@ def quantise(model: onnx.ModelProto, weights: Collection[str]) -> None:
             readers[name].append(node)
     stored: dict[str, Any] = dict(_CONSTANTS)
     for tensor in graph.initializer:
-        name, array = tensor.name, numpy_helper.to_array(tensor)
+        name = tensor.name
+        array = source(name) if source and name in weights else numpy_helper.to_array(tensor)
         kinds = {reader.op_type for reader in readers[name]}
         table = kinds == {"Gather"}
         linear = kinds == {"Transpose"} and all(

@@ -1,8 +1,11 @@
-"""The torch networks. Imported only for training, and for models that are not ONNX."""
+"""The torch networks. Imported only for training, and for models that run on torch."""
+
+from importlib.util import find_spec
 
 from axiolens.errors import needs_extra
 
+# Looking for a GPU needs torch alone, and importing the others would take seconds.
 with needs_extra("train", "A model that runs on torch"):
-    import peft  # noqa: F401
-    import torch  # noqa: F401
-    import transformers  # noqa: F401
+    for _name in ("torch", "transformers", "peft"):
+        if not find_spec(_name):
+            raise ModuleNotFoundError(name=_name)

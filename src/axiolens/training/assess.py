@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from axiolens.evaluation.calibration import DecisionFitter
+from axiolens.evaluation.metrics import Counts, Floats, mean_average_precision
 from axiolens.evaluation.validation import Predictions, cross_fit, fit_views, with_coarse_levels
 from axiolens.models.decisions import Rule
 from axiolens.models.scorer import Scorer
@@ -18,6 +19,7 @@ class Assessment:
     figures: dict[str, dict[str, dict[str, Any]]]
     predictions: Predictions
     """Cross-fitted, at the main level, for the fullest form of the held-out texts."""
+    agreement: dict[str, dict[str, Any]]
 
 
 def assess(scorer: Scorer, recipe: Recipe, splits: Splits) -> Assessment:
@@ -40,4 +42,22 @@ def assess(scorer: Scorer, recipe: Recipe, splits: Splits) -> Assessment:
     for name, other in splits.other_domains.items():
         found = Predictions.of(decisions, scorer.logits(other.arguments), main)
         figures[main.name][name] = found.figures(other.labels[main.name], other.topics, main)
-    return Assessment(dict(decisions.rules), figures, predictions[main.name][fullest])
+    agreement = {
+        name: _agreement(
+            Predictions.of(decisions, scorer.logits(table.arguments), main),
+            table.chances[main.name],
+        )
+        for name, table in splits.agreement.items()
+    }
+    return Assessment(dict(decisions.rules), figures, predictions[main.name][fullest], agreement)
+
+
+def _agreement(found: Predictions, chances: Floats) -> dict[str, Any]:
+    likely, unlabelled = chances >= 0.5, ~chances.any(1)
+    return {
+        "texts": len(chances),
+        "map": mean_average_precision(found.scores, likely),
+        "mean_f1": float(Counts.of(found.found, likely).mean_f1),
+        "unlabelled": int(unlabelled.sum()),
+        "unlabelled_with_a_value": int(found.found[unlabelled].any(1).sum()),
+    }

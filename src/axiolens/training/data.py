@@ -17,6 +17,7 @@ from axiolens.training.recipe import Recipe
 MODEL_WRITTEN = "model-written"
 FEW_EXAMPLES = 20
 _LEAST_TOPICS = 10
+_SELECTION_SHARE = 0.15  # of what is not held out
 _PAPER_SHARES = (0.55, 0.25, 0.20)
 
 
@@ -31,6 +32,8 @@ class Splits:
     held_out_name: str
     other_domains: dict[str, LabelledArguments] = field(default_factory=dict)
     extra: list[LabelledArguments] = field(default_factory=list)
+    agreement: dict[str, LabelledArguments] = field(default_factory=dict)
+    """Tables, by name, whose labels the finished model is compared with."""
 
     @property
     def files(self) -> list[Path]:
@@ -65,17 +68,34 @@ def read_splits(
         )
         for note in notes + _rare_labels(rows, taxonomy):
             reporter.note(note)
-        training, held_out = split(rows, (1 - settings.validation_share, settings.validation_share))
-        selection, name = held_out, f"{settings.validation_share:.0%} of the table, held out"
+        training, selection, held_out = _split_table(rows, recipe)
+        name = f"{settings.validation_share:.0%} of the table, held out"
         if rows.soft:
             name += ", with its soft labels rounded"
     if len(set(held_out.topics)) < 2 or not held_out.labels[taxonomy.main].any():
         raise InputError(f"{path} leaves too few labelled texts to validate on. Add more.")
     measured = {argument.premise for part in (selection, held_out) for argument in part.arguments}
-    extra = [_extra(source, taxonomy, recipe, measured, reporter) for source in recipe.data.extra]
+    extra = [_table(source, taxonomy, recipe, measured, reporter) for source in recipe.data.extra]
+    learnt = {argument.premise for part in (training, *extra) for argument in part.arguments}
+    agreement = {
+        Path(source).stem: _table(source, taxonomy, recipe, learnt, reporter)
+        for source in recipe.data.agreement
+    }
+    if bare := [name for name, rows in agreement.items() if not rows.labels[taxonomy.main].any()]:
+        raise InputError(f"data.agreement: no labelled text is left in {listing(bare)}.")
     training = _subset(training, recipe.data.limit)
     selection = _subset(selection, recipe.training.select_on)
-    return Splits(taxonomy, training, selection, held_out, name, others, extra)
+    return Splits(taxonomy, training, selection, held_out, name, others, extra, agreement)
+
+
+def _split_table(rows: LabelledArguments, recipe: Recipe) -> list[LabelledArguments]:
+    """The best epoch is chosen on rows of its own, or the card's figures would flatter it."""
+    share, settings = recipe.data.validation_share, recipe.training
+    if settings.select == "last" or not settings.epochs:
+        training, held_out = split(rows, (1 - share, share))
+        return [training, held_out, held_out]
+    chosen_on = _SELECTION_SHARE * (1 - share)
+    return split(rows, (1 - share - chosen_on, chosen_on, share))
 
 
 def split(rows: LabelledArguments, shares: tuple[float, ...]) -> list[LabelledArguments]:
@@ -102,16 +122,16 @@ def _subset(rows: LabelledArguments, size: int | None) -> LabelledArguments:
     return rows if size is None else rows.take(fixed_sample(len(rows), size))
 
 
-def _extra(
-    source: str, taxonomy: Taxonomy, recipe: Recipe, measured: set[str], reporter: Reporter
+def _table(
+    source: str, taxonomy: Taxonomy, recipe: Recipe, taken: set[str], reporter: Reporter
 ) -> LabelledArguments:
-    """A table for training only, without the texts that the run is measured on."""
+    """A further table, without the texts in `taken`: none is both learnt from and measured on."""
     bundled = Path(__file__).with_name("model-written.tsv")
     path = bundled if source == MODEL_WRITTEN else Path(source)
     _, rows, notes = read_own_labels(path, taxonomy, grades=recipe.data.grades)
-    kept = [row for row, argument in enumerate(rows.arguments) if argument.premise not in measured]
+    kept = [row for row, argument in enumerate(rows.arguments) if argument.premise not in taken]
     if len(kept) < len(rows):
-        notes.append(f"{path}: left out {len(rows) - len(kept):,} texts that are also held out")
+        notes.append(f"{path}: left out {len(rows) - len(kept):,} texts that another part has")
     for note in notes if path != bundled else ():
         reporter.note(note)
     return rows.take(kept)

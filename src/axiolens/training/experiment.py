@@ -26,9 +26,9 @@ class Experiment:
         self.recipe, self.splits, self._reporter = recipe, splits, reporter
         hardware = Hardware.choose(recipe.training.device, recipe.training.precision)
         self.data = data_hashes(recipe, splits)
-        settings = recipe.model_dump(
-            mode="json", exclude_defaults=True, exclude={"decision", "export"}
-        )
+        # What only matters after the last step may change without losing the steps.
+        later = {"decision": True, "export": True, "data": {"agreement", "credits"}}
+        settings = recipe.model_dump(mode="json", exclude_defaults=True, exclude=later)  # type: ignore[arg-type]
         self.checkpoint = Checkpoint(scratch, recipe=settings, data=self.data)
         gold = splits.training.labels[splits.taxonomy.main]
         self.start = start(recipe, splits.taxonomy, output_levels(recipe, splits), gold)
@@ -56,11 +56,14 @@ class Experiment:
                 on_epoch(epoch, score)
             return score
 
+        # A very small table may leave no label to choose an epoch by.
+        can_choose = self.splits.selection.labels[self.splits.taxonomy.main].any()
+        chooses = on_epoch or (settings.select != "last" and can_choose)
         return fit(
             network,
             epochs,
             self.recipe,
-            validate=None if settings.select == "last" and not on_epoch else validate,
+            validate=validate if chooses else None,
             hardware=self.hardware,
             checkpoint=self.checkpoint,
             reporter=self._reporter,

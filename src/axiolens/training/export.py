@@ -9,15 +9,18 @@ from safetensors.torch import save_file
 
 from axiolens.argument import Argument
 from axiolens.errors import ModelError
-from axiolens.files import sha256
+from axiolens.files import scratch_folder, sha256
+from axiolens.models.assembly import assemble, strip_weights
 from axiolens.models.decisions import sigmoid
-from axiolens.models.folder import CONFIG, ONNX, SAFETENSORS, TOKENIZER
+from axiolens.models.folder import CONFIG, GRAPH, ONNX, SAFETENSORS, TOKENIZER
 from axiolens.models.manifest import Network
 from axiolens.models.onnx_scorer import OnnxScorer
+from axiolens.models.store import base_weights
 from axiolens.networks.hardware import Hardware
 from axiolens.networks.lora import merge_adapters
 from axiolens.networks.onnx_export import export_onnx
 from axiolens.networks.scorer import TorchScorer
+from axiolens.progress import Reporter
 from axiolens.training.start import Start
 
 _PROBES = (
@@ -26,23 +29,31 @@ _PROBES = (
     Argument("Rules keep everyone safe.", "We should drop the speed limit", "against"),
     Argument(" ".join(["Each of us should be free to choose, and to bear the cost."] * 6)),
 )
-_MOST_MEAN_GAP = {"onnx": 1e-4, "onnx-int8": 0.03}
+_MOST_MEAN_GAP = {"onnx": 1e-4, "onnx-int8": 0.03, "adapters": 0.03}
+_KEPT = "Run the same command with --set export.format=safetensors: the training is kept."
 
 
 def export(start: Start, kind: str, folder: Path) -> tuple[Network, dict[str, str]]:
     """Write the files; return the network as it is stored, and each file's hash."""
     network, description = start.network, start.description
+    adapters = description.architecture.adapters
     # Adapters can stand alone only on a base model that can be fetched again.
-    if not (kind == "safetensors" and description.architecture.adapters and start.on_base_model):
-        merge_adapters(network.to("cpu", torch.float32))
-        merged = description.architecture.model_copy(update={"adapters": None})
-        description = description.model_copy(update={"architecture": merged})
-    if kind != "safetensors":
-        _export_onnx(start, kind, folder / ONNX)
-    elif description.architecture.adapters:
+    apart = adapters and start.on_base_model and kind in ("safetensors", "adapters")
+    if apart:
         learnt = {n: p for n, p in network.named_parameters() if p.requires_grad or "lora_" in n}
         save_file({n: p.detach().cpu().half() for n, p in learnt.items()}, folder / SAFETENSORS)
+    elif kind == "adapters":
+        raise ModelError(f"These adapters do not lie on a published base model. {_KEPT}")
     else:
+        merged = description.architecture.model_copy(update={"adapters": None})
+        description = description.model_copy(update={"architecture": merged})
+    merge_adapters(network.to("cpu", torch.float32))
+    if kind == "adapters":
+        description = _export_graph(start, folder)
+    elif kind != "safetensors":
+        _export_onnx(start, folder / ONNX, int8=kind == "onnx-int8")
+        _check_scores(start, kind, folder / ONNX)
+    elif not apart:
         save_file({n: p.detach() for n, p in network.named_parameters()}, folder / SAFETENSORS)
     start.backbone.tokenizer.save(str(folder / TOKENIZER), pretty=False)
     config = {k: v for k, v in start.backbone.config.to_dict().items() if k != "_name_or_path"}
@@ -50,15 +61,31 @@ def export(start: Start, kind: str, folder: Path) -> tuple[Network, dict[str, st
     return description, {file.name: sha256(file) for file in sorted(folder.iterdir())}
 
 
-def _export_onnx(start: Start, kind: str, path: Path) -> None:
+def _export_graph(start: Start, folder: Path) -> Network:
+    """The graph from which a plain install assembles the model, tried out as it would there."""
+    description = start.description
+    assert description.architecture.adapters
+    _export_onnx(start, folder / GRAPH, int8=False)
+    strip_weights(folder / GRAPH, dict(start.network.named_parameters()))
+    base = base_weights(description, Reporter())
+    with scratch_folder() as scratch:
+        parts = folder / GRAPH, folder / SAFETENSORS, base
+        assemble(*parts, description.architecture.adapters, scratch / ONNX)
+        _check_scores(start, "adapters", scratch / ONNX)
+    return description.model_copy(update={"base_model_hash": sha256(base)})
+
+
+def _export_onnx(start: Start, path: Path, *, int8: bool) -> None:
+    layout = start.layout
+    example = layout.feeds([layout.input(windows[0]) for windows in layout.windows(_PROBES[:3])])
+    export_onnx(start.network, example, path, int8=int8)
+
+
+def _check_scores(start: Start, kind: str, path: Path) -> None:
     layout, outputs = start.layout, start.description.architecture.outputs
     on_torch = TorchScorer(start.network, layout, outputs, Hardware.choose("cpu", "float32"))
-    expected = on_torch.logits(_PROBES)
-    example = layout.feeds([layout.input(windows[0]) for windows in layout.windows(_PROBES[:3])])
-    export_onnx(start.network, example, path, int8=kind == "onnx-int8")
-    found = OnnxScorer(path, layout, outputs).logits(_PROBES)
+    expected, found = on_torch.logits(_PROBES), OnnxScorer(path, layout, outputs).logits(_PROBES)
     if not (gap := np.abs(sigmoid(found) - sigmoid(expected)).mean()) <= _MOST_MEAN_GAP[kind]:
         raise ModelError(
-            f"As {kind}, this network's scores are off by {gap:.4f} on average. Run the same "
-            "command with --set export.format=safetensors: the training is kept."
+            f"As {kind}, this network's scores are off by {gap:.4f} on average. {_KEPT}"
         )

@@ -78,6 +78,7 @@ class Data(Section):
     limit: PositiveInt | None = None
     extra: tuple[str, ...] = ()
     extra_repeats: PositiveInt = 1
+    agreement: tuple[str, ...] = ()
     credits: tuple[str, ...] = ()
 
 
@@ -141,7 +142,7 @@ class Decision(Section):
 
 
 class Export(Section):
-    format: Literal["onnx", "onnx-int8", "safetensors"] = "onnx"
+    format: Literal["onnx", "onnx-int8", "safetensors", "adapters"] = "onnx"
 
 
 class Recipe(Section):
@@ -173,6 +174,8 @@ class Recipe(Section):
             raise ValueError("training.epochs can be 0 only for the method 'nli'")
         if self.nli.hypotheses == "both" and not self.loss.fine_weight:
             raise ValueError("nli.hypotheses = 'both' needs a loss.fine_weight above 0")
+        if self.export.format == "adapters" and not self.lora:
+            raise ValueError("export.format = 'adapters' needs a section [lora]")
         return self
 
 

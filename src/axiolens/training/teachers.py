@@ -8,10 +8,10 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-import pooch
 
 from axiolens.argument import Argument
 from axiolens.detection.loading import load_scorer
+from axiolens.files import cache_folder
 from axiolens.models.cache import CachedScorer
 from axiolens.models.folder import ModelFolder
 from axiolens.models.scorer import Logits, Scorer
@@ -35,8 +35,10 @@ def logits_in_chunks(
 
 def cache_of(folder: ModelFolder) -> Path:
     # The logits follow from the network and its files, whatever else the manifest says.
-    identity = json.dumps([folder.network.model_dump(), folder.manifest.files])
-    caches = Path(pooch.os_cache("axiolens"))
+    identity = json.dumps(
+        [folder.network.model_dump(exclude={"base_model_hash"}), folder.manifest.files]
+    )
+    caches = cache_folder()
     caches.mkdir(parents=True, exist_ok=True)
     return caches / f"{hashlib.sha256(identity.encode()).hexdigest()}.sqlite"
 

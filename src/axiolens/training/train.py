@@ -7,10 +7,10 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from axiolens.errors import InputError, ModelError, RecipeError
+from axiolens.errors import InputError, RecipeError
 from axiolens.files import atomic_folder, sha256
 from axiolens.models.decisions import Rule
-from axiolens.models.folder import CARD, CHART, MANIFEST, ModelFolder, locate
+from axiolens.models.folder import MANIFEST, ONNX, ModelFolder, locate, model_parts
 from axiolens.models.manifest import Manifest
 from axiolens.models.scorer import MeanScorer
 from axiolens.overwriting import check_folder
@@ -50,7 +50,7 @@ def train(
     """Run again after a kill to resume: the checkpoint lies beside `output` until it is done."""
     sources = [recipe.backbone, *recipe.members, *(recipe.distil.teachers if recipe.distil else ())]
     inputs = [data, *(locate(name) for name in sources if name)]
-    earlier = check_folder(output, _model_parts, force=force, inputs=inputs)
+    earlier = check_folder(output, model_parts, force=force, inputs=inputs)
     if data is None and (recipe.training.epochs or recipe.members):
         raise InputError("This recipe learns from labelled texts. Name them with --data.")
     splits = read_splits(data, recipe, reporter, options) if data else None
@@ -93,21 +93,13 @@ def train(
                 "levels": assessment.rules,
                 "validated_on": splits.held_out_name,
                 "validation": assessment.figures,
+                "agreement": assessment.agreement,
             }
             _write(manifest := manifest.model_copy(update=fitted), draft)
         write_card(manifest, output.resolve().name, draft)
     if history:
         remove_checkpoint(scratch)
     return Trained(manifest, splits, assessment)
-
-
-def _model_parts(folder: Path) -> list[str]:
-    """What an earlier run wrote, if the folder holds a whole model."""
-    try:
-        manifest = ModelFolder.open(folder).manifest
-    except ModelError:
-        return []
-    return [MANIFEST, CARD, CHART, *(name.split("/")[0] for name in manifest.files)]
 
 
 def _fitted(experiment: Experiment) -> tuple[Start, dict[str, Any]]:
@@ -122,7 +114,7 @@ def _taxonomy(recipe: Recipe) -> Taxonomy:
 
 def _single(origin: Start, recipe: Recipe, folder: Path) -> dict[str, Any]:
     network, files = export(origin, recipe.export.format, folder)
-    runtime = "torch" if recipe.export.format == "safetensors" else "onnx"
+    runtime = "onnx" if ONNX in files else "torch"
     return {"runtime": runtime, "network": network, "files": files}
 
 
@@ -157,6 +149,7 @@ def _without_paths(recipe: Recipe) -> Any:
 
 
 def _write(manifest: Manifest, folder: Path) -> None:
-    figures = json.loads(json.dumps(manifest.validation), parse_float=lambda x: round(float(x), 5))
-    text = manifest.model_copy(update={"validation": figures}).model_dump_json(indent=1)
+    figures = json.dumps(manifest.model_dump(include={"validation", "agreement"}))
+    rounded = json.loads(figures, parse_float=lambda x: round(float(x), 5))
+    text = manifest.model_copy(update=rounded).model_dump_json(indent=1)
     (folder / MANIFEST).write_bytes(text.encode() + b"\n")

@@ -1,0 +1,149 @@
+"""A model of adapters, assembled without torch from a base model on a mock of the hub."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
+
+import pytest
+import tiny
+
+from axiolens import Argument, Detector
+from axiolens.detection import loading
+from axiolens.errors import ModelError
+from axiolens.files import sha256
+from axiolens.models import assembly, store
+from axiolens.models.folder import ModelFolder
+from axiolens.networks.stored import torch_scorers
+
+REVISION = "0" * 40
+TEXT = "we should think about the forest now"
+WITHOUT_TORCH = (
+    "import sys; sys.modules.update(torch=None, transformers=None, peft=None);"
+    "from axiolens.cli import main; main(sys.argv[1:])"
+)
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory, bert, labelled):
+    folder = tmp_path_factory.mktemp("store") / "adapters"
+    changes = {"lora.rank": 4, "training.learning_rate": 1e-2, "training.epochs": 10}
+    tiny.train(bert, labelled, folder, changes | {"export.format": "adapters"})
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("AXIOLENS_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def hub(bert, trained, tmp_path):
+    """The trained model as if its base were published, and a way to use it in a plain install."""
+    model = shutil.copytree(trained, tmp_path / "published")
+    manifest = json.loads((model / "axiolens.json").read_bytes())
+    manifest["network"] |= {"base_model": "tests/base", "revision": REVISION}
+    (model / "axiolens.json").write_text(json.dumps(manifest))
+    weights = (bert / "model.safetensors").read_bytes()
+    state = SimpleNamespace(model=model, downloads=0, up=True)
+
+    class Hub(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            wanted = self.path == f"/tests/base/resolve/{REVISION}/model.safetensors"
+            self.send_response(200 if wanted and state.up else 404)
+            self.send_header("X-Repo-Commit", REVISION)
+            self.send_header("ETag", sha256(bert / "model.safetensors"))
+            self.send_header("Content-Length", len(weights) if wanted and state.up else 0)
+            self.end_headers()
+            return wanted and state.up
+
+        def do_GET(self):
+            if self.do_HEAD():
+                state.downloads += 1
+                self.wfile.write(weights)
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
+        threading.Thread(target=server.serve_forever).start()
+        address = f"http://127.0.0.1:{server.server_port}"
+        environment = os.environ | {"HF_ENDPOINT": address, "HF_HOME": str(tmp_path / "hf")}
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        state.start = lambda *words: subprocess.Popen(
+            [sys.executable, "-c", WITHOUT_TORCH, *words], env=environment, **pipes
+        )
+        state.detect = lambda folder=model: state.start("detect", "-m", folder, "--text", TEXT)
+        yield state
+        server.shutdown()
+
+
+def said(process, code=0):
+    output = process.communicate()[0]
+    assert process.returncode == code and "Traceback" not in output, output
+    return output
+
+
+def test_it_scores_as_on_torch_and_holds_no_base_weights(trained, bert):
+    folder, texts = ModelFolder.open(trained), [Argument(TEXT), Argument("police " * 90)]
+    (on_torch,) = torch_scorers([folder], "cpu")
+    found = loading.load_scorer(folder).logits(texts)
+    assert found == pytest.approx(on_torch.logits(texts), abs=0.15) and found[0, 1] > 1
+    base = (bert / "model.safetensors").read_bytes()
+    assert base[-200:] not in (trained / "graph.onnx").read_bytes()
+
+
+def test_a_gpu_takes_torch(trained, monkeypatch):
+    monkeypatch.setattr(loading, "_finds_gpu", lambda: True)
+    kinds = [type(loading.load_scorer(ModelFolder.open(trained), gpu=g)) for g in (True, False)]
+    assert [kind.__name__ for kind in kinds] == ["TorchScorer", "OnnxScorer"]
+
+
+def test_first_uses_at_one_time_fetch_and_prepare_once(hub):
+    outputs = list(map(said, [hub.detect(), hub.detect()]))
+    assert all("Nature" in output for output in outputs)
+    assert "".join(outputs).count("Downloading tests/base (0.0 GB)") == hub.downloads == 1
+    assert "".join(outputs).count("Preparing") == 1
+
+
+def test_damaged_caches_are_mended(hub, cache, tmp_path):
+    said(hub.detect())
+    for file in [*cache.glob("*/*.onnx"), *tmp_path.glob("hf/hub/*/snapshots/*/*")]:
+        file.resolve().chmod(0o600)
+        file.write_bytes(file.read_bytes()[:-4] + b"oops")
+    assert "Nature" in said(hub.detect())
+    assert hub.downloads == 2 and len(list(cache.glob("*/*.onnx"))) == 1
+
+
+def test_without_the_hub_it_says_how_to_prepare_a_copy_and_that_copy_works(hub, cache, tmp_path):
+    said(hub.start("download", "--model", hub.model, "-o", tmp_path / "copy"))
+    hub.up = False
+    shutil.rmtree(cache)
+    shutil.rmtree(tmp_path / "hf")
+    assert "axiolens download --model" in said(hub.detect(), code=1)
+    assert "Nature" in said(hub.detect(tmp_path / "copy"))
+    assert ModelFolder.open(tmp_path / "copy").hash == ModelFolder.open(hub.model).hash
+
+
+def test_an_interrupted_first_use_leaves_nothing_that_is_trusted(trained, cache, monkeypatch):
+    def interrupted(*parts):
+        parts[-1].write_bytes(b"half")
+        shutil.copy(parts[-1], str(parts[-1]).replace(".part", "0.part"))  # as after a kill
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(assembly, "assemble", interrupted)
+        Detector(trained)
+    assert Detector(trained).detect(TEXT).values == ["Nature"]
+    assert [file.suffix for file in cache.glob("*/*") if file.suffix != ".lock"] == [".onnx"]
+
+
+def test_too_little_room_is_said_before_any_work(trained, monkeypatch):
+    monkeypatch.setattr(store.shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
+    with pytest.raises(ModelError, match=r"is free.*AXIOLENS_CACHE"):
+        Detector(trained)
