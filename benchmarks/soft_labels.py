@@ -1,10 +1,10 @@
-"""Turn the model-labelled codes into a table of soft labels, for a recipe's `data.extra`.
+"""Turn the model-labelled codes into soft labels for `data.extra`, and tables for `data.agreement`.
 
-    python benchmarks/soft_labels.py OUT.tsv [--others N]
+    python benchmarks/soft_labels.py FOLDER [--others N] [--written]
 
-An argument's labels come from a logistic stack of its codes and the scores of `accurate`, fitted
+An argument's labels come from a logistic stack of its codes and the scores of a teacher, fitted
 on validation. Those 24 numbers make a learner's validation figures a little optimistic. A text of
-another genre gets its codes' own rates. A fixed random part of every genre is left out.
+another genre gets its codes' own rates. A fixed random part of every genre goes to FOLDER/held-out.
 """
 
 import argparse
@@ -28,6 +28,7 @@ from axiolens.training.teachers import Teacher
 
 NAMES = schwartz().level().names
 RATES = {"Sure": 0.85, "Possible": 0.35}
+WRITTEN = Path(__file__).with_name("model-written")
 TEXT_COLUMNS = ["Conclusion", "Stance", "Premise"]
 
 
@@ -84,20 +85,45 @@ def stacked(rows, teacher="accurate"):
     return stack.predict_proba(features(rows, scores))[:, 1].reshape(scores.shape)
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("output", type=Path)
-    parser.add_argument("--others", type=int, help="at most this many texts of other genres")
-    given = parser.parse_args()
-    rows = [row for row in read(DATA / "model-labelled.tsv") if not is_held_out(row)]
-    debates = [row for row in rows if is_argument(row)]
-    others = [row for row in rows if not is_argument(row)]
-    random.Random(0).shuffle(others)
-    others = others[: given.others]
-    chances = np.vstack([stacked(debates), codes(others)[..., :2] @ list(RATES.values())])
-    with given.output.open("w", newline="", encoding="utf-8") as file:
+def genre_of(row):
+    return "arguments" if is_argument(row) else row["Source"].split("-")[0]
+
+
+def own_rates(rows):
+    return codes(rows)[..., :2] @ list(RATES.values())
+
+
+def write(path, rows, chances):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w", newline="", encoding="utf-8") as file:
         table = csv.writer(file, delimiter="\t")
         table.writerow(TEXT_COLUMNS + NAMES)
-        for row, labels in zip(debates + others, chances.round(4).tolist(), strict=True):
+        for row, labels in zip(rows, chances.round(4).tolist(), strict=True):
             table.writerow([row.get(name, "") for name in TEXT_COLUMNS] + labels)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--others", type=int, help="at most this many texts of other genres")
+    parser.add_argument("--written", action="store_true", help="add the model-written texts")
+    given = parser.parse_args()
+    coded = read(DATA / "model-labelled.tsv")
+    written = {f"model-written {file.stem}": read(file) for file in sorted(WRITTEN.glob("*.tsv"))}
+    genres = {genre_of(row): [] for row in coded} | written
+    for row in coded:
+        genres[genre_of(row)].append(row)
+    for genre, rows in genres.items():
+        held_out = list(filter(is_held_out, rows))
+        write(given.folder / "held-out" / f"{genre}.tsv", held_out, own_rates(held_out))
+
+    kept = [row for row in coded if not is_held_out(row)]
+    debates = [row for row in kept if is_argument(row)]
+    others = [row for row in kept if not is_argument(row)]
+    random.Random(0).shuffle(others)
+    others = others[: given.others]
+    if given.written:
+        others += [row for rows in written.values() for row in rows if not is_held_out(row)]
+    chances = np.vstack([stacked(debates), own_rates(others)])
+    write(given.folder / "soft-labels.tsv", debates + others, chances)
     print(f"Wrote {len(debates):,} arguments and {len(others):,} other texts.")
