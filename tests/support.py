@@ -41,3 +41,16 @@ def run_python(code):
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout
+
+
+def read_file(folder, content, name="t.csv", **options):
+    """Save text or bytes as a file, and open it as a table."""
+    from axiolens.sources.reading import ReadOptions, read_table
+
+    path = folder / name
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return read_table(path, ReadOptions(**options), name=name)
+
+
+def notes_of(table):
+    return " ".join(map(str, table.notes))

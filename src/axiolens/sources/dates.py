@@ -22,14 +22,15 @@ _TIME = re.compile(
 _NUMERIC = re.compile(r"(\d{1,2})([./ -]) ?(\d{1,2})\2 ?(\d{4}|\d\d)")
 _EPOCH = re.compile(r"(\d{9}|1\d{9})(?:\d{3}){0,3}(?:\.\d+)?")  # seconds since 1970, or finer
 _SERIAL = re.compile(r"([34]\d{4})(?:\.\d+)?")  # a spreadsheet's count of days: 1982 to 2036
-_YEAR, _DAY, _NAME = r"(?P<y>[12]\d{3})", r"(?P<d>\d{1,2})(?:st|nd|rd|th)?", r"(?P<name>[a-z]{3,9})"
+_YEAR, _DAY, _NAME = r"(?P<y>1\d{3}|20\d\d)", r"(?P<d>\d{1,2})(?:st|nd|rd|th)?", r"(?P<name>[a-z]{3,9})"
+_RECENT_YEAR = r"(?P<y>(?:1[89]|20)\d\d)"  # so that 110503 is not a month of the year 1105
 _CLOCK = r"(?:T?(?:[01]\d|2[0-3])(?:[0-5]\d){1,2}Z?)?"
 _SPELLINGS = [
     re.compile(spelling, re.IGNORECASE)
     for spelling in (
         _YEAR,
-        rf"{_YEAR}(?P<m>\d\d)",  # 201105
-        rf"{_YEAR}(?P<m>\d\d)(?P<d>\d\d){_CLOCK}",  # 20210304, 202103041230
+        rf"{_RECENT_YEAR}(?P<m>\d\d)",  # 201105
+        rf"{_RECENT_YEAR}(?P<m>\d\d)(?P<d>\d\d){_CLOCK}",  # 20210304, 202103041230
         rf"{_YEAR}[./ -] ?(?P<m>\d{{1,2}})[./ -] ?{_DAY}\.?",  # 2021-03-04
         rf"{_YEAR}(?:[/ -]|-?m|\.(?=\d\d))(?P<m>\d{{1,2}})",  # 2021-03, 2021m3
         rf"(?P<m>\d{{1,2}})[./ -]{_YEAR}",  # 03/2021
@@ -44,7 +45,6 @@ _SPELLINGS = [
     )
 ]
 _LONGEST = 120
-_LAST_YEAR = 2099
 
 
 def without_time(cell: str) -> str:
@@ -135,10 +135,7 @@ def _parse(cell: str, order: DateOrder) -> date:
         (number,) = [n for n, m in enumerate(_MONTHS, 1) if m.startswith(parts["name"].lower())]
     else:
         number = 3 * int(parts["q"]) - 2 if "q" in parts else int(parts.get("m", 1))
-    day_found = date(_year(parts["y"]), number, int(parts.get("d", 1)))
-    if day_found.year > _LAST_YEAR:  # as 210304, which begins with the year 21, would be
-        raise ValueError(cell)
-    return day_found
+    return date(_year(parts["y"]), number, int(parts.get("d", 1)))
 
 
 def _year(digits: str) -> int:

@@ -20,8 +20,9 @@ class SheetFacts:
     cells: int = 0
     """How many cells hold a value."""
     hidden_rows: set[int] = field(default_factory=set)
-    uncalculated: list[Cell] = field(default_factory=list)
-    """Formulas with no stored value."""
+    errors: set[Cell] = field(default_factory=set)
+    formulas: set[Cell] = field(default_factory=set)
+    """Those that have no stored value if their cell is empty."""
     padded: dict[Cell, int] = field(default_factory=dict)
     """The digits of each cell that is shown with leading zeros, as the id 007 is."""
     merged: list[tuple[Cell, Cell]] = field(default_factory=list)
@@ -70,12 +71,14 @@ class _OfficeOpenXml(_Scan):
             letters = attributes.get("r", "").rstrip(_DIGITS)
             self.column = self._column(letters) if letters else self.column + 1
             self._text_cell = attributes.get("t") in ("str", "e")
+            if attributes.get("t") == "e":
+                self.facts.errors.add((self.row, self.column))
             if digits := self._paddings.get(attributes.get("s", "")):
                 self.facts.padded[self.row, self.column] = digits
         elif tag in ("v", "is"):
             self.count()
         elif tag == "f" and not self._text_cell:  # an empty text or an error is a stored value
-            self.facts.uncalculated.append((self.row, self.column))
+            self.facts.formulas.add((self.row, self.column))
         elif tag == "row":
             self.row, self.column = int(attributes.get("r", self.row + 2)) - 1, -1
             if attributes.get("hidden") in ("1", "true"):
@@ -109,6 +112,8 @@ class _OpenDocument(_Scan):
             here = self.row, self.column
             if "office:value-type" in attributes:
                 self.count(self._rows, number("columns-repeated"))
+            if attributes.get("calcext:value-type") == "error":
+                self.facts.errors.add(here)
             if (spanned := number("rows-spanned")) > 1:
                 self.facts.merged.append((here, (self.row + spanned - 1, self.column)))
 

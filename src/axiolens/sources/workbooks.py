@@ -27,6 +27,7 @@ from axiolens.taxonomy import name_key
 MAX_UNPACKED_BYTES = 2_000_000_000
 MAX_CELLS = 100_000_000
 _SPARSE_CELLS = 10_000_000  # calamine keeps the empty cells between filled ones in memory too
+_ERROR = "#N/A"  # calamine does not say which error a cell holds
 _DAMAGE = (
     *(CalamineError, zipfile.BadZipFile, zlib.error, expat.ExpatError),
     *(KeyError, ValueError, SyntaxError, EOFError),
@@ -70,13 +71,13 @@ class _Sheet:
             sequels = book.get_sheet_by_name(long_cells.SHEET).to_python()[1:]
         self._sequels = long_cells.Sequels(sequels)
         self._hidden: set[int] = set()
-        self._uncalculated: set[Cell] = set()
+        self._uncalculated = set(self._facts.formulas)
 
     def rows(self) -> Iterator[Row]:
         """The rows that hold something, each up to its last filled cell."""
         if self._sheet.start is None:
             return
-        left, formulas = self._sheet.start[1], set(self._facts.uncalculated)
+        left = self._sheet.start[1]
         merges: dict[int, list[tuple[int, int]]] = {}
         for (top, x), (bottom, _) in self._sheet.merged_cell_ranges or self._facts.merged:
             merges.setdefault(top, []).append((x - left, bottom))
@@ -84,9 +85,6 @@ class _Sheet:
         # calamine gives the empty rows above the first cell, but not the columns to its left.
         for y, cells in enumerate(self._sheet.iter_rows()):
             row = [self._content(cell, y, x) for x, cell in enumerate(cells, left)]
-            if formulas:
-                blank = {(y, x) for x, cell in enumerate(row, left) if cell is None}
-                self._uncalculated |= blank & formulas
             spreading = [entry for entry in spreading if entry[1] >= y]
             spreading += [(x, end, row[x]) for x, end in merges.get(y, ()) if 0 <= x < len(row)]
             if filled(row):
@@ -120,10 +118,14 @@ class _Sheet:
         return notes
 
     def _content(self, cell: Any, y: int, x: int) -> Any:
+        if self._uncalculated and cell != "":
+            self._uncalculated.discard((y, x))
         if type(cell) is str:
             if len(cell) >= long_cells.SHORTEST_PART:
                 return self._sequels.whole(cell, xl_rowcol_to_cell(y, x))
-            return cell or None  # calamine gives an error, such as #N/A, as an empty cell too
+            if (y, x) in self._facts.errors:
+                return _ERROR
+            return cell or None
         if type(cell) is float and cell.is_integer() and abs(cell) < 2**63:
             cell = int(cell)
         if type(cell) is int and (digits := self._facts.padded.get((y, x))):
