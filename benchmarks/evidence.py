@@ -14,7 +14,7 @@ from scipy import stats
 from shared import DATA, arguments, record
 
 from axiolens import Detector
-from axiolens.tables.reading import read_table
+from axiolens.sources.reading import read_table
 
 
 def without(text, spans):
@@ -49,7 +49,7 @@ if __name__ == "__main__":
     judge = Detector(sys.argv[1], any_language=True)
     premises = [argument.premise for argument in arguments("validation").values()][::12]
     table = read_table(DATA / "examples" / "sotu-2000-2021.csv")
-    speeches = " ".join(row[table.columns.index("text")] for row in table.rows)
+    speeches = " ".join(row[table.columns.index("text")] for row in table.rows())
     # Long enough to be split after the deletion too: a text that is read whole scores higher.
     excerpts = re.findall(r".{1500,}?\.\s", speeches, re.DOTALL)[::8]
     found = {

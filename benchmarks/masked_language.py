@@ -11,8 +11,8 @@ import transformers
 from shared import DATA
 
 from axiolens.networks.hardware import Hardware
-from axiolens.tables.columns import TextColumns
-from axiolens.tables.reading import read_table
+from axiolens.sources.columns import TextColumns
+from axiolens.sources.reading import read_table
 
 BATCH, WINDOW = 32, 64
 RATE, HEAD_RATE = 5e-5, 1e-3  # a sentence encoder comes without the head that predicts words
@@ -23,7 +23,7 @@ def batches_of(tokenizer):
     """Shuffled batches of similar length."""
     table = read_table(DATA / "unlabelled.tsv")
     column = TextColumns.find(table).text
-    texts = tokenizer([row[column] for row in table.rows], truncation=True, max_length=WINDOW)
+    texts = tokenizer([row[column] for row in table.rows()], truncation=True, max_length=WINDOW)
     ordered = sorted(texts.input_ids, key=len)
     batches = [ordered[start : start + BATCH] for start in range(0, len(ordered), BATCH)]
     random.shuffle(batches)

@@ -95,12 +95,12 @@ def timed(work):
 
 def corpus(rows):
     """That many different texts, none of which a cache has met."""
-    from axiolens.tables.columns import TextColumns
-    from axiolens.tables.reading import read_table
+    from axiolens.sources.columns import TextColumns
+    from axiolens.sources.reading import read_table
 
     table = read_table(DATA / "unlabelled.tsv")
     column = TextColumns.find(table).text
-    texts = sorted({row[column] for row in table.rows})
+    texts = sorted({row[column] for row in table.rows()})
     random.Random(0).shuffle(texts)
     return [texts[i % len(texts)] + " " * (i // len(texts)) + "." for i in range(rows)]
 

@@ -18,7 +18,7 @@ from axiolens import Argument, Detector
 from axiolens.evaluation.metrics import Counts
 from axiolens.models.folder import ModelFolder
 from axiolens.progress import Reporter
-from axiolens.tables.reading import read_table
+from axiolens.sources.reading import read_table
 from axiolens.texts.passages import passages_of
 from axiolens.texts.screening import Screen
 from axiolens.training.recipe import read_recipe
@@ -45,7 +45,7 @@ def agreement(model, passages, teachers_scores, teachers_values):
 if __name__ == "__main__":
     teacher, student = sys.argv[1:]
     table = read_table(next((DATA / "examples").glob("sotu-*.csv")))
-    speeches = [row[table.columns.index("text")] for row in table.rows]
+    speeches = [row[table.columns.index("text")] for row in table.rows()]
     split = (passages_of(Argument(speech), Screen())[1] for speech in speeches[1::2])
     passages = [p.argument for speech in split for p in speech if p.status == "ok"]
     taught = read(teacher, passages)

@@ -6,8 +6,8 @@ import pytest
 from support import AXIOLENS, GERMAN, NATURE, ROOT, SAFETY, read_csv, write_csv
 
 from axiolens.models.folder import ModelFolder
-from axiolens.tables.reading import read_table
-from axiolens.tables.writing import FORMATS
+from axiolens.sources.formats import WRITABLE
+from axiolens.sources.reading import read_table
 from axiolens.texts.words import count_words
 
 VALUE = "Universalism: nature"
@@ -47,15 +47,25 @@ def test_standard_input_is_a_text_a_line():
     ]
 
 
-@pytest.mark.parametrize("kind", FORMATS)
+@pytest.mark.parametrize("kind", WRITABLE)
 def test_every_format_keeps_every_row(cli, detector, table, tmp_path, kind):
     said = cli("detect", table, "-o", tmp_path / f"out.{kind}").err
     out = read_table(tmp_path / f"out.{kind}")
-    rows = list(out.rows)
-    assert out.columns == ["id", "text", "row", "status", "values", *detector.thresholds]
+    rows = list(out.rows())
+    assert out.columns == [
+        "id",
+        "text",
+        "row",
+        "status",
+        "values",
+        *detector.thresholds,
+        "words",
+        "document",
+        "model",
+    ]
     assert [row[0] for row in rows] == ["007", "008", "009", "010", "011"]
     assert [row[3] for row in rows] == ["ok", "empty", "not English (de)", "no words", "ok"]
-    assert list(map(float, rows[0][5:])) == list(detector.detect(NATURE).scores.values())
+    assert list(map(float, rows[0][5:-3])) == list(detector.detect(NATURE).scores.values())
     assert "Scored 2 of 5" in said and "1 not English (de)" in said
     sidecar = json.loads((tmp_path / f"out.{kind}.axiolens.json").read_text())
     assert (sidecar["format"], sidecar["model"]["hash"]) == (1, ModelFolder.open("default").hash)
@@ -84,14 +94,15 @@ def test_several_files_become_one_table(cli, table, tmp_path):
 
 
 def test_a_folder_of_tables_names_what_it_leaves_out(cli, table, tmp_path):
-    (tmp_path / "old.xls").touch()
-    assert "left out 'old.xls'" in cli("detect", tmp_path).err
+    (tmp_path / "old.rds").touch()
+    assert "left out 'old.rds'" in cli("detect", tmp_path).err
 
 
-def test_a_stance_of_another_kind_can_be_ignored(cli, tmp_path):
+def test_a_stance_of_another_kind_stops_only_those_who_ask_for_it(cli, tmp_path):
     table = write_csv(tmp_path / "t.csv", ["text", "conclusion", "stance"], [[NATURE, "b", "none"]])
-    assert '--conclusion-column ""' in cli("detect", table, fails=True).error
-    assert VALUE in cli("detect", table, "--conclusion-column", "").out.splitlines()[1]
+    asked = cli("detect", table, "--stance-column", "stance", fails=True)
+    assert '--conclusion-column ""' in asked.error
+    assert VALUE in cli("detect", table).out.splitlines()[1]
 
 
 def test_a_speech_by_passage(cli, data, detector, tmp_path):

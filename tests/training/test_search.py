@@ -51,7 +51,7 @@ def test_a_search_prunes_resumes_and_trains_the_best(tmp_path, bert, labelled, m
 
     def run(name, recipe=base):
         return list(
-            run_search(search, recipe, labelled, tmp_path / name, Reporter(quiet=True)).rows
+            run_search(search, recipe, labelled, tmp_path / name, Reporter(quiet=True)).rows()
         )
 
     whole, backward, steps = run("whole"), loop._backward, []

@@ -18,16 +18,12 @@ from axiolens.detection import remarks
 from axiolens.detection.detector import Detector
 from axiolens.errors import InputError
 from axiolens.files import scratch_folder
-from axiolens.jobs.job import Job, Settings
-from axiolens.jobs.local import run_locally
 from axiolens.models.folder import DEFAULT
 from axiolens.overwriting import check_file
 from axiolens.progress import Reporter
-from axiolens.tables.columns import ColumnNames
-from axiolens.tables.reading import ReadOptions
-from axiolens.tables.scored import OK
-from axiolens.tables.table import Table
-from axiolens.tables.writing import output_format, save_table
+from axiolens.scored.columns import OK
+from axiolens.sources.formats import READABLE, WRITABLE, output_format
+from axiolens.sources.options import ColumnNames, ReadOptions
 from axiolens.texts.language import language_name
 from axiolens.texts.status import Status, language_in
 
@@ -42,7 +38,8 @@ def detect(
         typer.Argument(help="Tables, text files or folders; `-` is standard input, a text a line."),
     ] = None,
     output: Annotated[
-        Path | None, Option("--output", "-o", help="A .csv, .tsv, .xlsx, .parquet or .jsonl file.")
+        Path | None,
+        Option("--output", "-o", help=f"A file that ends in one of {', '.join(WRITABLE)}."),
     ] = None,
     text: Annotated[str | None, Option(help="Score this text.", rich_help_panel=_ONE)] = None,
     conclusion: Annotated[
@@ -77,7 +74,7 @@ def detect(
     as_json: Annotated[
         bool, Option("--json", help="Print the result, or the table as JSON Lines.")
     ] = False,
-    text_column: options.TextColumn = None,
+    text_column: options.TextColumns = None,
     conclusion_column: Annotated[
         str | None, Option(help="What each text argues about.", rich_help_panel=_FILES)
     ] = None,
@@ -86,10 +83,11 @@ def detect(
     ] = None,
     input_format: Annotated[
         str | None,
-        Option(help="csv, tsv, xlsx, parquet, jsonl, txt or lines.", rich_help_panel=_FILES),
+        Option(help=f"One of {', '.join(READABLE)}.", rich_help_panel=_FILES),
     ] = None,
     encoding: options.Encoding = None,
     sheet: options.Sheet = None,
+    header_rows: options.HeaderRows = None,
     ray: Annotated[
         str | None, Option(metavar="local|ADDRESS", help="Run on Ray, into a folder of shards.")
     ] = None,
@@ -137,6 +135,9 @@ def detect(
                 f"{output} would become a part of the input {path}. Write it elsewhere."
             )
 
+    from axiolens.jobs.job import Job, Settings
+    from axiolens.jobs.local import run_locally
+
     with scratch_folder() as scratch:
         name = None
         if text is not None:
@@ -158,15 +159,22 @@ def detect(
             missing=tuple(missing or ()),
             score_non_answers=score_non_answers,
             columns=ColumnNames(
-                text=text_column, conclusion=conclusion_column, stance=stance_column
+                text=_one_or_several(text_column),
+                conclusion=conclusion_column,
+                stance=stance_column,
             ),
             reading=ReadOptions(
-                format=input_format and input_format.lower(), encoding=encoding, sheet=sheet
+                format=input_format and input_format.lower(),
+                encoding=encoding,
+                sheet=sheet,
+                header_rows=header_rows,
             ),
         )
         job = Job(paths, settings, name)
-        for note in job.inputs.notes + [_UNCALIBRATED] * (not job.folder.manifest.calibrated):
+        for note in job.inputs.notes:
             reporter.note(note)
+        if not job.folder.manifest.calibrated:
+            reporter.note(_UNCALIBRATED)
         if ray and output:
             from axiolens.jobs.cluster import run_on_ray
 
@@ -178,10 +186,15 @@ def detect(
     return None
 
 
+def _one_or_several(names: list[str] | None) -> str | list[str] | None:
+    """The sidecar has always held a single column as a string."""
+    return names[0] if names and len(names) == 1 else names or None
+
+
 def _one_row(argument: Argument, folder: Path) -> Path:
     cells = {"text": argument.premise, "conclusion": argument.conclusion, "stance": argument.stance}
     cells = {name: cell for name, cell in cells.items() if cell is not None}
-    save_table(Table("", list(cells), iter([list(cells.values())])), folder / "text.jsonl")
+    (folder / "text.jsonl").write_text(json.dumps(cells), encoding="utf-8")
     return folder / "text.jsonl"
 
 
@@ -192,7 +205,10 @@ def _hint(status: str) -> str:
 
 
 def _print_example(detector: Detector) -> None:
-    texts = [argument for argument, _ in Job([EXAMPLE], Settings()).inputs.records()]
+    from axiolens.sources.columns import TextColumns
+    from axiolens.sources.reading import read_table
+
+    texts = list(TextColumns.find(read_table(EXAMPLE)).all_arguments())
     for argument, found in zip(texts, detector.detect_many(texts), strict=True):
         named = ", ".join(f"{name} {found.scores[name]:.2f}" for name in found.values)
         print(f"{argument.premise}\n    {named or ('no value' if found.scores else found.status)}")

@@ -7,7 +7,6 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from axiolens.cli.display import print_table
-from axiolens.evaluation.runs import evaluate_run
 
 _MEASURES = {"f1": "Official F1", "mean_f1": "Mean F1"}
 
@@ -25,6 +24,8 @@ def evaluate(
     as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Score a run as the shared task did, with intervals."""
+    from axiolens.evaluation.runs import evaluate_run
+
     result = evaluate_run(
         run, labels, arguments=arguments, other_run=compare, leaderboard=leaderboard
     )

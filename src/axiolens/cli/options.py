@@ -15,10 +15,22 @@ Level = Annotated[
 TextColumn = Annotated[
     str | None, Option(help="The column of texts, if that is not plain.", rich_help_panel=FILES)
 ]
+TextColumns = Annotated[
+    list[str] | None,
+    Option(
+        "--text-column",
+        help="The column of texts, if that is not plain. Repeat it for several questions.",
+        rich_help_panel=FILES,
+    ),
+]
+HeaderRows = Annotated[
+    int | None,
+    Option(min=0, help="How many rows the header has, with 0 for none.", rich_help_panel=FILES),
+]
 Encoding = Annotated[
     str | None, Option(help="Such as cp1252, if the file is not UTF-8.", rich_help_panel=FILES)
 ]
-Sheet = Annotated[str | None, Option(help="The sheet of an xlsx file.", rich_help_panel=FILES)]
+Sheet = Annotated[str | None, Option(help="The sheet of a workbook.", rich_help_panel=FILES)]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Show no progress and no notes.")]
 Force = Annotated[
     bool, Option("--force", help="Replace a file that is not this command's own earlier output.")

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from axiolens.files import sha256
 from axiolens.models.folder import ModelFolder
-from axiolens.tables import scored
-from axiolens.tables.reading import read_table
+from axiolens.scored import columns as scored
+from axiolens.scored.sidecar import read_sidecar
 from axiolens.taxonomy import schwartz
 
 if TYPE_CHECKING:
@@ -23,7 +23,9 @@ _REPORT_HEAD = re.compile(
 
 def is_from_detect(path: Path, model: str) -> bool:
     """A scored table that still has its sidecar's hash or, with no hash to go by, our layout."""
-    sidecar = scored.read_sidecar(path)
+    from axiolens.sources.reading import read_table
+
+    sidecar = read_sidecar(path)
     if sidecar and sidecar.table_hash:
         return sidecar.table_hash == sha256(path)
     taxonomy = (sidecar.model if sidecar else ModelFolder.open(model).manifest).taxonomy
@@ -39,6 +41,7 @@ def is_from_detect(path: Path, model: str) -> bool:
 
 def is_from_profile(path: Path) -> bool:
     """A report, or a table of figures to which nobody has added a column."""
+    from axiolens.sources.reading import read_table
     from axiolens.study.figures import SCHEMA
 
     if path.suffix.lower() == ".html":

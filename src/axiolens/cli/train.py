@@ -9,7 +9,7 @@ from typer import Option
 from axiolens.cli import options
 from axiolens.errors import needs_extra
 from axiolens.progress import Reporter
-from axiolens.tables.reading import ReadOptions
+from axiolens.sources.options import ReadOptions
 
 
 def train(

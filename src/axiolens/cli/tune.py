@@ -30,6 +30,6 @@ def tune(
     with needs_extra("train", "Tuning"):
         from axiolens.training.search import run_search
     table = run_search(plan, base, data, output, Reporter(quiet=quiet), force=force)
-    spelt = [[f"{c:.4g}" if isinstance(c, float) else c for c in row] for row in table.rows]
+    spelt = [[f"{c:.4g}" if isinstance(c, float) else c for c in row] for row in table.rows()]
     print_table(table.columns, [["" if cell is None else cell for cell in row] for row in spelt])
     print(f"\nThe table, a plot and the best models are in {output}.")

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axiolens.argument import Argument
-from axiolens.tables.table import cell_text
+from axiolens.sources.cells import cell_text
 
 _FLAGS = {
     **dict.fromkeys(["1", "true", "yes", "y", "x"], True),

@@ -10,10 +10,13 @@ from numpy.typing import NDArray
 
 from axiolens.datasets.labelled import LabelledArguments, parse_chance, parse_flag
 from axiolens.datasets.valueeval import topics
-from axiolens.errors import InputError, listing, suggestion
-from axiolens.tables.columns import ColumnNames, TextColumns
-from axiolens.tables.reading import ReadOptions, read_table
-from axiolens.tables.table import Row, Table, cell_text
+from axiolens.errors import InputError, Note, Setting, listing, suggestion
+from axiolens.sources.arrays import unmixed
+from axiolens.sources.cells import Row, cell_text
+from axiolens.sources.columns import TextColumns
+from axiolens.sources.options import ColumnNames, ReadOptions
+from axiolens.sources.reading import read_table
+from axiolens.sources.table import Table
 from axiolens.taxonomy import Taxonomy, name_key, schwartz
 
 MAX_LABELS = 1000
@@ -30,7 +33,7 @@ def read_own_labels(
     label_columns: Sequence[str] = (),
     grades: Mapping[str, float] | None = None,
     options: ReadOptions | None = None,
-) -> tuple[Taxonomy, LabelledArguments, list[str]]:
+) -> tuple[Taxonomy, LabelledArguments, list[Note]]:
     """The taxonomy (the labels themselves, if none is given), the texts, and notes for the user.
 
     A row with no label is a text in which no label applies. `grades` gives the chance that a word
@@ -43,7 +46,7 @@ def read_own_labels(
     graded = [column for column, name in enumerate(table.columns) if name_key(name) in grades]
     listed = table.find(*_LIST_COLUMNS)
     text = TextColumns.find(table, names, besides=[*chosen, *graded, listed])
-    rows = list(table.rows)
+    rows = list(table.rows())
     if not rows:
         raise InputError(f"{table.name} has a header but no rows.")
     if not chosen:
@@ -58,7 +61,7 @@ def read_own_labels(
     if not as_lists:
         spellings = {name_key(table.columns[c]): table.columns[c].strip() for c in chosen}
     taxonomy = taxonomy or _taxonomy_of(spellings, table.name, in_order=not as_lists)
-    arguments = [text.argument(row, number) for number, row in enumerate(rows, 1)]
+    arguments = list(text.all_arguments())
     labels = _by_level(found, taxonomy, table.name)
     ids = [str(number) for number in range(1, len(rows) + 1)]
     return (
@@ -94,8 +97,9 @@ def _label_columns(
     if flags or taken:
         return sorted(flags + taken)
     raise InputError(
-        f"{table.name} has no 0/1 columns and no column 'labels'. Name the labels' column with "
-        f"--labels: {listing(table.columns, most=30)}."
+        f"{table.name} has no 0/1 columns and no column 'labels'. Name the labels' column with ",
+        Setting("labels"),
+        f": {listing(table.columns, most=30)}.",
     )
 
 
@@ -131,7 +135,12 @@ def _split(cell: Any, separator: str) -> list[str]:
     if isinstance(cell, list):
         parts = list(map(cell_text, cell))
     elif re.fullmatch(r"\[.*\]", text, re.DOTALL):  # a list as pandas writes one
-        parts = [part.strip(" '\"") for part in text[1:-1].split(",")]
+        listed = unmixed(text)  # JSON's lists arrive as their text
+        parts = (
+            list(map(cell_text, listed))
+            if isinstance(listed, list)
+            else [part.strip(" '\"") for part in text[1:-1].split(",")]
+        )
     else:
         parts = text.split(separator)
     return [part.strip() for part in parts if part.strip()]
@@ -143,7 +152,9 @@ def _taxonomy_of(spellings: dict[str, str], source: str, *, in_order: bool) -> T
     if not 0 < len(spellings) <= MAX_LABELS:
         raise InputError(
             f"{source} has {len(spellings):,} different labels, and a model takes 1 to "
-            f"{MAX_LABELS:,}. Check the labels' column, or name it with --labels."
+            f"{MAX_LABELS:,}. Check the labels' column, or name it with ",
+            Setting("labels"),
+            ".",
         )
     if joined := [name for name in spellings.values() if ";" in name]:
         raise InputError(f"{source}: a label cannot hold ';'. Rename {listing(joined)}.")

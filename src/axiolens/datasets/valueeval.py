@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from axiolens.argument import Argument
 from axiolens.datasets.labelled import LabelledArguments, parse_flag
 from axiolens.errors import InputError, listing, suggestion
-from axiolens.tables.columns import ID, TextColumns
-from axiolens.tables.reading import read_table
-from axiolens.tables.table import cell_text
+from axiolens.sources.cells import cell_text
+from axiolens.sources.columns import ID, TextColumns
+from axiolens.sources.reading import read_table
 from axiolens.taxonomy import Taxonomy, name_key
 
 
@@ -68,7 +68,7 @@ def read_labels(path: Path) -> Labels:
     names = [table.columns[column].strip() for column in columns]
     _refuse_repeats(table.name, "columns", names)
     ids, flags = [], []
-    for row in table.rows:
+    for row in table.rows():
         ids.append(cell_text(row[id_column]).strip())
         flags.append([parse_flag(row[column]) for column in columns])
         if None in flags[-1]:
@@ -86,10 +86,9 @@ def read_labels(path: Path) -> Labels:
 def read_arguments(path: Path) -> dict[str, Argument]:
     table = read_table(path, expected=[ID])
     id_column, columns = table.index(ID), TextColumns.find(table)
-    rows = list(table.rows)
-    ids = [cell_text(row[id_column]).strip() for row in rows]
+    ids = [cell_text(row[id_column]).strip() for row in table.rows()]
     _refuse_repeats(table.name, "ids", ids)
-    return {id_: columns.argument(rows[i], i + 1) for i, id_ in enumerate(ids)}
+    return dict(zip(ids, columns.all_arguments(), strict=True))
 
 
 def read_split(folder: Path, split: str, taxonomy: Taxonomy) -> LabelledArguments:

@@ -19,8 +19,8 @@ from axiolens.errors import InputError, listing
 from axiolens.models.decisions import Decisions, Floats
 from axiolens.models.manifest import Manifest
 from axiolens.models.scorer import Logits, Scorer
-from axiolens.tables.scored import DECIMALS
-from axiolens.tables.table import MAX_CELL_CHARACTERS
+from axiolens.scored.columns import DECIMALS
+from axiolens.sources.cells import MAX_CELL_CHARACTERS
 from axiolens.texts.passages import passages_of
 from axiolens.texts.screening import Screen
 from axiolens.texts.status import Status

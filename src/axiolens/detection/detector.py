@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal, TypeVar
 
 from axiolens.argument import Argument
@@ -11,8 +11,8 @@ from axiolens.detection.loading import load_scorer
 from axiolens.detection.result import Detection
 from axiolens.errors import InputError
 from axiolens.models.folder import DEFAULT, ModelFolder
-from axiolens.tables.columns import ColumnNames
-from axiolens.tables.table import cell_text
+from axiolens.sources.cells import cell_text
+from axiolens.sources.options import ColumnNames
 from axiolens.texts.screening import Screen
 
 Frame = TypeVar("Frame")
@@ -89,21 +89,32 @@ class Detector:
         self,
         frame: Frame,
         *,
-        text_column: str | None = None,
+        text_column: str | Sequence[str] | None = None,
         conclusion_column: str | None = None,
         stance_column: str | None = None,
         per: Literal["text", "passage"] = "text",
         evidence: bool | Evidence = False,
     ) -> Frame:
-        """A pandas or polars frame as a scored table of the same kind, with its index."""
+        """A pandas or polars frame as a scored table of the same kind, with its index.
+
+        Args:
+            frame: Each of its rows and columns is kept.
+            text_column: The column of texts, if that is not plain. With several, each row gets a
+                row for each of them, and they give way to the columns `question` and `text`.
+            conclusion_column: What each text argues about, or "" to read the texts alone.
+            stance_column: Whether each text is for or against that.
+            per: "passage" gives each passage of a text a row.
+            evidence: "passages" (or True) or "words", for a column that says where each value is.
+        """
         from axiolens.detection.frames import score_frame
         from axiolens.detection.rows import ScoredRows
+        from axiolens.models.note import model_stamp
 
         if per not in ("text", "passage"):
             raise InputError(f"per is 'text' or 'passage', not {per!r}.")
         names = ColumnNames(text=text_column, conclusion=conclusion_column, stance=stance_column)
         rows = ScoredRows(self._analysis, per == "passage", _evidence_kind(evidence))
-        scored: Frame = score_frame(frame, names, rows, self._scorer)
+        scored: Frame = score_frame(frame, names, rows, self._scorer, model_stamp(self._folder))
         return scored
 
     def __getstate__(self) -> dict[str, Any]:

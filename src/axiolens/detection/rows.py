@@ -1,35 +1,45 @@
-"""From a reading to the cells that each output layout adds to a row."""
+"""From a reading to its rows in the scored table."""
 
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
+
+import pyarrow as pa
 
 from axiolens.argument import Argument
-from axiolens.detection.analysis import Analysis, Evidence, Item, carry_out, in_chunks
+from axiolens.detection.analysis import Analysis, Evidence, carry_out, in_chunks
 from axiolens.detection.reading import Reading
 from axiolens.errors import InputError
 from axiolens.models.decisions import Floats
 from axiolens.models.scorer import Scorer
-from axiolens.tables import scored
-from axiolens.tables.table import Row, Score
-from axiolens.texts.passages import Passage
+from axiolens.scored import columns
+from axiolens.scored.builder import ScoredRow, score_field
+from axiolens.scored.inputs import Entry
+from axiolens.sources.cells import Row
+
+
+class Read(NamedTuple):
+    entry: Entry
+    text: str
+    reading: Reading
 
 
 def read_each(
-    items: Iterable[tuple[Argument, Item]],
+    items: Iterable[tuple[Argument, Entry]],
     analysis: Analysis,
     scorer: Scorer,
     evidence: Evidence | None = None,
-) -> Iterator[tuple[Reading, Item]]:
+) -> Iterator[Read]:
     for chunk in in_chunks(items):
         plan = analysis.plan([argument for argument, _ in chunk], evidence)
-        yield from zip(carry_out(plan, scorer), (item for _, item in chunk), strict=True)
+        for (argument, entry), reading in zip(chunk, carry_out(plan, scorer), strict=True):
+            yield Read(entry, argument.premise, reading)
 
 
 @dataclass(frozen=True)
 class ScoredRows:
-    """The columns of the layout `scores`."""
+    """The detector's columns of the scored table."""
 
     analysis: Analysis
     per_passage: bool = False
@@ -44,38 +54,47 @@ class ScoredRows:
             )
 
     @property
-    def columns(self) -> list[tuple[str, Any]]:
-        """Each column's name and type."""
-        return [
-            *[(scored.ROW, int), (scored.STATUS, str), (scored.VALUES, str)],
-            *[(name, Score) for name in self.analysis.names],
-            *([(scored.START, int), (scored.END, int)] if self.per_passage else []),
-            *([(scored.SPEAKER, str)] if self.per_passage and self.speakers else []),
-            *([(scored.EVIDENCE, str)] if self.evidence else []),
-        ]
+    def fields(self) -> list[pa.Field]:
+        fields = [pa.field(columns.STATUS, pa.string()), pa.field(columns.VALUES, pa.string())]
+        fields += map(score_field, self.analysis.names)
+        if self.per_passage:
+            fields += [pa.field(columns.START, pa.int64()), pa.field(columns.END, pa.int64())]
+        if self.per_passage and self.speakers:
+            fields.append(pa.field(columns.SPEAKER, pa.string()))
+        if self.evidence:
+            fields.append(pa.field(columns.EVIDENCE, pa.string()))
+        return fields
 
-    def cells(self, number: int, reading: Reading) -> Iterator[tuple[Passage | None, Row]]:
-        """One row, or one for each passage."""
-        if self.per_passage and reading.passages:
-            rows = iter(reading.scores)
-            for passage in reading.all_passages:
-                if passage.status == scored.OK:
-                    scores = next(rows)
-                    cells = self._scored(scores, self.analysis.found(scores))
-                else:
-                    cells = self._unscored(passage.status)
-                speaker = [passage.speaker] if self.speakers else []
-                yield passage, [number, *cells, passage.start, passage.end, *speaker]
-        elif reading.status != scored.OK:
-            yield None, [number, reading.status, ""] + [None] * (len(self.columns) - 3)
-        else:
-            spans = {name: [[s.start, s.end] for s in v] for name, v in reading.evidence.items()}
-            evidence = [json.dumps(spans, ensure_ascii=False)] if self.evidence else []
-            yield None, [number, *self._scored(reading.mean, reading.found), *evidence]
+    def rows(self, reads: Iterable[Read]) -> Iterator[ScoredRow]:
+        """One for each text, or one for each of its passages."""
+        gaps = [None] * (len(self.fields) - 2)
+        for entry, text, reading in reads:
+            if self.per_passage and reading.passages:
+                yield from self._passage_rows(entry, reading)
+            elif reading.status != columns.OK:
+                yield ScoredRow(entry, text, [reading.status, "", *gaps], None)
+            else:
+                cells = self._scored(reading.mean, reading.found)
+                if self.evidence:
+                    spans = {
+                        v: [[s.start, s.end] for s in at] for v, at in reading.evidence.items()
+                    }
+                    cells.append(json.dumps(spans, ensure_ascii=False))
+                yield ScoredRow(entry, text, cells, reading.words)
+
+    def _passage_rows(self, entry: Entry, reading: Reading) -> Iterator[ScoredRow]:
+        rows = iter(reading.scores)
+        for passage in reading.all_passages:
+            if passage.status == columns.OK:
+                scores = next(rows)
+                cells, words = self._scored(scores, self.analysis.found(scores)), passage.words
+            else:
+                cells, words = [passage.status, "", *(None for _ in self.analysis.names)], None
+            cells += [passage.start, passage.end]
+            if self.speakers:
+                cells.append(passage.speaker)
+            yield ScoredRow(entry, passage.text, cells, words)
 
     def _scored(self, scores: Floats, found: list[int]) -> Row:
         values = "; ".join(self.analysis.names[column] for column in found)
-        return [scored.OK, values, *scores.tolist()]
-
-    def _unscored(self, status: str) -> Row:
-        return [status, "", *(None for _ in self.analysis.names)]
+        return [columns.OK, values, *scores.tolist()]

@@ -7,8 +7,8 @@ from axiolens.datasets.valueeval import positions, read_arguments, read_labels, 
 from axiolens.errors import InputError
 from axiolens.evaluation.bootstrap import compare, intervals
 from axiolens.evaluation.metrics import summarise
-from axiolens.tables.reading import read_table
-from axiolens.tables.table import cell_text
+from axiolens.sources.cells import cell_text
+from axiolens.sources.reading import read_table
 
 _BASELINES = "aristotle"  # the organisers' team name
 
@@ -54,7 +54,7 @@ def _place(f1: float, leaderboard: Path) -> dict[str, Any]:
     table = read_table(leaderboard, expected=["team", "F1"])
     team, column = table.index("team"), table.index("F1")
     best: dict[str, float] = {}
-    for row in table.rows:
+    for row in table.rows():
         name, score = cell_text(row[team]), cell_text(row[column])
         try:
             best[name] = max(best.get(name, 0), float(score.replace(",", ".")))

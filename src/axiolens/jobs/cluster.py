@@ -24,8 +24,8 @@ from axiolens.models.cache import CachedScorer
 from axiolens.models.folder import ModelFolder, shipped_models
 from axiolens.overwriting import check_folder
 from axiolens.progress import Reporter
-from axiolens.tables.parquet import write_parquet
-from axiolens.tables.scored import SHARDS_SIDECAR
+from axiolens.scored.sidecar import SHARDS_SIDECAR
+from axiolens.sources.parquet import write_parquet
 
 Batch = dict[str, Any]
 # Actors that reserved whole cores would leave none for the readers, and the job would hang.

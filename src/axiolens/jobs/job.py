@@ -1,27 +1,29 @@
 """What is to be scored and how, wherever the scoring then runs."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from axiolens.argument import Argument
-from axiolens.datasets.download import CHECKSUMS
 from axiolens.detection import remarks
 from axiolens.detection.analysis import Analysis, Evidence
-from axiolens.detection.reading import Reading
-from axiolens.detection.rows import ScoredRows, read_each
-from axiolens.errors import InputError
-from axiolens.jobs.inputs import Inputs, Record, Source, expand
+from axiolens.detection.rows import Read, ScoredRows, read_each
+from axiolens.errors import InputError, Note, Setting
+from axiolens.jobs.inputs import Inputs, Source
 from axiolens.jobs.runs import RUNS
 from axiolens.models.folder import DEFAULT, ModelFolder
+from axiolens.models.note import model_note, model_stamp
 from axiolens.models.scorer import Scorer
-from axiolens.tables import scored
-from axiolens.tables.columns import ColumnNames
-from axiolens.tables.reading import ReadOptions
-from axiolens.tables.table import Row, Table
+from axiolens.scored.builder import Builder
+from axiolens.scored.columns import OK
+from axiolens.scored.inputs import Entry
+from axiolens.scored.sidecar import Sidecar
+from axiolens.sources.options import ColumnNames, ReadOptions
+from axiolens.sources.reading import files_of
+from axiolens.sources.table import Table
 from axiolens.texts.screening import Screen
 
 
@@ -50,9 +52,13 @@ class Job:
         folder: ModelFolder | None = None,
     ) -> None:
         self.settings, self.folder = settings, folder or ModelFolder.open(settings.model)
-        kind = RUNS.get(settings.layout)
-        if kind and (settings.per == "passage" or settings.evidence):
+        kind, per_passage = RUNS.get(settings.layout), settings.per == "passage"
+        if kind and (per_passage or settings.evidence):
             raise InputError(f"The layout {settings.layout!r} has no passages and no evidence.")
+        if kind and len(settings.columns.texts) > 1:
+            raise InputError(
+                "A run has one row for each id. Give one ", Setting("text_column"), "."
+            )
         screen = Screen(
             any_language=settings.any_language,
             missing=settings.missing,
@@ -61,97 +67,84 @@ class Job:
         )
         self._analysis = Analysis(self.folder.manifest, settings.level, screen)
         self._run = kind(self._analysis) if kind else None
-        self._scored = ScoredRows(self._analysis, settings.per == "passage", settings.evidence)
+        layout = ScoredRows(self._analysis, per_passage, settings.evidence)
         ids = kind.ids if kind else ()
-        expanded = list(map(expand, paths))
-        files = [file for found, _ in expanded for file in found]
+        expanded = [files_of(path, settings.reading) for path in paths]
         self.inputs = Inputs.survey(
             [
-                Source(f.resolve(), name or str(f), settings.reading, settings.columns, ids)
-                for f in files
+                Source(file.resolve(), name or str(file), settings.reading, settings.columns, ids)
+                for files, _ in expanded
+                for file in files
             ]
         )
         self.inputs.notes.extend(note for _, notes in expanded for note in notes)
-        self._scored = replace(self._scored, speakers=self.inputs.with_transcripts)
-        if self.inputs.with_transcripts and settings.per == "text" and not kind:
+        transcripts = any(survey.with_transcripts for survey in self.inputs.surveys)
+        if transcripts and not per_passage and not kind:
             self.inputs.notes.append(remarks.TRANSCRIPTS)
-        self._ids = list(map(Table("The input", self.inputs.columns, iter([])).index, ids))
-        self._several = len(files) > 1
-        self._ours = self._scored.columns + [(scored.SOURCE, str)] * self._several
-        self._names = scored.free_names((name for name, _ in self._ours), self.inputs.columns)
+        self._layout = replace(layout, speakers=transcripts)
+        self._builder = Builder(
+            self.inputs.surveys,
+            self._layout.fields,
+            model_stamp(self.folder),
+            per_passage=per_passage,
+        )
 
     @property
     def rows(self) -> int:
-        return sum(self.inputs.counts)
+        """How many texts there are: one for each row and text column."""
+        return sum(survey.rows * len(survey.texts) for survey in self.inputs.surveys)
+
+    @property
+    def width(self) -> int:
+        return len(self._run.schema if self._run else self._builder.schema)
 
     def table(
-        self, records: Iterable[tuple[Argument, Record]], scorer: Scorer, statuses: Counter[str]
+        self,
+        records: Iterable[tuple[Argument, Entry]],
+        scorer: Scorer,
+        statuses: Counter[str],
+        advance: Callable[[int], None] = lambda _: None,
     ) -> Table:
-        """The output for these records, scored as its rows are read and counted in `statuses`."""
+        """The output for these records, scored as its batches are read.
 
-        notes: list[str] = []
+        Args:
+            records: From `inputs.records`.
+            scorer: The job's model.
+            statuses: Counts each text's status.
+            advance: Is told of each text that is done.
+        """
+        notes: list[Note] = []
 
-        def rows() -> Iterator[Row]:
+        def counted() -> Iterator[Read]:
             foreign: Counter[str] = Counter()
-            for reading, record in read_each(
-                records, self._analysis, scorer, self.settings.evidence
-            ):
-                has_scores = self._scored.per_passage and reading.passages
-                statuses[scored.OK if has_scores else reading.status] += 1
-                if has_scores or reading.status == scored.OK:
+            for read in read_each(records, self._analysis, scorer, self.settings.evidence):
+                reading = read.reading
+                status = OK if self._layout.per_passage and reading.passages else reading.status
+                statuses[status] += 1
+                if status == OK:
                     foreign.update(remarks.foreign_passages(reading))
-                yield from self._rows(reading, record)
+                advance(1)
+                yield read
             notes.extend(remarks.on_passages(foreign))
 
         if self._run:
-            return Table("The run", list(self._run.types), rows(), self._run.types)
-        types = self.inputs.types | {
-            n: t for n, (_, t) in zip(self._names, self._ours, strict=True)
-        }
-        if self._scored.per_passage:
-            types |= dict.fromkeys(self.inputs.text_columns, str)
-        return Table("The scored table", self.inputs.columns + self._names, rows(), types, notes)
+            return self._run.table(counted(), self.inputs.surveys)
+        batches = self._builder.batches(self._layout.rows(counted()))
+        return Table("The scored table", self._builder.schema, batches, notes)
 
-    def sidecar(self) -> scored.Sidecar | None:
+    def sidecar(self) -> Sidecar | None:
         if self._run:
             return None
-        analysis, manifest = self._analysis, self.folder.manifest
-        view = "argument" if self.inputs.with_context else "premise"
-        first, count = 3, len(analysis.names)
-        others = list(zip((name for name, _ in self._ours), self._names, strict=True))
-        model = scored.ModelNote(
-            name=self.folder.path.resolve().name,
-            hash=self.folder.hash,
-            calibrated=manifest.calibrated,
-            base_models=[member.network.base_model for member in self.folder.members()],
-            validated_on=manifest.validated_on,
-            on_valueeval=CHECKSUMS["labels-validation.tsv"] in manifest.data.values(),
-            taxonomy=manifest.taxonomy,
-            rules={level: rule.model_dump() for level, rule in manifest.levels.items()},
-            validation={level: _figures(by, view) for level, by in manifest.validation.items()},
-        )
-        return scored.Sidecar(
+        analysis, builder = self._analysis, self._builder
+        with_context = any(survey.with_context for survey in self.inputs.surveys)
+        return Sidecar(
             axiolens=version("axiolens"),
-            model=model,
+            model=model_note(self.folder, with_context=with_context),
             level=analysis.level.name,
             thresholds=dict(zip(analysis.names, analysis.thresholds.tolist(), strict=True)),
             options={k: v for k, v in asdict(self.settings).items() if k != "model"},
-            text_columns=self.inputs.text_columns,
-            score_columns=self._names[first : first + count],
-            columns=dict(others[:first] + others[first + count :]),
+            text_columns=builder.text_columns,
+            score_columns=builder.score_columns,
+            columns=builder.names,
+            labels=builder.labels,
         )
-
-    def _rows(self, reading: Reading, record: Record) -> Iterator[Row]:
-        if self._run:
-            yield [record.cells[column] for column in self._ids] + self._run.cells(reading.mean)
-            return
-        for passage, added in self._scored.cells(record.number, reading):
-            row = record.cells + added + [record.source] * self._several
-            if passage:  # the whole text on each of its rows would square the table's size
-                row[record.text] = passage.text
-            yield row
-
-
-def _figures(by_view: dict[str, dict[str, Any]], view: str) -> dict[str, Any]:
-    figures = by_view.get(view) or next(iter(by_view.values()))
-    return {key: figures[key] for key in ("arguments", "f1", "mean_f1", "per_value")}

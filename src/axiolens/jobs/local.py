@@ -1,21 +1,22 @@
 """Scoring on this machine. After a kill, only the texts with no saved scores are scored."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import closing, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
 from axiolens.detection.loading import load_scorer
+from axiolens.errors import Note
 from axiolens.files import atomic, sha256
 from axiolens.jobs.job import Job
 from axiolens.jobs.workspace import SCORES, workspace
 from axiolens.models.cache import CachedScorer
 from axiolens.models.scorer import Scorer
 from axiolens.progress import Reporter
-from axiolens.tables.scored import OK, sidecar_path
-from axiolens.tables.table import Row
-from axiolens.tables.writing import write_table
+from axiolens.scored.columns import OK
+from axiolens.scored.sidecar import sidecar_path
+from axiolens.sources.writing import check_size, write_table
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Summary:
     statuses: Counter[str]
     passages_scored: int
     """Without repeats, and without those that an earlier run had saved."""
-    notes: list[str]
+    notes: list[Note]
 
     def describe(self, output: Path | None = None) -> str:
         statuses, into = self.statuses, f" into {output}" if output else ""
@@ -36,10 +37,7 @@ class Summary:
 def run_locally(
     job: Job, output: Path | None, kind: str, reporter: Reporter, threads: int | None = None
 ) -> Summary:
-    if kind == "xlsx":
-        from axiolens.tables.excel import check_row_count
-
-        check_row_count(job.rows)
+    check_size(kind, job.rows, job.width)
     scorer = load_scorer(job.folder, threads)
     if output is None:
         with reporter.bar("Scoring", total=job.rows) as advance:
@@ -68,16 +66,7 @@ def write_scored(
     saved_scores: Path | None = None,
 ) -> Summary:
     statuses: Counter[str] = Counter()
-
-    def watched(rows: Iterator[Row]) -> Iterator[Row]:
-        done = 0
-        for row in rows:
-            advance(statuses.total() - done)
-            done = statuses.total()
-            yield row
-
     with closing(CachedScorer(scorer, saved_scores)) as cached:
-        table = job.table(job.inputs.records(), cached, statuses)
-        table.rows = watched(table.rows)
+        table = job.table(job.inputs.records(), cached, statuses, advance)
         write_table(table, path, kind, for_people=job.settings.layout == "scores")
     return Summary(statuses, cached.scored, table.notes)

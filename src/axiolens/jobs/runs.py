@@ -1,15 +1,20 @@
 """The shared tasks' run files."""
 
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
+import pyarrow as pa
 
 from axiolens.detection.analysis import Analysis
+from axiolens.detection.rows import Read
 from axiolens.errors import InputError
 from axiolens.models.decisions import Floats
-from axiolens.tables.columns import ID
-from axiolens.tables.scored import DECIMALS
-from axiolens.tables.table import Row, Score
+from axiolens.scored.builder import score_field
+from axiolens.scored.columns import DECIMALS
+from axiolens.scored.inputs import Survey
+from axiolens.sources.cells import Row
+from axiolens.sources.columns import ID
+from axiolens.sources.table import Table
 from axiolens.taxonomy import schwartz
 
 _NOT_IN_2024 = "Universalism: objectivity"
@@ -22,7 +27,20 @@ class Run:
 
     def __init__(self, analysis: Analysis) -> None:
         self._thresholds = analysis.thresholds
-        self.types: dict[str, Any] = {ID: str, **dict.fromkeys(analysis.names, int)}
+        self.schema = self._with_ids(pa.field(name, pa.int64()) for name in analysis.names)
+
+    def table(self, reads: Iterable[Read], inputs: Sequence[Survey]) -> Table:
+        ids = [list(map(Table(s.name, s.schema, []).index, self.ids)) for s in inputs]
+
+        def rows() -> Iterator[Row]:
+            for entry, _, reading in reads:
+                cells = [entry.batch.column(c)[entry.offset].as_py() for c in ids[entry.source]]
+                yield cells + self.cells(reading.mean)
+
+        return Table.from_rows("The run", self.schema, rows())
+
+    def _with_ids(self, fields: Iterable[pa.Field]) -> pa.Schema:
+        return pa.schema([*(pa.field(name, pa.string()) for name in self.ids), *fields])
 
     def cells(self, scores: Floats) -> Row:
         return list(map(int, scores >= self._thresholds))
@@ -37,7 +55,7 @@ class Run24(Run):
         names = names_of_2024(analysis.names)
         self._columns = list(map(analysis.names.index, names))
         self._thresholds = analysis.thresholds[self._columns]
-        self.types = dict.fromkeys(self.ids, str) | dict.fromkeys(names, Score)
+        self.schema = self._with_ids(map(score_field, names))
 
     def cells(self, scores: Floats) -> Row:
         return list(centred_on_half(scores[self._columns], self._thresholds).tolist())

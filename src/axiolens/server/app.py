@@ -21,7 +21,8 @@ from axiolens.server.guard import Access, Guard
 from axiolens.server.metrics import Measured, Metrics
 from axiolens.server.page_routes import page_routes
 from axiolens.server.uploads import Uploads
-from axiolens.tables.table import encodable
+from axiolens.server.wording import as_field
+from axiolens.sources.cells import encodable
 
 
 def create_app(
@@ -71,7 +72,7 @@ def create_app(
 
 async def _unprocessable(_: Request, error: Exception) -> Response:
     """One line in plain words. FastAPI's own reply would send the whole input back."""
-    detail = str(error) if isinstance(error, InputError) else ""
+    detail = error.worded(as_field) if isinstance(error, InputError) else ""
     if isinstance(error, RequestValidationError):
         detail = "; ".join(
             f"{'.'.join(map(str, problem['loc'][1:]))[:100] or 'body'}: {problem['msg']}"

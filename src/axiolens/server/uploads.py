@@ -14,17 +14,21 @@ from typing import Any, Literal
 from fastapi import HTTPException
 
 from axiolens.detection import remarks
-from axiolens.errors import AxiolensError, InputError, as_flag, worded
+from axiolens.errors import AxiolensError, InputError, worded
 from axiolens.jobs.job import Job, Settings
 from axiolens.jobs.local import write_scored
 from axiolens.models.folder import ModelFolder
+from axiolens.scored.sidecar import sidecar_path
 from axiolens.server import limits
 from axiolens.server.admission import busy
 from axiolens.server.engine import Engine
-from axiolens.tables.columns import ColumnNames, TextColumns
-from axiolens.tables.reading import FORMATS, ReadOptions, format_of, read_table
-from axiolens.tables.scored import sidecar_path
-from axiolens.tables.writing import FORMATS as OUTPUT_FORMATS
+from axiolens.server.wording import as_field
+from axiolens.sources.columns import TextColumns
+from axiolens.sources.formats import READABLE, format_of
+from axiolens.sources.options import ColumnNames, ReadOptions
+from axiolens.sources.reading import read_table
+
+_KEPT_FORMATS = ("csv", "tsv", "jsonl", "xlsx", "parquet")  # others come back as CSV
 
 
 @dataclass
@@ -46,7 +50,7 @@ class Upload:
 
     @property
     def kind(self) -> str:
-        return self.options.format if self.options.format in OUTPUT_FORMATS else "csv"
+        return self.options.format if self.options.format in _KEPT_FORMATS else "csv"
 
     @property
     def results(self) -> Path:
@@ -68,7 +72,8 @@ class Upload:
         """The columns to choose from, and the text's if that is plain."""
         table, text = read_table(self.source, self.options, name=self.name), None
         with suppress(InputError):
-            text = table.columns[TextColumns.find(table).text]
+            found = TextColumns.find(table)
+            text = table.columns[found.text] if found.table is table else None
         return {"columns": [name for name in table.columns if name.strip()], "text_column": text}
 
     def advance(self, rows: int) -> None:
@@ -85,8 +90,8 @@ class Uploads:
         self._uploads: dict[str, Upload] = {}
 
     def add(self, name: str, encoding: str | None, sheet: str | None) -> tuple[str, Upload]:
-        if (kind := format_of(Path(name))) not in FORMATS:
-            raise InputError(f"{name} is not a CSV, TSV, xlsx, Parquet, JSON Lines or text file.")
+        if (kind := format_of(Path(name))) not in READABLE:
+            raise InputError(f"{name} is not one of these formats: {', '.join(READABLE)}.")
         self.drop_old()
         if len(self._uploads) >= limits.TABLES:
             raise busy()
@@ -137,7 +142,7 @@ class Uploads:
             self._score(upload, text_column)
             self._report(upload, group_column)
         except AxiolensError as error:
-            upload.error = str(error).replace(str(upload.scored), upload.name)
+            upload.error = error.worded(as_field).replace(str(upload.scored), upload.name)
         except Exception as error:
             upload.error = "The server could not finish this table."
             if upload.state != "dropped":  # the message itself might quote a text
@@ -160,7 +165,7 @@ class Uploads:
             sidecar_path(upload.scored).write_bytes(sidecar.to_bytes())
         draft.replace(upload.scored)
         notes = [*job.inputs.notes, *summary.notes, *remarks.on_statuses(summary.statuses)]
-        upload.notes += [summary.describe(), *(worded(note, as_flag) for note in notes)]
+        upload.notes += [summary.describe(), *(worded(note, as_field) for note in notes)]
 
     def _report(self, upload: Upload, group_column: str | None) -> None:
         from axiolens import study
@@ -171,7 +176,7 @@ class Uploads:
         profile = study.profile(source, study.Question(by=(group_column,) if group_column else ()))
         report = render_report(profile)
         upload.report.write_bytes(report.encode(errors="backslashreplace"))
-        upload.notes += map(str, profile.warnings)
+        upload.notes += (worded(note, as_field) for note in profile.warnings)
 
 
 def _remove(folder: Path) -> None:

@@ -1,6 +1,5 @@
 """Which columns of a user's table hold the text."""
 
-from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Self
@@ -121,10 +120,11 @@ def _context(table: Table, names: ColumnNames) -> tuple[int | None, int | None]:
         )
     if stance is None or names.stance or names.conclusion:
         return conclusion, stance
-    stances = Counter(cell for b in table.batches for cell in _known(texts_of(b.column(stance))))
-    unknown = [cell for cell in stances if not _is_stance(cell)]
-    # A few among many are slips of the pen, which reading the rows will point to.
-    if 10 * sum(stances[cell] for cell in unknown) > stances.total() - stances[""]:
+    stances = {cell for b in table.batches for cell in _known(texts_of(b.column(stance)))} - {""}
+    unknown = sorted(cell for cell in stances if not _is_stance(cell))
+    # Among premises with stances, another word is a slip, which reading the rows will point to.
+    slips = table.find("premise") is not None and len(unknown) < len(stances)
+    if unknown and not slips:
         table.note(_texts_alone(table, unknown))
         return None, None
     return conclusion, stance

@@ -76,7 +76,7 @@ def _ranks(kind: object) -> str:
     return json.dumps({cell_text(level): i for i, level in enumerate(kind.categories, 1)})
 
 
-def _column(series: nw.Series[Any]) -> Any:
+def _column(series: Any) -> Any:
     try:
         column = series.to_arrow()
         if series.dtype != nw.Object and not isinstance(column.type, pa.BaseExtensionType):

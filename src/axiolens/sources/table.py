@@ -7,7 +7,7 @@ from typing import Self
 import pyarrow as pa
 
 from axiolens.errors import InputError, Note, suggestion
-from axiolens.sources.arrays import LABEL, array_of, said
+from axiolens.sources.arrays import LABEL, CellTypes, array_of, said
 from axiolens.sources.cells import Row, encodable
 from axiolens.taxonomy import name_key
 
@@ -63,6 +63,12 @@ class Table:
         schema: pa.Schema = columns
         batches = Repeatable(lambda: batches_of(rows() if callable(rows) else rows, schema))
         return cls(name, schema, batches)
+
+    @classmethod
+    def from_cells(cls, name: str, columns: Sequence[str], rows: Sequence[Row]) -> Self:
+        """The same for a few rows, with each column's type taken from its cells."""
+        fields = (CellTypes().add(row[at] for row in rows).field(c) for at, c in enumerate(columns))
+        return cls.from_rows(name, pa.schema(fields), rows)
 
     @property
     def labels(self) -> dict[str, str]:

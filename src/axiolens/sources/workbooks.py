@@ -2,7 +2,7 @@
 
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -20,7 +20,7 @@ from axiolens.sources.cells import Row, filled
 from axiolens.sources.formats import CODEBOOK_SHEET, unreadable
 from axiolens.sources.header import SAMPLE_ROWS, find_header
 from axiolens.sources.options import ReadOptions
-from axiolens.sources.sheet_facts import Cell, SheetFacts, facts_of
+from axiolens.sources.sheet_facts import SheetFacts, facts_of
 from axiolens.sources.table import BATCH_ROWS, Table, batches_of
 from axiolens.taxonomy import name_key
 
@@ -57,8 +57,8 @@ def read_workbook(path: Path, name: str, options: ReadOptions, expected: Sequenc
     columns = zip(types, header.names + blanks, header.labels + blanks, strict=True)
     schema = pa.schema(saying(found.field(n), LABEL, label) for found, n, label in columns)
     notes = header.notes + sheet.notes()
-    rows = _padded(islice(sheet.rows(), header.end, None), len(types))
-    return Table(name, schema, list(batches_of(rows, schema)), notes)
+    whole = _padded(islice(sheet.rows(), header.end, None), len(types))
+    return Table(name, schema, list(batches_of(whole, schema)), notes)
 
 
 class _Sheet:
@@ -133,7 +133,7 @@ class _Sheet:
         return cell
 
 
-def _padded(rows: Any, width: int) -> Iterator[Row]:
+def _padded(rows: Iterable[Row], width: int) -> Iterator[Row]:
     return (row + [None] * (width - len(row)) for row in rows)
 
 

@@ -10,7 +10,7 @@ from axiolens.datasets.own_labels import read_own_labels
 from axiolens.datasets.valueeval import read_split
 from axiolens.errors import InputError, listing
 from axiolens.progress import Reporter
-from axiolens.tables.reading import ReadOptions
+from axiolens.sources.options import ReadOptions
 from axiolens.taxonomy import Taxonomy, read_taxonomy, schwartz
 from axiolens.training.recipe import Recipe
 

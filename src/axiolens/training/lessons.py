@@ -12,8 +12,9 @@ from axiolens.models.folder import ModelFolder
 from axiolens.models.layouts import Layout
 from axiolens.models.scorer import MeanScorer
 from axiolens.progress import Reporter
-from axiolens.tables.columns import ColumnNames, TextColumns
-from axiolens.tables.reading import read_table
+from axiolens.sources.columns import TextColumns
+from axiolens.sources.options import ColumnNames
+from axiolens.sources.reading import read_table
 from axiolens.taxonomy import Level
 from axiolens.texts.passages import passages_of
 from axiolens.texts.screening import Screen
@@ -90,8 +91,8 @@ def unlabelled(settings: Distil, splits: Splits, reporter: Reporter) -> list[Arg
         names = ColumnNames(text=settings.text_column)
         table = read_table(Path(source), expected=names.given)
         columns = TextColumns.find(table, names)
-        for number, row in enumerate(table.rows, 1):
-            passages |= dict.fromkeys(_examples_in(columns.argument(row, number)))
+        for argument in columns.all_arguments():
+            passages |= dict.fromkeys(_examples_in(argument))
     labelled = {a.premise for part in (splits.held_out, splits.selection) for a in part.arguments}
     kept = [argument for argument in passages if argument.premise not in labelled]
     if settings.limit:

@@ -15,8 +15,8 @@ from axiolens.files import atomic
 from axiolens.overwriting import check_folder
 from axiolens.progress import Reporter
 from axiolens.reports.model_charts import trials_chart
-from axiolens.tables.table import Table
-from axiolens.tables.writing import save_table
+from axiolens.sources.table import Table
+from axiolens.sources.writing import save_table
 from axiolens.training.checkpoint import remove_checkpoint
 from axiolens.training.data import Splits, read_splits
 from axiolens.training.experiment import Experiment, data_hashes
@@ -175,4 +175,4 @@ def _table(outcomes: list[Outcome], finalists: list[Outcome]) -> Table:
         for o in outcomes
     ]
     columns = ["phase", "trial", "state", "score", "epochs", *keys, "model"]
-    return Table("The trials", columns, iter(rows))
+    return Table.from_cells("The trials", columns, rows)

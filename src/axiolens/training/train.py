@@ -15,7 +15,7 @@ from axiolens.models.manifest import Manifest
 from axiolens.models.scorer import MeanScorer
 from axiolens.overwriting import check_folder
 from axiolens.progress import Reporter
-from axiolens.tables.reading import ReadOptions
+from axiolens.sources.options import ReadOptions
 from axiolens.taxonomy import Taxonomy, read_taxonomy, schwartz
 from axiolens.training.assess import Assessment, assess
 from axiolens.training.card import write_card

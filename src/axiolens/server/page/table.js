@@ -6,11 +6,8 @@ let table; // the upload on show; replies about an earlier one are ignored
 
 function say(status, error = "") {
   element("table-status").textContent = status;
-  // The server's messages name the command's flags. Here those are fields.
-  element("table-error").textContent = error.replace(/--(sheet|encoding)/, (_, field) => {
-    element("file-options").open = true;
-    return `the field “${field}”`;
-  });
+  element("table-error").textContent = error;
+  if (error.includes("the field “")) element("file-options").open = true;
 }
 
 function offer(parts) {
