@@ -7,16 +7,16 @@ task that Ray runs twice doubles nothing, and a job that is run again skips the 
 import json
 import pickle
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from axiolens.detection.analysis import in_chunks
 from axiolens.detection.loading import can_use_gpu, load_scorer
+from axiolens.detection.remarks import on_passages
 from axiolens.errors import AxiolensError, InputError
 from axiolens.files import atomic, publish_folder
-from axiolens.jobs.job import Job
+from axiolens.jobs.job import Job, Tally
 from axiolens.jobs.local import Summary
 from axiolens.jobs.ray_connection import connected
 from axiolens.jobs.workspace import COUNTS, SHARDS, workspace
@@ -45,7 +45,9 @@ def run_on_ray(
         counts.mkdir(exist_ok=True)
         scored = 0
         try:
-            with reporter.bar("Scoring", total=job.rows, done=_tally(folder).total()) as advance:
+            with reporter.bar(
+                "Scoring", total=job.rows, done=_tally(folder).statuses.total()
+            ) as advance:
                 for done in _pipeline(ray, job, folder).iter_rows():
                     advance(int(done["rows"]))
                     scored += int(done["scored"])
@@ -54,7 +56,8 @@ def run_on_ray(
                 "The job failed on Ray. Every node needs axiolens, and the inputs, the model and "
                 f"the output's folder at the same paths. ({str(error).strip().splitlines()[-1]})"
             ) from error
-        if (statuses := _tally(folder)).total() != job.rows:
+        tally = _tally(folder)
+        if (statuses := tally.statuses).total() != job.rows:
             raise AxiolensError(
                 f"{statuses.total():,} of {job.rows:,} rows reached {folder}. Check that all nodes "
                 "share that folder, and that the inputs did not change."
@@ -62,7 +65,7 @@ def run_on_ray(
         if sidecar := job.sidecar():
             (shards / SHARDS_SIDECAR).write_bytes(sidecar.to_bytes())
         publish_folder(shards, output, earlier)
-    return Summary(statuses, scored, [])
+    return Summary(statuses, scored, [*on_passages(tally.foreign)])
 
 
 def _shard_names(folder: Path) -> list[str]:
@@ -124,18 +127,19 @@ class _ShardWriter:
         # SQLite wants the thread that will use it, and Ray calls on another than it builds on.
         cached = self._cached = self._cached or CachedScorer(self._scorer, None)
         for name, records in zip(batch["name"], batch["records"], strict=True):
-            statuses: Counter[str] = Counter()
-            before = cached.scored
+            tally, before = Tally(), cached.scored
             with atomic(self._folder / SHARDS / f"{name}.parquet", self._folder) as draft:
-                write_parquet(self._job.table(pickle.loads(records), cached, statuses), draft)
-                with atomic(self._folder / COUNTS / f"{name}.json", self._folder) as tally:
-                    tally.write_text(json.dumps(statuses), encoding="utf-8")
-            yield {"rows": [statuses.total()], "scored": [cached.scored - before]}
+                write_parquet(self._job.table(pickle.loads(records), cached, tally), draft)
+                with atomic(self._folder / COUNTS / f"{name}.json", self._folder) as counts:
+                    counts.write_text(json.dumps(vars(tally)), encoding="utf-8")
+            yield {"rows": [tally.statuses.total()], "scored": [cached.scored - before]}
 
 
-def _tally(folder: Path) -> Counter[str]:
-    """The statuses in all finished shards."""
-    statuses: Counter[str] = Counter()
+def _tally(folder: Path) -> Tally:
+    """Of all finished shards."""
+    tally = Tally()
     for shard in (folder / SHARDS).glob("part-*.parquet"):
-        statuses.update(json.loads((folder / COUNTS / f"{shard.stem}.json").read_bytes()))
-    return statuses
+        counts = json.loads((folder / COUNTS / f"{shard.stem}.json").read_bytes())
+        tally.statuses.update(counts["statuses"])
+        tally.foreign.update(counts["foreign"])
+    return tally

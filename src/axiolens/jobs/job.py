@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from importlib.metadata import version
 from pathlib import Path
 from typing import Literal
@@ -11,7 +11,7 @@ from axiolens.argument import Argument
 from axiolens.detection import remarks
 from axiolens.detection.analysis import Analysis, Evidence
 from axiolens.detection.rows import Read, ScoredRows, read_each
-from axiolens.errors import InputError, Note, Setting
+from axiolens.errors import InputError, Setting
 from axiolens.jobs.inputs import Inputs, Source
 from axiolens.jobs.runs import RUNS
 from axiolens.models.folder import DEFAULT, ModelFolder
@@ -39,6 +39,14 @@ class Settings:
     score_non_answers: bool = False
     columns: ColumnNames = ColumnNames()  # noqa: RUF009 (frozen)
     reading: ReadOptions = ReadOptions()  # noqa: RUF009
+
+
+@dataclass
+class Tally:
+    statuses: Counter[str] = field(default_factory=Counter)
+    """Of the texts."""
+    foreign: Counter[str] = field(default_factory=Counter)
+    """Of the passages in other languages that stand beside scored ones."""
 
 
 class Job:
@@ -102,7 +110,7 @@ class Job:
         self,
         records: Iterable[tuple[Argument, Entry]],
         scorer: Scorer,
-        statuses: Counter[str],
+        tally: Tally,
         advance: Callable[[int], None] = lambda _: None,
     ) -> Table:
         """The output for these records, scored as its batches are read.
@@ -110,27 +118,24 @@ class Job:
         Args:
             records: From `inputs.records`.
             scorer: The job's model.
-            statuses: Counts each text's status.
+            tally: Counts each text's status.
             advance: Is told of each text that is done.
         """
-        notes: list[Note] = []
 
         def counted() -> Iterator[Read]:
-            foreign: Counter[str] = Counter()
             for read in read_each(records, self._analysis, scorer, self.settings.evidence):
                 reading = read.reading
                 status = OK if self._layout.per_passage and reading.passages else reading.status
-                statuses[status] += 1
+                tally.statuses[status] += 1
                 if status == OK:
-                    foreign.update(remarks.foreign_passages(reading))
+                    tally.foreign.update(remarks.foreign_passages(reading))
                 advance(1)
                 yield read
-            notes.extend(remarks.on_passages(foreign))
 
         if self._run:
             return self._run.table(counted(), self.inputs.surveys)
         batches = self._builder.batches(self._layout.rows(counted()))
-        return Table("The scored table", self._builder.schema, batches, notes)
+        return Table("The scored table", self._builder.schema, batches)
 
     def sidecar(self) -> Sidecar | None:
         if self._run:

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from axiolens.detection.loading import load_scorer
+from axiolens.detection.remarks import on_passages
 from axiolens.errors import Note
 from axiolens.files import atomic, sha256
-from axiolens.jobs.job import Job
+from axiolens.jobs.job import Job, Tally
 from axiolens.jobs.workspace import SCORES, workspace
 from axiolens.models.cache import CachedScorer
 from axiolens.models.scorer import Scorer
@@ -65,8 +66,8 @@ def write_scored(
     advance: Callable[[int], None],
     saved_scores: Path | None = None,
 ) -> Summary:
-    statuses: Counter[str] = Counter()
+    tally = Tally()
     with closing(CachedScorer(scorer, saved_scores)) as cached:
-        table = job.table(job.inputs.records(), cached, statuses, advance)
+        table = job.table(job.inputs.records(), cached, tally, advance)
         write_table(table, path, kind, for_people=job.settings.layout == "scores")
-    return Summary(statuses, cached.scored, table.notes)
+    return Summary(tally.statuses, cached.scored, [*table.notes, *on_passages(tally.foreign)])

@@ -1,1 +1,0 @@
-"""Users' tables, scored tables and the shared task's files."""
