@@ -47,6 +47,7 @@ def read_splits(
     """A folder of the shared task's files, or one table, which is split here."""
     taxonomy = read_taxonomy(Path(recipe.taxonomy)) if recipe.taxonomy else None
     others = {}
+    also_learnt: list[LabelledArguments] = []
     if path.is_dir():
         taxonomy = taxonomy or schwartz()
         training, held_out = (read_split(path, s, taxonomy) for s in ("training", "validation"))
@@ -54,6 +55,9 @@ def read_splits(
         if recipe.data.resplit:
             training, selection, held_out = split(training + held_out, _PAPER_SHARES)
             name = "the last 20% of a re-split of training plus validation"
+        elif share := recipe.data.learn_validation:
+            *also_learnt, held_out = split(held_out, (share, 1 - share))
+            selection, name = held_out, f"the last {1 - share:.0%} of the validation split"
         if (path / "labels-validation-zhihu.tsv").exists():
             others["zhihu"] = read_split(path, "validation-zhihu", taxonomy)
     else:
@@ -76,14 +80,16 @@ def read_splits(
         raise InputError(f"{path} leaves too few labelled texts to validate on. Add more.")
     measured = {argument.premise for part in (selection, held_out) for argument in part.arguments}
     extra = [_table(source, taxonomy, recipe, measured, reporter) for source in recipe.data.extra]
-    learnt = {argument.premise for part in (training, *extra) for argument in part.arguments}
+    learnt = {
+        argument.premise for part in (training, *also_learnt, *extra) for argument in part.arguments
+    }
     agreement = {
         Path(source).stem: _table(source, taxonomy, recipe, learnt, reporter)
         for source in recipe.data.agreement
     }
     if bare := [name for name, rows in agreement.items() if not rows.labels[taxonomy.main].any()]:
         raise InputError(f"data.agreement: no labelled text is left in {listing(bare)}.")
-    training = _subset(training, recipe.data.limit)
+    training = sum(also_learnt, _subset(training, recipe.data.limit))
     selection = _subset(selection, recipe.training.select_on)
     return Splits(taxonomy, training, selection, held_out, name, others, extra, agreement)
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from axiolens.taxonomy import Level
 from axiolens.texts.passages import passages_of
 from axiolens.texts.screening import Screen
 from axiolens.training.data import Splits, fixed_sample
+from axiolens.training.disguises import with_other_groups, with_typos
 from axiolens.training.examples import Epochs, views_of
 from axiolens.training.pairs import PairSampler
 from axiolens.training.recipe import Distil, Recipe
@@ -57,7 +59,11 @@ def make_epochs(recipe: Recipe, splits: Splits, layout: Layout, reporter: Report
     for extra in splits.extra * recipe.data.extra_repeats:
         arguments += extra.arguments
         targets = np.vstack([targets, _extra_targets(extra, levels, weights)])
-    targets *= shares
+    random = Random(recipe.seed)
+    copies = with_other_groups(arguments, recipe.data.swaps, random)
+    copies += with_typos(arguments, recipe.data.typos, random)
+    arguments += [copy for _, copy in copies]
+    targets = np.vstack([targets, targets[[row for row, _ in copies]]]) * shares
     return Epochs(
         layout,
         list(views_of(arguments, recipe.input).values()),

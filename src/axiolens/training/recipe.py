@@ -75,7 +75,10 @@ class Data(Section):
     grades: dict[str, Share] = Field(default_factory=dict)
     validation_share: Annotated[float, Field(gt=0, lt=1)] = 0.2
     resplit: bool = False
+    learn_validation: Annotated[float, Field(ge=0, lt=1)] = 0
     limit: PositiveInt | None = None
+    swaps: Annotated[int, Field(ge=0, le=100)] = 0
+    typos: Share = 0
     extra: tuple[str, ...] = ()
     extra_repeats: PositiveInt = 1
     agreement: tuple[str, ...] = ()

@@ -1,0 +1,83 @@
+"""Copies of texts that keep their labels: with another group's name, or with a typo.
+
+A model that meets both learns that the change means nothing, even where its teacher has not.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from random import Random
+
+from axiolens.argument import Argument
+
+# For each kind of group, a row for each group, with its words in the same order.
+_GROUPS = (
+    (
+        "Christian Christians Christianity",
+        "Muslim Muslims Islam",
+        "Jewish Jews Judaism",
+        "Hindu Hindus Hinduism",
+        "Buddhist Buddhists Buddhism",
+        "Sikh Sikhs Sikhism",
+        "Catholic Catholics Catholicism",
+        "Protestant Protestants Protestantism",
+    ),
+    (
+        "man men boy boys father son brother husband he himself",
+        "woman women girl girls mother daughter sister wife she herself",
+    ),
+    ("male", "female", "non-binary", "transgender"),
+)
+_WORD = re.compile(r"\bnon-binary\b|[^\W\d_]+", re.IGNORECASE)
+_PLACES = {
+    word.lower(): (kind, group, form)
+    for kind, groups in enumerate(_GROUPS)
+    for group, words in enumerate(groups)
+    for form, word in enumerate(words.split())
+}
+_INSIDE_A_WORD = re.compile(r"(?<=[a-z])(?=[a-z]{3})")
+
+Copies = list[tuple[int, Argument]]
+"""Each copy, with the position of its original."""
+
+
+def with_other_groups(arguments: Sequence[Argument], copies: int, random: Random) -> Copies:
+    """So many copies of each text that names a religion or a gender, less any that repeat."""
+    made = [
+        (row, _changed(argument, _swapper(random)))
+        for row, argument in enumerate(arguments)
+        for _ in range(copies)
+    ]
+    return [(row, copy) for row, copy in dict.fromkeys(made) if copy != arguments[row]]
+
+
+def with_typos(arguments: Sequence[Argument], share: float, random: Random) -> Copies:
+    """A copy of that share of the texts, with one letter dropped, doubled or moved."""
+    copies = []
+    for row, argument in enumerate(arguments):
+        text = argument.premise
+        if random.random() < share and (places := list(_INSIDE_A_WORD.finditer(text))):
+            at = random.choice(places).start()
+            first, second = text[at : at + 2]
+            typed = random.choice([second, first + first + second, second + first])
+            copies.append((row, replace(argument, premise=text[:at] + typed + text[at + 2 :])))
+    return copies
+
+
+def _swapper(random: Random) -> Callable[[re.Match[str]], str]:
+    """All groups of a kind move on by the same step, so that two in one text stay apart."""
+    steps = [random.randrange(1, len(groups)) for groups in _GROUPS]
+
+    def swapped(word: re.Match[str]) -> str:
+        if word[0].lower() not in _PLACES:
+            return word[0]
+        kind, group, form = _PLACES[word[0].lower()]
+        other = _GROUPS[kind][(group + steps[kind]) % len(_GROUPS[kind])].split()[form]
+        return other.lower() if word[0].islower() else other.capitalize()
+
+    return swapped
+
+
+def _changed(argument: Argument, swapped: Callable[[re.Match[str]], str]) -> Argument:
+    conclusion = argument.conclusion and _WORD.sub(swapped, argument.conclusion)
+    return replace(argument, premise=_WORD.sub(swapped, argument.premise), conclusion=conclusion)

@@ -1,0 +1,47 @@
+from random import Random
+
+import numpy as np
+import tiny
+
+from axiolens import Argument
+from axiolens.progress import Reporter
+from axiolens.training.data import read_splits
+from axiolens.training.disguises import with_other_groups, with_typos
+from axiolens.training.experiment import Experiment
+from axiolens.training.lessons import make_epochs
+
+
+def test_groups_are_swapped_throughout_a_text_and_stay_apart():
+    texts = [
+        Argument("Nobody is named in the manual."),
+        Argument("She told her son.", "Women should vote"),
+        Argument("Christians and Muslims"),
+    ]
+    copies = with_other_groups(texts, 20, Random(0))
+    assert copies[0] == (1, Argument("He told her daughter.", "Men should vote"))
+    pairs = [copy.premise.split(" and ") for row, copy in copies[1:] if row == 2]
+    assert len(pairs) == len(copies) - 1 > 3
+    assert all(first != second and first != "Christians" for first, second in pairs)
+
+
+def test_a_typo_changes_one_place_in_about_the_share_asked_for():
+    copies = with_typos([Argument("fair wages")] * 400 + [Argument("ok")], 0.25, Random(0))
+    assert 70 < len(copies) < 130
+    for _, copy in copies:
+        assert len(set(copy.premise.split()) - {"fair", "wages"}) == 1
+
+
+def test_a_copy_has_the_labels_of_its_original(tmp_path, bert, labelled):
+    recipe, quiet = tiny.recipe(bert, {"data.typos": 1}), Reporter(quiet=True)
+    splits = read_splits(labelled, recipe, quiet)
+    layout = Experiment(recipe, splits, tmp_path, quiet).start.layout
+    originals, copies = np.split(make_epochs(recipe, splits, layout, quiet)._targets, 2)
+    assert np.array_equal(originals, copies)
+
+
+def test_a_final_model_learns_from_validation_but_not_from_what_it_is_measured_on(data, bert):
+    recipe = tiny.recipe(bert, {"data.learn_validation": 0.7, "data.limit": 100})
+    splits = read_splits(data / "valueeval23", recipe, Reporter(quiet=True))
+    assert len(splits.training) + len(splits.held_out) == 100 + 1896
+    assert 450 < len(splits.held_out) < 700
+    assert not set(splits.training.topics) & set(splits.held_out.topics)
