@@ -42,7 +42,8 @@ def overhead(path, output):
         return found
 
     OnnxScorer.logits = clocked
-    whole = timed(lambda: run_locally(Job([path], Settings()), output, "csv", Reporter(quiet=True)))
+    kind, quiet = output.suffix[1:], Reporter(quiet=True)
+    whole = timed(lambda: run_locally(Job([path], Settings()), output, kind, quiet))
     OnnxScorer.logits = logits
     return whole / sum(inside) - 1
 

@@ -102,7 +102,8 @@ def corpus(rows):
     column = TextColumns.find(table).text
     texts = sorted({row[column] for row in table.rows()})
     random.Random(0).shuffle(texts)
-    return [texts[i % len(texts)] + " " * (i // len(texts)) + "." for i in range(rows)]
+    # Spacing would not do to make them differ, since it is tidied away.
+    return [texts[i % len(texts)] + " too" * (i // len(texts)) + "." for i in range(rows)]
 
 
 def write_corpus(path, rows):

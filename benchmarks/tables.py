@@ -128,6 +128,20 @@ def scale():
     )
 
 
+def formats():
+    if not (RESULTS / "formats").is_dir():
+        return "`python benchmarks/formats.py` measures this."
+    found = result("formats")
+    shares = ", ".join(f"{share:.0%} for {kind}" for kind, share in found["overhead"].items())
+    memory = found["megabytes"]
+    header = ["Format", *(f"{int(rows):,} rows" for rows in memory["csv"])]
+    rows = [[kind, *(f"{mb:.0f} MB" for mb in sizes.values())] for kind, sizes in memory.items()]
+    return (
+        f"{table(header, rows)}\n\nOn {found['timed_rows']:,} short texts, all that is done around "
+        f"the model adds this to its time: {shares}.\n\n{method('formats')}"
+    )
+
+
 def serving():
     found = result("serving")
     server, offline, load = found["server"], found["offline"], found["overload"]
@@ -263,7 +277,7 @@ def speeches():
 
 PARTS = [
     *(headline, accuracy, leads, validation, behaviour, evidence, coded_sample, speeches),
-    *(speed, throughput, scale, serving, slow_clients),
+    *(speed, throughput, scale, formats, serving, slow_clients),
     *(table_1, ablations, own_values, nli_search, nli_speed),
 ]
 

@@ -80,6 +80,7 @@ def test_a_byte_order_mark_outranks_a_named_encoding(tmp_path):
         ("t.csv", 'text;side\n"Open;Left\nSure;Right\nOnly 3";Left\n', "would merge rows"),
         ("t.tsv", 'id\ttext\n1\t"One.\n2\tTwo."\n3\tThree.\n', "would merge rows"),
         ("t.csv", "id,text\n1,fine\n2,well\n3,one, two\n", "line 4: 3 cells"),
+        ("t.csv", "id,Q1\n1,Yes, we can\n2,No, never\n3,Well, so so\n", "line 2: 3 cells"),
         ("t.csv", "", "is empty"),
         ("t.csv", CLEAN.encode("utf-16-le"), "encoding='utf-16-le'"),
         ("t.csv", b"PK\x03\x04\x14\x00\x06\x00\xff\xfe", "not a text file: it is a zip archive"),
@@ -105,6 +106,10 @@ def test_a_bad_file_gets_its_cause(tmp_path, name, content, cause):
 )
 def test_a_quoted_text_of_several_lines_is_one_row(tmp_path, cell):
     assert rows(tmp_path, f'id,text\n1,"{cell}"\n2,No\n') == [["1", cell], ["2", "No"]]
+
+
+def test_a_stray_nul_does_not_make_a_file_binary(tmp_path):
+    assert rows(tmp_path, "id,text\n1,Parks\0\n") == [["1", "Parks\0"]]
 
 
 def test_one_column_keeps_its_commas(tmp_path):

@@ -126,3 +126,13 @@ def test_a_header_may_name_years(saved):
 )
 def test_a_title_that_is_nearly_as_wide_as_the_table(saved, rows):
     assert list(saved(rows).rows()) == rows[2:]
+
+
+def test_a_long_name_beside_a_column_of_labels_is_a_header(saved):
+    header = ["Side", "The most pressing matter in the town today"]
+    assert saved([header, *zip("LRLR", ANSWERS, strict=True)]).columns == header
+
+
+def test_a_surveys_own_words_further_down_are_data(saved):
+    data = [[f"item {n}", "Open-Ended Response" if n == "c" else "Choice", "x"] for n in "abcd"]
+    assert list(saved([["item", "kind", "text"], *data]).rows()) == data

@@ -36,8 +36,7 @@ def read_delimited(
 
     first = _first_rows(records())
     check_width(name, max(map(len, first), default=0))
-    if first and _has_row_names(first, quoted=sample[0][0] == '"', separator=separator):
-        first[0].insert(0, "")
+    _name_row_names(first, sample, separator)
     header = find_header(name, first, expected, options.header_rows)
     width = len(header.names)
     header_rows = first[: header.end][-3:] if width > 1 else []
@@ -71,10 +70,13 @@ def holds_a_table(path: Path, name: str, options: ReadOptions, expected: Sequenc
     separator = _find_separator(sample, "\t", expected)
     rows = _parsed(sample, separator)
     rows = rows[header_position(rows, expected) :] if rows else []
-    if len(rows) < 2 or len(rows[0]) < 2 or _share_fitting(rows) < 0.9:
+    if len(rows) < 2 or len(rows[0]) < 2:
         return False
     names = rows[0]
-    if separator == " " or any(names_a_column(cell, expected) for cell in names):
+    known = any(names_a_column(cell, expected) for cell in names)
+    if _share_fitting(rows) < (0.5 if known else 0.9):
+        return False
+    if separator == " " or known:
         return all(len(cell.split()) <= 3 for cell in names) or separator == "\t"
     speakers = any(row[0] == names[0] for row in rows[1:]) or names[0].endswith(":")
     short = all(0 < len(cell.split()) <= 3 for cell in names)
@@ -105,8 +107,7 @@ def _parsed(sample: list[str], separator: str) -> list[list[str]]:
     with suppress(InputError):  # a wrong separator, or the sample ends inside a quoted cell
         for _, cells in read_records("", sample, separator):
             rows.append(cells)
-    if rows and _has_row_names(rows, quoted=sample[0][0] == '"', separator=separator):
-        rows[0].insert(0, "")
+    _name_row_names(rows, sample, separator)
     return rows
 
 
@@ -126,7 +127,10 @@ def _find_separator(sample: list[str], usual: str, expected: Sequence[str]) -> s
         prose = not known and all(cell[:1] == " " for row in rows for cell in row[1:])
         if len(rows[0]) == 1 or (prose and len(" ".join(rows[0]).split()) > 2 * len(rows[0])):
             return False, -1, False
-        return known, _share_fitting(rows), separator == usual
+        share = _share_fitting(rows)
+        if separator == usual and not any(cell[:1] == " " for cell in rows[0]):
+            share = max(share, 0.6)  # rows that do not fit then get their error, not one column
+        return known, share, separator == usual
 
     return max(ONE_COLUMN + _SEPARATORS, key=fit)
 
@@ -136,14 +140,15 @@ def _share_fitting(rows: list[list[str]]) -> float:
     return sum(len(row) >= width and not any(row[width:]) for row in rows) / len(rows)
 
 
-def _has_row_names(rows: list[list[str]], *, quoted: bool, separator: str) -> bool:
-    """R's write.table gives every row a name, and the header no cell above these."""
-    header, *data = rows
-    return (
-        (quoted or separator == "\t")
+def _name_row_names(rows: list[list[str]], sample: list[str], separator: str) -> None:
+    """R's write.table gives every row a name, and the header no cell above these: add that cell."""
+    known = (at for at, row in enumerate(rows[:10]) if any(map(names_a_column, row)))
+    header, *data = rows[next(known, 0) :] or [[]]
+    if (
+        (separator == "\t" or any(line.startswith('"') for line in sample))
         and all(len(row) == len(header) + 1 for row in data)
         and any(row[-1] for row in data)
         and len({row[0] for row in data}) == len(data)
-        and not any(names_a_column(cell) for cell in data[0])
         and (len(header) > 1 or data[0][0].isdigit())
-    )
+    ):
+        header.insert(0, "")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 from typing import Any
 
 from axiolens.errors import InputError, Message, Note, Setting
@@ -111,6 +111,8 @@ def header_position(rows: Sequence[Sequence[Any]], expected: Sequence[str] = ())
 
 def _survey_header(grid: Grid) -> tuple[int, int] | None:
     """The start and height of the header that Qualtrics or SurveyMonkey writes."""
+    fullest = max(map(filled, grid))
+    title = len(list(takewhile(lambda row: filled(row) < min(3, fullest), grid[:_MOST_TITLE_ROWS])))
     top = range(1, min(len(grid), _MOST_TITLE_ROWS + 3))
     for at in top:
         if any(map(_QUALTRICS_IDS.match, grid[at])):
@@ -118,12 +120,16 @@ def _survey_header(grid: Grid) -> tuple[int, int] | None:
             return at + 1 - count, count
     for at in top:
         above, row = grid[at - 1], grid[at]
+        # Over the respondent's id, SurveyMonkey's second row is blank.
+        if _SURVEYMONKEY_LABELS[0] in row and not row[0] and above[0]:
+            return at - 1, 2
+        if at > title + 1:  # further down, the words below would be data
+            continue
         labelled = _QUALTRICS_LABELS & set(map(name_key, row)) and filled(above) >= filled(row)
         if labelled and above != row and not any(map(_FIGURE.fullmatch, above)):
             return at - 1, 2
-        # Over the respondent's id, SurveyMonkey's second row is blank.
         closed = _SURVEYMONKEY_LABELS[1] in row and above[0] and not row[0] and filled(above) > 1
-        if _SURVEYMONKEY_LABELS[0] in row or (closed and at == 1):
+        if _SURVEYMONKEY_LABELS[0] in row or closed:
             return at - 1, 2
     return None
 
@@ -169,8 +175,6 @@ def _spans(upper: list[str], lower: list[str]) -> bool:
 
 def _is_data(row: list[str], below: Grid) -> bool:
     """Whether a first row is of a kind with those below it, and unlike a row of names."""
-    if any(_QUESTION.match(cell) for cell in row):
-        return False
     figures = [column for column in _columns_of_figures(below) if column < len(row)]
     if not all(_FIGURE.fullmatch(row[c]) or (c and is_gap(row[c])) for c in figures):
         return False
@@ -178,10 +182,20 @@ def _is_data(row: list[str], below: Grid) -> bool:
     numbered = any(_FIGURE.fullmatch(row[column]) for column in figures)
     if numbered:  # pandas names its columns 0, 1, 2, and a header may name years
         return sentence or (figures[0] == 0 and not all(map(_FIGURE.fullmatch, row)))
+    if any(map(_QUESTION.match, row)):
+        return False
+    if any(len(cell.split()) >= 3 and cell[-1] in ".!" for cell in row):
+        return True
+    if any(map(_heads_labels, row, zip(*below, strict=False))):
+        return False
     others = [other for other in below if other != row]
     label = any(a and a == b for other in others for a, b in zip(row, other, strict=False))
-    closed = any(len(cell.split()) >= 3 and cell[-1] in ".!" for cell in row)
-    return closed or (sentence and label) or any(len(cell.split()) >= 7 for cell in row)
+    return (sentence and label) or any(len(cell.split()) >= 7 for cell in row)
+
+
+def _heads_labels(cell: str, column: Sequence[str]) -> bool:
+    """Whether a column's cells repeat each other, and never the one above them."""
+    return not is_gap(cell) and cell not in column and 2 * len(set(column)) <= len(column)
 
 
 def _columns_of_figures(rows: Grid) -> list[int]:

@@ -21,6 +21,7 @@ GZIP_ALLOWANCE = 100_000_000
 """Bytes that a file may unpack to, whatever its ratio."""
 _CHUNK_BYTES = 2**18
 _LINE_END = re.compile(rb"\r\n?|\n")
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1a]")
 _USUAL_ENCODINGS = {"cp1252": "Windows", "mac-roman": "Mac"}
 
 
@@ -35,7 +36,7 @@ def read_pieces(path: Path, name: str, encoding: str | None) -> Iterator[str]:
     try:
         pieces, _ = webencodings.iter_decode(_chunks(path, name), codec, errors="strict")
         for number, piece in enumerate(pieces):
-            if number == 0 and "\0" in piece[:200]:
+            if number == 0 and _is_binary(piece[:200]):
                 raise _not_text(name, piece[:200])
             lines += piece.count("\n") or piece.count("\r")
             yield piece
@@ -95,8 +96,13 @@ def _chunks(path: Path, name: str) -> Iterator[bytes]:
             raise InputError(f"{name} is a damaged or unfinished gzip file.") from error
 
 
+def _is_binary(start: str) -> bool:
+    """Text may hold a stray control character, but not many."""
+    return len(_CONTROL.findall(start)) > max(2, len(start) // 20)
+
+
 def _not_text(name: str, start: str) -> InputError:
-    """For a file with NUL characters, which UTF-16 has beside each Latin letter."""
+    """UTF-16 has a NUL beside each Latin letter."""
     for encoding, zeros in (("utf-16-le", start[1::2]), ("utf-16-be", start[::2])):
         if zeros.count("\0") > 0.8 * len(zeros) and start.count("\0") < 0.6 * len(start):
             advice = Setting("encoding", encoding)
@@ -109,8 +115,8 @@ def _undecodable(name: str, error: UnicodeDecodeError, lines_before: int) -> Inp
     data = bytes(error.object)
     if error.encoding.startswith("utf-16"):
         return InputError(f"{name} is damaged or is not UTF-16. Check ", Setting("encoding"), ".")
-    if b"\0" in data[:200]:
-        return _not_text(name, data[:200].decode("latin-1"))
+    if _is_binary(start := data[:200].decode("latin-1")):
+        return _not_text(name, start)
     *above, before = _LINE_END.split(data[: error.start])
     line = before[-30:] + _LINE_END.split(data[error.start : error.start + 40])[0]
     parts: list[str | Setting] = [

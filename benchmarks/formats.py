@@ -1,0 +1,67 @@
+"""What each format costs: its time beside the model's, and its memory as a file grows.
+
+python benchmarks/formats.py [ROWS]
+"""
+
+import gzip
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from scale import METER, overhead
+from shared import record, write_corpus
+
+from axiolens.sources.reading import read_table
+from axiolens.sources.writing import save_table
+
+TIMED = ["csv", "xlsx", "parquet", "sav"]
+STREAMED = ["csv", "jsonl.gz", "parquet"]
+# The whole command, but for a model that answers at once: scale.py has the real one.
+WITHOUT_MODEL = """
+import sys, numpy
+from axiolens.cli import main
+from axiolens.models.onnx_scorer import OnnxScorer
+from axiolens import Argument, Detector
+one = Detector()._scorer.logits([Argument("Parks matter.")])
+OnnxScorer.logits = lambda _, arguments: numpy.repeat(one, len(arguments), 0)
+main(sys.argv[1:])
+"""
+
+
+def saved(folder, rows, kind):
+    source, path = folder / f"{rows}.csv", folder / f"{rows}.{kind.removesuffix('.gz')}"
+    if not source.exists():
+        write_corpus(source, rows)
+    if path != source:
+        save_table(read_table(source), path)
+    if kind.endswith(".gz"):
+        (folder / f"{rows}.{kind}").write_bytes(gzip.compress(path.read_bytes(), 1))
+    return folder / f"{rows}.{kind}"
+
+
+def megabytes(path, output):
+    command = [sys.executable, "-c", WITHOUT_MODEL, "detect", path, "-o", output, "--quiet"]
+    return int(subprocess.check_output([sys.executable, "-c", METER, *command])) * 1024 / 1e6
+
+
+def run(folder, most):
+    overhead(saved(folder, 100, "csv"), folder / "warm.csv")  # imports and word lists load once
+    timed_rows = most // 25
+    shares = {k: overhead(saved(folder, timed_rows, k), folder / f"out.{k}") for k in TIMED}
+    memory = {
+        kind: {
+            rows: megabytes(saved(folder, rows, kind), folder / f"o.{kind.removesuffix('.gz')}")
+            for rows in (most // 10, most)
+        }
+        for kind in STREAMED
+    }
+    return {"timed_rows": timed_rows, "overhead": shares, "megabytes": memory}
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        found = run(Path(scratch), int(sys.argv[1]) if sys.argv[1:] else 100_000)
+    record("formats", found)
+    print(json.dumps(found, indent=1))
