@@ -81,8 +81,9 @@ def _find_scores(
     """A level of the built-in taxonomy, or else the run of numbers that follows `values`."""
     names, whole = data.column_names, []
     for level in schwartz().levels:
-        found = [columns.our_column(value, names) for value in level.names]
-        if None not in found:
+        positions = (columns.our_column(value, names) for value in level.names)
+        found = list(takewhile(lambda position: position is not None, positions))
+        if len(found) == len(level.values):
             whole.append((level, [column or 0 for column in found]))
     # A table that was scored twice has ours after `values`; one that was rearranged may not.
     after = [entry for entry in whole if min(entry[1]) > ours[columns.VALUES]]

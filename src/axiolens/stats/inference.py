@@ -58,10 +58,11 @@ def benjamini_hochberg(p: Floats) -> Floats:
     Benjamini and Hochberg (1995), Controlling the false discovery rate, JRSS B 57.
     """
     adjusted, tested = np.full(p.shape, np.nan), ~np.isnan(p)
-    if tested.any():
-        from scipy.stats import false_discovery_control
-
-        adjusted[tested] = false_discovery_control(p[tested])
+    # Importing scipy.stats for these lines would take longer than most profiles do.
+    rising = np.sort(p[tested])
+    scaled = rising * len(rising) / np.arange(1, len(rising) + 1)
+    least_from_here = np.minimum.accumulate(scaled[::-1])[::-1]
+    adjusted[tested] = least_from_here[np.searchsorted(rising, p[tested])]
     return adjusted
 
 

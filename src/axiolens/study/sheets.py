@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -21,6 +22,7 @@ from axiolens.taxonomy import Level
 TEXT, WORDING, NO_VALUE, DRAW, DISAGREEMENT = "text", "wording", "no value", "draw", "disagreement"
 KEY_COLUMNS = (columns.SOURCE, columns.ROW, columns.QUESTION, columns.START)
 DISPUTED = "?"
+HOW_TO_MARK = "Write 1 for a value that is there, and 0 or nothing for one that is not."
 
 _AND = " & "
 _TICKET = re.compile(r"(\d+), seed (\d+), from (\d+)(?:, by (.+))?", re.DOTALL)
@@ -92,8 +94,12 @@ class Sheet:
             if settles or cells.get(NO_VALUE) or any(typed.values()):
                 marks = np.full(len(level.values), np.nan)
                 for value, cell in typed.items():
-                    where = f"{table.name}, row {key[columns.ROW]}: {level.names[value]!r}"
-                    marks[value] = np.nan if settles and cell == DISPUTED else _mark(cell, where)
+                    if (mark := _mark(cell, settles)) is None:
+                        raise InputError(
+                            f"{table.name}, row {key[columns.ROW]}: {level.names[value]!r} holds "
+                            f"{cell[:40]!r}. {HOW_TO_MARK}"
+                        )
+                    marks[value] = mark
             about = cells.get(columns.DOCUMENT, ""), cells.get(TEXT, "")
             if key[columns.ROW] or cells.get(TEXT):  # a line of totals has neither
                 lines.append(Line(key, *about, *_read_ticket(cells.get(DRAW, "")), marks))
@@ -127,10 +133,9 @@ def _read_ticket(cell: str) -> tuple[Draw | None, int]:
     return Draw(int(ticket[2]), int(ticket[3]), by), int(ticket[1])
 
 
-def _mark(cell: str, where: str) -> float:
-    if cell and parse_flag(cell) is None:
-        raise InputError(
-            f"{where} holds {cell[:40]!r}. "
-            "Write 1 for a value that is there, and 0 or nothing for one that is not."
-        )
-    return float(bool(parse_flag(cell)))
+@lru_cache
+def _mark(cell: str, settles: bool) -> float | None:
+    if settles and cell == DISPUTED:
+        return np.nan
+    flag = parse_flag(cell or "0")
+    return None if flag is None else float(flag)

@@ -15,7 +15,15 @@ from axiolens.sources.table import Table
 from axiolens.sources.writing import save_table
 from axiolens.study.codebook import INSTRUCTIONS, codebook
 from axiolens.study.findings import Profile
-from axiolens.study.sheets import DISAGREEMENT, DISPUTED, DRAW, KEY_COLUMNS, NO_VALUE, TEXT
+from axiolens.study.sheets import (
+    DISAGREEMENT,
+    DISPUTED,
+    DRAW,
+    HOW_TO_MARK,
+    KEY_COLUMNS,
+    NO_VALUE,
+    TEXT,
+)
 from axiolens.taxonomy import Level, Taxonomy
 
 _LONGEST_CELL = 16_000
@@ -108,7 +116,7 @@ def _check(name: str, hint: str) -> dict[str, Any]:
         **{"validate": "integer", "criteria": "between", "minimum": 0, "maximum": 1},
         "input_title": name[:_LONGEST_HINT_TITLE],
         "input_message": hint[:_LONGEST_HINT] or "1 if the text draws on this value.",
-        "error_message": "Write 1 for a value that is there, and 0 or nothing for one that is not.",
+        "error_message": HOW_TO_MARK,
     }
 
 
