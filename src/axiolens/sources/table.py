@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from operator import length_hint
 from typing import Self
 
 import pyarrow as pa
@@ -128,7 +129,7 @@ def batches_of(rows: Iterable[Row], schema: pa.Schema) -> Iterator[pa.RecordBatc
     block, size = [], 0
     for row in rows:
         block.append(row)
-        size += sum([len(cell) for cell in row if type(cell) is str])
+        size += sum(map(length_hint, row))
         if len(block) == BATCH_ROWS or size > _BATCH_CHARACTERS:
             yield batch(block)
             block, size = [], 0
