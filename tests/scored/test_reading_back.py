@@ -60,11 +60,13 @@ def test_a_table_pasted_in_twice_counts_once(version, dropped):
     assert "has 60 rows twice" in said(found)
 
 
-def test_an_input_pasted_in_twice_before_scoring_gets_a_warning():
-    frame = scored_frame(40)
-    assert "word for word" not in said(axiolens.profile(frame))
-    frame["text"] = [*frame["text"][:20]] * 2
-    assert "20 of 40 scored rows repeat" in said(axiolens.profile(frame))
+def test_an_input_pasted_in_twice_before_scoring_counts_once_or_in_part_gets_a_warning():
+    once = scored_frame(20, party=["a", "b"] * 10)
+    twice = pd.concat([once, once], ignore_index=True)
+    twice[["row", "document"]] = scored_frame(40)[["row", "document"]]
+    assert axiolens.profile(twice).figures.equals(axiolens.profile(once).figures)
+    assert "15 of 35 scored rows repeat" in said(axiolens.profile(twice[:35]))
+    assert basis(twice.assign(party=np.repeat(["a", "b"], 20))) == (40, 40)
 
 
 def test_tables_from_different_models_are_not_mixed():

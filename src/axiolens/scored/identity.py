@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from axiolens.scored.codes import Codes, joint
 
 _MOST_STACKED = 20
+_FEWEST_TWINS = 10
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,23 @@ def pasted_again(places: Codes, contents: Iterable[Codes]) -> NDArray[np.bool_]:
         return doubtful
     copies = repeats(joint(places, *contents))
     return copies if 2 * copies.sum() >= doubtful.sum() else np.zeros(len(places), bool)
+
+
+def scored_twice(texts: Codes, contents: Iterable[Codes]) -> NDArray[np.bool_]:
+    """Which rows are the second copy of an input that was pasted in twice before it was scored.
+
+    Their numbers are new, so it shows only in that every row has a twin.
+    """
+    copies = np.zeros(len(texts), bool)
+    if (np.bincount(texts) % 2).any():
+        return copies
+    rows = joint(texts, *contents)
+    counts = np.bincount(rows)
+    if (counts % 2).any() or (counts == 2).sum() < max(_FEWEST_TWINS, len(counts) / 2):
+        return copies
+    order = np.argsort(rows, stable=True)
+    copies[order] = np.arange(len(rows)) >= (counts.cumsum() - counts // 2)[rows[order]]
+    return copies
 
 
 def stacked_tables(rows: NDArray[np.float64]) -> Codes:

@@ -119,6 +119,10 @@ class ScoredTable:
             texts = pc.if_else(pc.equal(texts, ""), as_text(self.data[column]), texts)
         return texts
 
+    @cached_property
+    def text_codes(self) -> Codes:
+        return encode(self.texts)[1]
+
     def text(self, row: int) -> str:
         return unguarded(self.texts[int(row)].as_py())
 
@@ -164,7 +168,7 @@ class ScoredTable:
         return [names[first] for first in firsts], codes
 
     def _contents(self) -> Iterator[Codes]:
-        yield encode(self.texts)[1]
+        yield from (self.text_codes, self.places.questions, self.places.starts)
         yield encode(self.data[self.layout.scores[0]])[1]
         for _, codes in self.carried():
             if identity.repeats(codes).any():  # a running number differs even between copies
@@ -172,8 +176,10 @@ class ScoredTable:
 
     def _untangled(self) -> Self:
         """Without copies of rows, and with the documents of stacked tables told apart."""
-        table = self
-        if (copies := identity.pasted_again(self.places.passages, self._contents())).any():
+        table, copies = self, identity.pasted_again(self.places.passages, self._contents())
+        if not copies.any() and self.layout.texts and len(self.data):
+            copies = identity.scored_twice(self.text_codes, self._contents())
+        if copies.any():
             kept = np.flatnonzero(~copies)
             note = f"{self.name} has {copies.sum():,} rows twice. Each of them counts once."
             table = replace(self, data=self.data.take(kept), places=self.places.take(kept))

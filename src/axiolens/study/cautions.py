@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from axiolens.errors import Message, Note, Setting, listing
-from axiolens.scored.codes import encode, joint
+from axiolens.scored.codes import joint
 from axiolens.scored.identity import repeats
 from axiolens.stats.arrays import Floats
 from axiolens.study.corpus import Corpus
@@ -55,7 +55,7 @@ def repeated_texts(corpus: Corpus, words: Floats | None) -> Iterator[str]:
     if words is None:
         return
     long = np.flatnonzero(words >= _WORDS_OF_A_UNIQUE_TEXT)
-    texts = encode(corpus.source.texts.take(corpus.rows[long]))[1]
+    texts = corpus.source.text_codes[corpus.rows[long]]
     again = repeats(texts) & ~repeats(joint(texts, corpus.clusters[long]))
     if again.sum() > _NOTABLE_REPEATS * len(long):
         yield (
