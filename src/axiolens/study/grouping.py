@@ -30,10 +30,12 @@ class Grouping:
         known = np.flatnonzero(np.all([factor.codes >= 0 for factor in factors.values()], axis=0))
         combinations = joint(*(factor.codes[known] for factor in factors.values()))
         _, firsts, codes[known] = np.unique(combinations, return_index=True, return_inverse=True)
-        if not 0 < len(firsts) <= MAX_GROUPS:
+        if not len(firsts):
+            raise InputError(f"No row has an entry in {listing(factors)} for ", Setting("by"), ".")
+        if len(firsts) > MAX_GROUPS:
             raise InputError(
                 Setting("by"),
-                f" with {listing(factors)} makes {len(firsts):,} groups, but takes from 1 to "
+                f" with {listing(factors)} makes {len(firsts):,} groups, and the limit is "
                 f"{MAX_GROUPS}. Make broader groups, or use ",
                 Setting("over"),
                 " for dates and ",

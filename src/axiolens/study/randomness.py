@@ -11,7 +11,7 @@ from axiolens.stats.design import Design
 from axiolens.stats.regression import Skew, regress
 from axiolens.stats.sampling import random_order
 from axiolens.study.matching import ABSENT
-from axiolens.study.sheets import NO_VALUE, Draw, Sheet
+from axiolens.study.sheets import DRAW, NO_VALUE, Draw, Sheet
 
 _DEFAULT_SEED = 1
 _BY_CHANCE = 1e-6
@@ -78,7 +78,8 @@ def check_unnumbered(sheets: list[Sheet], found: list[list[int]], source: Scored
     if in_order or ((drawn.max() + 1) / len(scored)) ** len(drawn) < _BY_CHANCE:
         raise InputError(
             f"{sheets[0].name} lacks {drawn.max() + 1 - len(drawn):,} of the first "
-            f"{drawn.max() + 1:,} texts that were drawn. {_GAP} Put the deleted lines back."
+            f"{drawn.max() + 1:,} texts that were drawn. {_GAP} Put back the deleted lines, "
+            f"or the column {DRAW!r} if it was removed."
         )
     return False
 
