@@ -45,7 +45,9 @@ def write_scored(path):
     with path.open("w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file)
         writer.writerow([*about, "text", "row", "status", "values", *names])
-        for row, (text, ending, *cells) in enumerate(zip(drawn, endings, *about.values(), strict=True), 1):
+        for row, (text, ending, *cells) in enumerate(
+            zip(drawn, endings, *about.values(), strict=True), 1
+        ):
             writer.writerow([*cells, f"{row}: {texts[text]}{ending}", row, *ours[text]])
 
 
