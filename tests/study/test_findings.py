@@ -1,11 +1,15 @@
+import runpy
+import sys
+
 import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
 import statsmodels.formula.api as smf
 from studied import NAMES, VALUE, pick, said, scored_frame
+from support import ROOT
 
-from axiolens import AxiolensError, profile
+from axiolens import AxiolensError, Detector, profile
 
 
 @pytest.fixture(scope="module")
@@ -203,3 +207,25 @@ def test_frames_of_either_kind_and_files_give_the_commands_figures(cli, survey, 
     assert pl.from_arrow(profile(table, **options).figures).equals(expected)
     assert "slope on year" not in (printed := cli("profile", table, *flags).out)
     assert "Country minus Town" in printed and "(response rate)" in printed
+
+
+def test_a_frame_knows_its_shipped_model_without_a_sidecar(detector):
+    frame = pd.DataFrame(
+        {"text": [f"We must keep our old customs alive for {n} years." for n in range(9)]}
+    )
+    coarse = Detector(level="higher-order").detect_frame(frame)
+    found = profile(detector.detect_frame(frame), level="higher-order")
+    assert pick(found)["estimate"] == pytest.approx(coarse[VALUE].mean(), abs=1e-4)
+    assert "uncalibrated" not in said(found)
+
+
+def test_the_example_finds_what_its_survey_was_made_to_show(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "argv", ["survey.py"])
+    names = runpy.run_path(str(ROOT / "examples" / "survey.py"))
+    for found in (names["found"], names["corrected"]):
+        place = {"value": "Tradition", "group": "Country"}
+        assert pick(found, "difference", **place)["high"] < 0
+        assert pick(found, "adjusted difference", adjusted_for="age", **place)["adjusted_p"] > 0.05
+    assert pick(names["found"], value="Tradition")["clusters"] <= 400
+    assert "Tradition" in (tmp_path / "survey-report.html").read_text(encoding="utf-8")

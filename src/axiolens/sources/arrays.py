@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from typing import Any
@@ -83,11 +84,8 @@ def saying(column: pa.Field, key: bytes, value: str) -> pa.Field:
 
 def array_of(cells: Sequence[Any], kind: pa.DataType) -> pa.Array:
     if kind == pa.string():
-        if set(map(type, cells)) <= {str, type(None)}:
-            try:
-                return pa.array(cells, kind)
-            except UnicodeError:
-                pass
+        with suppress(UnicodeError, pa.ArrowTypeError, pa.ArrowInvalid):  # not all are valid text
+            return pa.array(cells, kind)
         cells = [None if cell is None else encodable(cell_text(cell)) for cell in cells]
     elif pa.types.is_timestamp(kind):
         cells = [datetime.combine(c, time()) if type(c) is date else c for c in cells]
