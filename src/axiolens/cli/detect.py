@@ -35,7 +35,7 @@ _UNCALIBRATED = "This model's scores are uncalibrated: they rank texts, and are 
 def detect(
     files: Annotated[
         list[Path] | None,
-        typer.Argument(help="Tables, text files or folders; `-` is standard input, a text a line."),
+        typer.Argument(help="Tables, documents or folders; `-` is standard input, a text a line."),
     ] = None,
     output: Annotated[
         Path | None,
@@ -88,6 +88,14 @@ def detect(
     encoding: options.Encoding = None,
     sheet: options.Sheet = None,
     header_rows: options.HeaderRows = None,
+    metadata: Annotated[
+        Path | None,
+        Option(
+            metavar="TABLE",
+            help="Columns to join to documents, by their file names.",
+            rich_help_panel=_FILES,
+        ),
+    ] = None,
     ray: Annotated[
         str | None, Option(metavar="local|ADDRESS", help="Run on Ray, into a folder of shards.")
     ] = None,
@@ -103,6 +111,8 @@ def detect(
         raise InputError(
             "--conclusion and --stance go with --text. A file has --conclusion-column."
         )
+    if metadata and not files:
+        raise InputError("--metadata goes with documents, or a folder of them.")
     paths = [EXAMPLE] if example else files or [Path("-")]
     if text is None and not files and not example and sys.stdin.isatty():
         raise InputError('Name a file, or try: axiolens detect --text "We owe it to our children."')
@@ -127,7 +137,10 @@ def detect(
     if output and not ray:
         kind = output_format(output)
         check_file(
-            output, partial(own_outputs.is_from_detect, model=model), force=force, inputs=paths
+            output,
+            partial(own_outputs.is_from_detect, model=model),
+            force=force,
+            inputs=[*paths, metadata] if metadata else paths,
         )
     for path in paths:
         if output and output.resolve().parent.is_relative_to(path.resolve()):
@@ -168,6 +181,7 @@ def detect(
                 encoding=encoding,
                 sheet=sheet,
                 header_rows=header_rows,
+                metadata=str(metadata) if metadata else None,
             ),
         )
         job = Job(paths, settings, name)

@@ -17,6 +17,7 @@ from axiolens.scored import columns
 from axiolens.scored.builder import ScoredRow, score_field
 from axiolens.scored.inputs import Entry
 from axiolens.sources.cells import Row
+from axiolens.texts.status import Status
 
 
 class Read(NamedTuple):
@@ -34,6 +35,8 @@ def read_each(
     for chunk in in_chunks(items):
         plan = analysis.plan([argument for argument, _ in chunk], evidence)
         for (argument, entry), reading in zip(chunk, carry_out(plan, scorer), strict=True):
+            if entry.unread and reading.status == Status.EMPTY:
+                reading.status = entry.unread
             yield Read(entry, argument.premise, reading)
 
 

@@ -22,7 +22,6 @@ from axiolens.scored.columns import OK
 from axiolens.scored.inputs import Entry
 from axiolens.scored.sidecar import Sidecar
 from axiolens.sources.options import ColumnNames, ReadOptions
-from axiolens.sources.reading import files_of
 from axiolens.sources.table import Table
 from axiolens.texts.screening import Screen
 
@@ -77,15 +76,12 @@ class Job:
         self._run = kind(self._analysis) if kind else None
         layout = ScoredRows(self._analysis, per_passage, settings.evidence)
         ids = kind.ids if kind else ()
-        expanded = [files_of(path, settings.reading) for path in paths]
         self.inputs = Inputs.survey(
             [
-                Source(file.resolve(), name or str(file), settings.reading, settings.columns, ids)
-                for files, _ in expanded
-                for file in files
+                Source(path, name or str(path), settings.reading, settings.columns, ids)
+                for path in paths
             ]
         )
-        self.inputs.notes.extend(note for _, notes in expanded for note in notes)
         transcripts = any(survey.with_transcripts for survey in self.inputs.surveys)
         if transcripts and not per_passage and not kind:
             self.inputs.notes.append(remarks.TRANSCRIPTS)

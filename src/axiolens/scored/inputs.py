@@ -29,6 +29,8 @@ class Entry(NamedTuple):
     """Which of the source's text columns holds it."""
     batch: pa.RecordBatch
     offset: int
+    unread: str | None = None
+    """The status of a document that gave no text."""
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,8 @@ def entries(columns: TextColumns, source: int = 0) -> Iterator[tuple[Argument, E
     before = 0
     for batch in columns.table.batches:
         for offset, arguments in enumerate(columns.arguments(batch, before + 1)):
+            row = before + offset + 1
+            unread = columns.table.unread.get(row) if columns.table.unread else None
             for question, argument in enumerate(arguments):
-                yield argument, Entry(source, before + offset + 1, question, batch, offset)
+                yield argument, Entry(source, row, question, batch, offset, unread)
         before += len(batch)

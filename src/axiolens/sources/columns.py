@@ -46,6 +46,8 @@ class TextColumns:
         texts = list(map(table.index, names.texts))
         if len(set(texts)) < len(texts):
             raise InputError("The same column is named twice in ", Setting("text_column"), ".")
+        if not texts and table.unread is not None:  # documents, whose own text comes last
+            texts = [len(table.columns) - 1]
         if not texts:
             name = text_column(table, {conclusion, stance, *besides})
             table = with_fields(table, [name])

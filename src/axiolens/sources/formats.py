@@ -8,8 +8,10 @@ TEXT_TABLES = ("csv", "tsv", "jsonl", "json")
 CODEBOOK_SHEET = "axiolens codebook"
 WORKBOOKS = ("xlsx", "xls", "ods")
 TABLES = (*TEXT_TABLES, *WORKBOOKS, "parquet", "sav", "dta")
-DOCUMENTS = ("txt",)
-"""Formats in which a file is one text. Each has its reader in `documents.READERS`."""
+DOCUMENTS = ("txt", "docx", "pdf", "html", "srt", "vtt")
+"""Formats in which a file is one text. Each has its reader in `documents.extracts`."""
+OTHER_DOCUMENTS = ("doc", "rtf", "odt", "pages", "wpd", "epub", "mht", "mhtml")
+"""These cannot be read, but in a folder each has a row that says so."""
 READABLE = (*TABLES, *DOCUMENTS, "lines")
 WRITABLE = ("csv", "tsv", "jsonl", "xlsx", "parquet", "sav", "dta")
 
@@ -18,6 +20,9 @@ _OTHER_SUFFIXES = {
     "ndjson": "jsonl",
     "pq": "parquet",
     "md": "txt",
+    "docm": "docx",
+    "htm": "html",
+    "xhtml": "html",
     "xlsm": "xlsx",
     "zsav": "sav",
 }

@@ -13,12 +13,14 @@ class ReadOptions:
         encoding: That of a text file which is not UTF-8 and has no byte-order mark.
         sheet: A workbook's sheet.
         header_rows: How many rows the header has, with 0 for none.
+        metadata: The path of a table about documents. `sheet` and `header_rows` are then its own.
     """
 
     format: str | None = None
     encoding: str | None = None
     sheet: str | None = None
     header_rows: int | None = None
+    metadata: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

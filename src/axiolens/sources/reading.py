@@ -4,9 +4,18 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from axiolens.errors import InputError, Message, Note, Setting
-from axiolens.sources import documents
 from axiolens.sources.delimited import holds_a_table, read_delimited
-from axiolens.sources.formats import DOCUMENTS, READABLE, WORKBOOKS, binary_kind, format_of
+from axiolens.sources.documents.extracts import Extracts
+from axiolens.sources.documents.folders import expand
+from axiolens.sources.documents.rows import read_documents
+from axiolens.sources.formats import (
+    DOCUMENTS,
+    OTHER_DOCUMENTS,
+    READABLE,
+    WORKBOOKS,
+    binary_kind,
+    format_of,
+)
 from axiolens.sources.json_files import read_json
 from axiolens.sources.nested import with_fields
 from axiolens.sources.options import ReadOptions
@@ -24,6 +33,8 @@ def read_table(
     *,
     expected: Sequence[str] = (),
     name: str | None = None,
+    extracts: Extracts | None = None,
+    alone: bool = True,
 ) -> Table:
     """Open a file, or a folder of documents.
 
@@ -33,12 +44,14 @@ def read_table(
         expected: Columns that will be asked for. They help to find the header, and one with dots
             in its name is drawn out of a nested field.
         name: What messages call the file, if not its path.
+        extracts: Keeps the text of documents for a caller that will open them again.
+        alone: False if there are other inputs, among which an unreadable document gets a row.
     """
     options, name = options or ReadOptions(), name or str(path)
     if not path.exists():
         raise InputError(f"There is no file {name}. Check the name and the folder.")
     kind = "folder" if path.is_dir() else options.format or format_of(path)
-    if kind not in (*READABLE, "folder"):
+    if kind not in (*READABLE, *OTHER_DOCUMENTS, "folder"):
         raise _unknown_format(path, name, options)
     unsaid_text = kind == "txt" and not options.format
     if unsaid_text and (options.header_rows is not None or _is_table(path, options, expected)):
@@ -49,6 +62,8 @@ def read_table(
         )
     if options.header_rows is not None and kind not in _WITH_HEADERS:
         raise InputError(f"{name} has no header rows. Drop ", Setting("header_rows"), ".")
+    if kind in (*DOCUMENTS, *OTHER_DOCUMENTS, "folder"):
+        return read_documents(path, name, options, extracts or Extracts(), alone=alone)
     table = _read(path, name, kind, options, expected)
     if unsaid_text and kind == "tsv":
         table.note(
@@ -61,7 +76,7 @@ def read_table(
 
 def files_of(path: Path, options: ReadOptions) -> tuple[list[Path], list[Note]]:
     """What to open for a path: the tables in a folder of tables, or else the path itself."""
-    return documents.expand(path, lambda file: not options.format and _is_table(file, options, ()))
+    return expand(path, lambda file: not options.format and _is_table(file, options, ()))
 
 
 def _is_table(path: Path, options: ReadOptions, expected: Sequence[str]) -> bool:
@@ -74,10 +89,6 @@ def _is_table(path: Path, options: ReadOptions, expected: Sequence[str]) -> bool
 
 
 def _read(path: Path, name: str, kind: str, options: ReadOptions, expected: Sequence[str]) -> Table:
-    if kind == "folder":
-        return documents.read_folder(path, name, options)
-    if kind in DOCUMENTS:
-        return documents.read_document(path, name, options, kind)
     if kind in ("csv", "tsv"):
         return read_delimited(path, name, options, expected, "," if kind == "csv" else "\t")
     if kind in ("jsonl", "json"):

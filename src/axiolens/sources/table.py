@@ -1,6 +1,6 @@
 """A table as a stream of Arrow batches, whatever file it came from."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from operator import length_hint
 from typing import Self
@@ -36,6 +36,9 @@ class Table:
     batches: Iterable[pa.RecordBatch]
     notes: list[Note] = field(default_factory=list)
     """What the reader decided that the user may want to know. Reading the batches may add more."""
+    unread: Mapping[int, str] | None = None
+    """Only where each row is a document: the status of each row, from 1, whose file gave no text.
+    A row is entered by the time that its batch comes."""
 
     def __post_init__(self) -> None:
         check_width(self.name, len(self.schema))

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 
 class Status(StrEnum):
-    """Each value is what the column `status` holds. Another language is followed by its code."""
+    """Each value is what the column `status` holds. Brackets add a language's code or a cause."""
 
     OK = "ok"
     EMPTY = "empty"
@@ -12,6 +12,8 @@ class Status(StrEnum):
     MISSING = "missing"
     NON_ANSWER = "non-answer"
     OTHER_LANGUAGE = "not English"
+    SCANNED = "scanned"
+    UNREADABLE = "unreadable"
 
     @classmethod
     def of(cls, written: str) -> "Status | None":

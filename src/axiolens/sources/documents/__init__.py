@@ -1,0 +1,4 @@
+"""Files that are one text each, alone or in a folder.
+
+A new format is a name in `formats.DOCUMENTS` and a branch in `extracts._read`.
+"""

@@ -1,0 +1,54 @@
+"""What comes of reading one file."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from axiolens.errors import InputError, Note, Setting
+from axiolens.sources.cells import MAX_CELL_CHARACTERS
+from axiolens.texts.status import Status
+
+
+class Document(NamedTuple):
+    text: str
+    status: str | None = None
+    """Why there is no text, if the file is not simply empty."""
+    notes: tuple[Note, ...] = ()
+
+    @classmethod
+    def scanned(cls, name: str) -> "Document":
+        advice = "Run it through text recognition (OCR) first."
+        return cls("", Status.SCANNED.value, (f"{name} holds only pictures of text. {advice}",))
+
+
+class Cause(StrEnum):
+    DAMAGED = "damaged"
+    PASSWORD = "password"
+    ENCODING = "encoding"
+    FORMAT = "format"
+    TOO_LARGE = "too large"
+    NO_ACCESS = "no access"
+
+    @property
+    def status(self) -> str:
+        return f"{Status.UNREADABLE} ({self})"
+
+
+class UnreadableError(InputError):
+    """A file gives no text. Among other files it gets a row, with the cause in its status."""
+
+    cause = Cause.DAMAGED
+
+
+def unreadable(cause: Cause, *parts: str | Setting) -> UnreadableError:
+    error = UnreadableError(*parts)
+    error.cause = cause
+    return error
+
+
+def too_large(name: str, limit: str) -> UnreadableError:
+    return unreadable(Cause.TOO_LARGE, f"{name} is larger than the limit of {limit}. Split it.")
+
+
+def check_length(name: str, characters: int) -> None:
+    if characters > MAX_CELL_CHARACTERS:
+        raise too_large(name, f"{MAX_CELL_CHARACTERS:,} characters for one text")

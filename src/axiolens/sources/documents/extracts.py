@@ -1,0 +1,121 @@
+"""From a file to its text, whatever its format, and only once in a job."""
+
+import pickle
+import re
+import sqlite3
+import weakref
+from pathlib import Path
+
+import webencodings
+
+from axiolens.errors import InputError, Message
+from axiolens.sources.documents.document import (
+    Cause,
+    Document,
+    UnreadableError,
+    check_length,
+    too_large,
+    unreadable,
+)
+from axiolens.sources.text import read_pieces, read_text
+
+MAX_MARKUP_CHARACTERS = 50_000_000
+_CHARSET = re.compile(r"<meta\s[^<>]*?charset\s*=\s*[\"']?([\w-]+)", re.IGNORECASE)
+_CAUSES = {"encoding": Cause.ENCODING, "input_format": Cause.TOO_LARGE}
+"""By the setting that the message about a text file names."""
+
+
+def extract(path: Path, name: str, kind: str, encoding: str | None) -> Document:
+    """Read a file, or raise `UnreadableError`.
+
+    Args:
+        path: The file.
+        name: What messages call it.
+        kind: Its format.
+        encoding: That of a text file which has no mark and declares none.
+    """
+    try:
+        document = _read(path, name, kind, encoding)
+    except UnreadableError:
+        raise
+    except InputError as error:
+        raise unreadable(_CAUSES.get(error.setting or "", Cause.DAMAGED), *error.parts) from error
+    except OSError as error:
+        problem = f"{name} cannot be opened: {error.strerror}."
+        raise unreadable(Cause.NO_ACCESS, problem) from error
+    check_length(name, len(document.text))
+    return document
+
+
+def _read(path: Path, name: str, kind: str, encoding: str | None) -> Document:
+    if kind == "txt":
+        return Document(read_text(path, name, encoding))
+    if kind in ("docx", "pdf") and path.suffix.lower() == ".gz":
+        problem = f"{name} is packed with gzip, which only text may be. Unpack it."
+        raise unreadable(Cause.FORMAT, problem)
+    if kind == "docx":
+        from axiolens.sources.documents.word import read_word
+
+        return read_word(path, name)
+    if kind == "pdf":
+        from axiolens.sources.documents.pdf import read_pdf
+
+        return read_pdf(path, name)
+    if kind == "html":
+        from axiolens.sources.documents.web import read_page
+
+        return read_page(_markup(path, name, encoding or _declared(path, name)), name)
+    if kind in ("srt", "vtt"):
+        from axiolens.sources.documents.subtitles import read_subtitles
+
+        return read_subtitles(_markup(path, name, encoding), name)
+    problem = f"{name} is a .{kind} file, which axiolens cannot read. Save it as .docx or .pdf."
+    raise unreadable(Cause.FORMAT, problem)
+
+
+def _markup(path: Path, name: str, encoding: str | None) -> str:
+    pieces, size = [], 0
+    for piece in read_pieces(path, name, encoding):
+        pieces.append(piece)
+        if (size := size + len(piece)) > MAX_MARKUP_CHARACTERS:
+            raise too_large(name, f"{MAX_MARKUP_CHARACTERS:,} characters with its markup")
+    return "".join(pieces)
+
+
+def _declared(path: Path, name: str) -> str | None:
+    """The encoding that a web page names."""
+    named = _CHARSET.search(next(read_pieces(path, name, "latin-1"), ""))
+    found = webencodings.lookup(named[1]) if named else None
+    # A page whose tag could be read as ASCII is not UTF-16, whatever the tag says.
+    return found.codec_info.name if found and not found.name.startswith("utf-16") else None
+
+
+class Extracts:
+    """The documents that a job has read, since it passes over its inputs several times.
+
+    They lie in a database that SQLite keeps in a private temporary file once it grows, and
+    deletes. A copy for another process starts empty.
+    """
+
+    def __init__(self) -> None:
+        self._database = sqlite3.connect("", check_same_thread=False)
+        self._database.execute("CREATE TABLE documents (path BLOB PRIMARY KEY, document BLOB)")
+        weakref.finalize(self, self._database.close)
+
+    def __reduce__(self) -> tuple[type["Extracts"], tuple[()]]:
+        return Extracts, ()
+
+    def get(self, path: Path, name: str, kind: str, encoding: str | None) -> Document:
+        """A file's text or, for one that cannot be read, its status and a note."""
+        query = "SELECT document FROM documents WHERE path = ?"
+        if found := self._database.execute(query, [bytes(path)]).fetchone():
+            kept: Document = pickle.loads(found[0])
+            return kept
+        try:
+            document = extract(path, name, kind, encoding)
+        except UnreadableError as error:
+            document = Document("", error.cause.status, (Message(*error.parts),))
+        if kind != "txt":  # which is as quickly read again
+            row = bytes(path), pickle.dumps(document)
+            self._database.execute("INSERT INTO documents VALUES (?, ?)", row)
+        return document

@@ -1,0 +1,186 @@
+"""PDF files: the lines of each page, as PDFium finds them. It runs no script and opens no link."""
+
+import ctypes
+import math
+import mmap
+import re
+import threading
+import unicodedata
+import zlib
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from axiolens.errors import listing
+from axiolens.sources.documents.document import (
+    Cause,
+    Document,
+    check_length,
+    too_large,
+    unreadable,
+)
+from axiolens.sources.documents.furniture import Line, without_furniture
+from axiolens.sources.documents.line_ends import running_text
+from axiolens.sources.documents.turns import with_turns
+
+MAX_BYTES = 500_000_000
+MAX_PAGES = 5_000
+MAX_STREAM_BYTES = 50_000_000
+MAX_UNPACKED_BYTES = 1_000_000_000
+_FEW_WORDS = 20  # what a scanner or an archive stamps on a page
+_GRID = 10_000
+_STREAM = re.compile(rb"stream\r?\n(?=[\x08\x18\x28\x38\x48\x58\x68\x78])")
+_LINE_END_HYPHEN = "\x02"
+_ONE_AT_A_TIME = threading.Lock()  # PDFium is not safe for threads
+
+
+def read_pdf(path: Path, name: str) -> Document:
+    _check_size(path, name)
+    pages, pictured, characters = [], [], 0
+    try:
+        with _ONE_AT_A_TIME, closing(pdfium.PdfDocument(path)) as pdf:
+            if len(pdf) > MAX_PAGES:
+                raise too_large(name, f"{MAX_PAGES:,} pages")
+            is_form = pdf.get_formtype() != raw.FORMTYPE_NONE
+            for page in pdf:
+                with closing(page), closing(page.get_textpage()) as text_page:
+                    check_length(name, characters := characters + text_page.count_chars())
+                    lines = list(_lines(page, text_page))
+                    garbled = _is_garbled(lines)
+                    pages.append([] if garbled else lines)
+                    pictured.append(1.0 if garbled else _pictured(page))
+    except pdfium.PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            problem = f"{name} has a password. Save a copy without one."
+            raise unreadable(Cause.PASSWORD, problem) from error
+        problem = f"{name} is damaged or is not a PDF. Save or download it again."
+        raise unreadable(Cause.DAMAGED, problem) from error
+    return _document(without_furniture(pages), pictured, name, is_form)
+
+
+def _document(pages: list[list[Line]], pictured: list[float], name: str, is_form: bool) -> Document:
+    words = [sum(len(line.text.split()) for line in page) for page in pages]
+    scans = [
+        number
+        for number, (count, share) in enumerate(zip(words, pictured, strict=True), 1)
+        if (share > 0.5 and count < _FEW_WORDS) or (share > 0.1 and not count)
+    ]
+    if scans and sum(words) == sum(words[number - 1] for number in scans):
+        return Document.scanned(name)
+    notes = []
+    if scans:
+        notes.append(
+            f"{name} is partly scanned: {len(scans):,} of {len(pages):,} pages "
+            f"({listing(scans)}) are pictures, whose words were not read."
+        )
+    if is_form:
+        notes.append(f"{name} is a form, whose fields were not read. Print it to a new PDF first.")
+    text = with_turns("\n".join(line.text for page in pages for line in page))
+    return Document(running_text(text.split("\n")), notes=tuple(notes))
+
+
+def _check_size(path: Path, name: str) -> None:
+    """PDFium unpacks a page's content whole, and cannot be stopped. It leaves pictures packed."""
+    if (size := path.stat().st_size) > MAX_BYTES:
+        raise too_large(name, f"{MAX_BYTES // 10**6} MB")
+    if not size:
+        return
+    total = 0
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        for start in [stream.end() for stream in _STREAM.finditer(data)]:
+            about = data[max(0, start - 1000) : start].rpartition(b" obj")[2]
+            if b"/Width" in about or b"/EmbeddedFile" in about:
+                continue
+            total += (unpacked := _unpacked_size(data, start))
+            if unpacked > MAX_STREAM_BYTES:
+                raise too_large(name, f"{MAX_STREAM_BYTES // 10**6} MB for one page unpacked")
+            if total > MAX_UNPACKED_BYTES:
+                raise too_large(name, f"{MAX_UNPACKED_BYTES // 10**9} GB unpacked")
+
+
+def _unpacked_size(data: mmap.mmap, start: int) -> int:
+    stream, size, step = zlib.decompressobj(), 0, 4096
+    for at in range(start, len(data), step):
+        try:
+            size += len(stream.decompress(data[at : at + step]))
+        except zlib.error:
+            break
+        if stream.eof or size > MAX_STREAM_BYTES:
+            break
+    return size
+
+
+def _lines(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage) -> Iterator[Line]:
+    # Only character by character do the positions in the text match those on the page.
+    handle = text_page.raw
+    codes = (raw.FPDFText_GetUnicode(handle, i) for i in range(text_page.count_chars()))
+    text = "".join(chr(code) if 0 < code <= 0x10FFFF else "\ufffd" for code in codes)
+    text = re.sub(r"(?<=.)(?:\r\n| )(?=.)", lambda gap: _mended(text_page, gap), text)
+    for found in re.finditer(rf"[^\s{_LINE_END_HYPHEN}][^\r\n{_LINE_END_HYPHEN}]*.?", text):
+        first = found.start()
+        angle = math.degrees(raw.FPDFText_GetCharAngle(handle, first)) % 90
+        if 25 < angle < 65:  # a watermark
+            continue
+        said = found[0].replace(_LINE_END_HYPHEN, "-").replace("\0", "").strip()
+        said = said.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        left, bottom, right, top = text_page.get_charbox(first, loose=True)
+        edges = sorted([_depth(page, left, top), _depth(page, right, bottom)])
+        yield Line(said, edges[0], edges[1], _is_artifact(text_page, first))
+
+
+def _mended(text_page: pdfium.PdfTextPage, gap: re.Match[str]) -> str:
+    """PDFium may take a narrow column for vertical writing, and break its lines in wrong places.
+
+    A break within a word gives way to as many NULs, so that positions stay as they are.
+    """
+    before, after = gap.start() - 1, gap.end()
+    if raw.FPDFText_IsGenerated(text_page.raw, gap.start()) != 1:
+        return gap[0]
+    if 1 < math.degrees(raw.FPDFText_GetCharAngle(text_page.raw, before)) < 359:
+        return gap[0]
+    _, bottom, right, top = text_page.get_charbox(before, loose=True)
+    next_left, next_bottom, _, next_top = text_page.get_charbox(after, loose=True)
+    height = max(top - bottom, next_top - next_bottom)
+    level = min(top, next_top) - max(bottom, next_bottom) > 0.3 * height
+    if gap[0] == " ":
+        return " " if level else "\n"
+    return "\0\0" if level and -0.3 * height < next_left - right < 0.1 * height else gap[0]
+
+
+def _depth(page: pdfium.PdfPage, x: float, y: float) -> float:
+    """How far down a point lies on the page as it is shown, from 0 to 1."""
+    across, down = ctypes.c_int(), ctypes.c_int()
+    raw.FPDF_PageToDevice(page, 0, 0, _GRID, _GRID, 0, x, y, across, down)
+    return down.value / _GRID
+
+
+def _is_artifact(text_page: pdfium.PdfTextPage, index: int) -> bool:
+    """Word and other programs mark their headers and footers so."""
+    item = raw.FPDFText_GetTextObject(text_page, index)
+    for number in range(raw.FPDFPageObj_CountMarks(item)):
+        name, size = (ctypes.c_ushort * 16)(), ctypes.c_ulong()
+        mark = raw.FPDFPageObj_GetMark(item, number)
+        raw.FPDFPageObjMark_GetName(mark, name, ctypes.sizeof(name), size)
+        if bytes(name).decode("utf-16-le", "replace").rstrip("\0") == "Artifact":
+            return True
+    return False
+
+
+def _is_garbled(lines: list[Line]) -> bool:
+    """A font that does not say which letters it draws gives no more text than a picture does."""
+    text = "".join(line.text for line in lines)
+    unknown = sum(unicodedata.category(c) in ("Cc", "Co", "Cn") or c == "\ufffd" for c in text)
+    return 4 * unknown > len(text)
+
+
+def _pictured(page: pdfium.PdfPage) -> float:
+    """The share of a page that its images cover."""
+    width, height = page.get_size()
+    area = 0.0
+    for image in page.get_objects(filter=[raw.FPDF_PAGEOBJ_IMAGE]):
+        left, bottom, right, top = (image.container or image).get_bounds()
+        area += (right - left) * (top - bottom)
+    return area / max(1.0, float(width * height))

@@ -1,0 +1,69 @@
+import pytest
+from paper import text_of
+from support import NATURE, notes_of, read_file
+
+from axiolens.errors import InputError
+from axiolens.texts.speakers import turns_of
+
+
+def srt(*cues):
+    return "".join(f"{n}\n00:00:01,000 --> 00:00:02,000\n{c}\n\n" for n, c in enumerate(cues, 1))
+
+
+def vtt(*cues):
+    blocks = (f"ab1/{n}-0\n00:01.000 --> 00:02.000 align:start\n{c}" for n, c in enumerate(cues))
+    return "WEBVTT\nKind: captions\n\n" + "\n\nNOTE to check\n\n".join(blocks)
+
+
+@pytest.mark.parametrize("write", [srt, vtt])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_times_numbers_and_styles_are_not_text(tmp_path, write, line_end):
+    cues = write("{\\an8}<i>We owe</i>\nthem", "[Music]", "", "2020", "&amp; 1 < 2.", "No.", "No.")
+    table = read_file(tmp_path, "\ufeff" + cues.replace("\n", line_end), f"t.{write.__name__}")
+    assert [text for _, text in table.rows()] == ["We owe them 2020 & 1 < 2. No. No."]
+    assert not table.notes
+
+
+@pytest.mark.parametrize(
+    "cues",
+    [
+        [
+            " \nwe<00:00:00.500><c> owe</c><00:00:01.000><c> it</c>",
+            "we owe it\n ",
+            "we owe it\nto<00:00:02.500><c> them</c>",
+            "to them\n ",
+            "to them\nto them all",
+        ],
+        ["we owe it", "we owe it\nto them", "to them\nto them all"],
+        ["we", "we owe", "we owe it to", "owe it to them", "it to them to them all"],
+    ],
+)
+def test_rolling_captions_are_not_doubled(tmp_path, cues):
+    assert text_of(tmp_path, vtt(*cues), "t.vtt") == "we owe it to them to them all"
+
+
+@pytest.mark.parametrize(
+    "cues",
+    [
+        ["<v Lee, Ann>Why</v>", "<v Lee, Ann>so?</v>\n<v.loud Bo>For them.", "<v Lee, Ann>Yes."],
+        ["Ann Lee: Why", "Ann Lee: so?", "bo: For them.", "Ann Lee: Yes."],
+        ["&gt;&gt; Ann Lee: Why", "so?\nBo: For", "them.", "- Ann Lee: Yes."],
+    ],
+)
+def test_each_turn_is_a_line_that_begins_with_its_speaker(tmp_path, cues):
+    expected = "Ann Lee: Why so?\nBo: For them.\nAnn Lee: Yes."
+    assert text_of(tmp_path, vtt(*cues), "t.vtt") == expected
+
+
+def test_a_long_turn_keeps_its_speaker(tmp_path):
+    cues = ["<v Ann>Go on.", *(f"<v Bo>{n}. {NATURE}" for n in range(200))]
+    text = text_of(tmp_path, vtt(*cues), "t.vtt")
+    assert {turn.speaker for turn in turns_of(text)} == {"Ann", "Bo"}
+
+
+def test_what_cannot_be_read_is_told(tmp_path):
+    table = read_file(tmp_path, srt("One.") + "2\n00:01 --> soon\nTwo.\n", "t.srt")
+    assert list(table.rows()) == [["t.srt", "One."]]
+    assert "1 damaged cue" in notes_of(table)
+    with pytest.raises(InputError, match="is not SRT or WebVTT"):
+        text_of(tmp_path, NATURE, "t.srt")
