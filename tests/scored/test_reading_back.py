@@ -84,6 +84,14 @@ def test_a_users_own_columns_of_our_names_are_theirs():
     assert pick(axiolens.profile(frame), "words", None)["estimate"] == 1
 
 
+def test_columns_may_be_rearranged_and_a_line_of_totals_is_no_silent_respondent():
+    frame = scored_frame(30, party=["a", "b"] * 15)
+    edited = pd.concat([frame, pd.DataFrame({"party": ["Total"], "Conservation": [9.5]})])
+    found = axiolens.profile(edited[edited.columns[::-1]], by="party")
+    assert found.figures.equals(axiolens.profile(frame, by="party").figures)
+    assert "left out for their status: 'no status'" in said(found)
+
+
 def test_a_score_that_is_no_score_is_named():
     frame = scored_frame(5).astype({"Conservation": str})
     frame.loc[3, "Conservation"] = "high"

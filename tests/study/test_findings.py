@@ -132,6 +132,20 @@ def test_several_columns_are_crossed_and_each_group_has_its_periods(survey):
     assert pick(found, period="2020")["rows"] == (survey["year"] == 2020).sum()
 
 
+@pytest.mark.parametrize(
+    ("dates", "periods"),
+    [
+        (["2021-03-04", "2022-03-09", "NA"], ["2021", "2022"]),
+        (["2021-01-01", "2021-04-01", "2021-10-01"], ["2021-Q1", "2021-Q2", "2021-Q4"]),
+        (["14.03.2021", "2021-03-20 10:00", "2021-08-02"], ["2021-03", "2021-08"]),
+        (["2021-12-30", "2022-01-02", ""], ["2021-12-30", "2022-01-02"]),
+    ],
+)
+def test_periods_suit_the_dates(dates, periods):
+    figures = profile(scored_frame(6, when=dates * 2), over="when").figures
+    assert figures["period"].dropna().unique().tolist() == periods
+
+
 def test_many_groups_are_each_compared_with_all_others(survey):
     frame = survey.assign(ward=survey["row"] % 10)
     gap = pick(profile(frame, by="ward"), "difference", group="3", versus="all others")

@@ -19,7 +19,7 @@ from axiolens.sources.writing import unguarded
 from axiolens.taxonomy import Level, Taxonomy, schwartz
 
 REQUIRED = (columns.ROW, columns.STATUS, columns.VALUES)
-PATTERNS = {columns.DOCUMENT: r"^[0-9a-f]{12}-\d+$", columns.MODEL: r"@[0-9a-f]{8}$"}
+PATTERNS = {columns.DOCUMENT: r"^ *[0-9a-f]{12}-\d+ *$", columns.MODEL: r"@[0-9a-f]{8} *$"}
 """What tells these columns from a user's own of the same name."""
 
 
@@ -72,6 +72,8 @@ def _our_columns(data: pa.Table, table: Table, sidecar: Sidecar | None) -> dict[
             is_ours = name in (*REQUIRED, columns.QUESTION) or at > named[columns.VALUES]
         if is_ours:
             ours[name] = at
+    if columns.DOCUMENT in ours and columns.WORDS in named:  # they were written together
+        ours[columns.WORDS] = named[columns.WORDS]
     return ours
 
 

@@ -82,6 +82,12 @@ class ScoredTable:
         names, codes = self._statuses
         return np.array([name == Status.OK for name in names], bool)[codes]
 
+    @cached_property
+    def foreign(self) -> NDArray[np.bool_]:
+        """Which rows have a status that scoring does not give, as a line of totals has."""
+        names, codes = self._statuses
+        return np.array([Status.of(name) is None for name in names], bool)[codes]
+
     def statuses(self, rows: Codes) -> Counter[str]:
         names, codes = self._statuses
         counts = np.bincount(codes[rows], minlength=len(names)).tolist()

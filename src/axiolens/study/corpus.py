@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from axiolens.errors import InputError, Message, Note, Setting
+from axiolens.errors import InputError, Message, Note, Setting, listing
 from axiolens.scored.reading import ScoredTable
 from axiolens.stats.arrays import Floats, Ints
 from axiolens.study.conditions import rows_where
@@ -36,6 +36,11 @@ class Corpus:
         if question.where:
             kept = f"{len(rows):,} of {len(source.data):,} rows meet "
             notes.append(Message(kept, Setting("where"), "."))
+        if strange := source.statuses(rows[source.foreign[rows]]):
+            notes.append(
+                f"{strange.total():,} rows are left out for their status: {listing(strange, 3)}."
+            )
+            rows = rows[~source.foreign[rows]]
         rows = rows[np.argsort(~source.ok[rows], stable=True)]
         weights: Floats = np.ones(len(rows))
         if question.weights:

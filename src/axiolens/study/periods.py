@@ -39,7 +39,12 @@ def periods_of(
 
 def _fitting_step(days: list[date]) -> Step:
     span = (max(days) - min(days)).days
-    if span > 4 * 365 or all((day.month, day.day) == (1, 1) for day in days):
+    yearly = len({(day.year, day.month) for day in days}) == len({day.year for day in days})
+    if (
+        span > 4 * 365
+        or (span > 300 and yearly)
+        or all((day.month, day.day) == (1, 1) for day in days)
+    ):
         return "year"
     if all(day.day == 1 and day.month % 3 == 1 for day in days):
         return "quarter"
