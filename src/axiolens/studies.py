@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from axiolens.errors import InputError, Setting
+from axiolens.errors import InputError, Setting, as_keyword
 
 if TYPE_CHECKING:
     from axiolens.scored.reading import ScoredTable
@@ -41,7 +41,12 @@ class Findings:
         """The report, as one page that needs nothing else."""
         from axiolens.reports.report import render_report
 
-        return render_report(self._profile)
+        return render_report(self._profile, as_keyword)
+
+    def _repr_html_(self) -> str:
+        from axiolens.reports.report import render_summary
+
+        return render_summary(self._profile)
 
     def __repr__(self) -> str:
         from axiolens.study.summary import clear_findings

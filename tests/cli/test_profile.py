@@ -146,9 +146,9 @@ def test_the_report_opens_offline_prints_and_keeps_text_text(cli, scored, tmp_pa
     page.goto(report.as_uri())
     text = page.inner_text("body")
     assert page.asked == [report.as_uri()]
-    assert page.locator("figure svg").count() == 5
+    assert page.locator("figure svg:visible").count() == 5
     assert MARKUP in text and page.locator("script, img").count() == 0
-    for part in ("sampling error only", "1 empty", "Benjamini", "precision was"):
+    for part in ("sampling error only", "1 marked “empty”", "Benjamini", "arguments from debates"):
         assert part in text
     assert page.pdf().startswith(b"%PDF")
     page.set_viewport_size({"width": 360, "height": 700})

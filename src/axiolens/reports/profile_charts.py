@@ -1,156 +1,251 @@
-"""The charts of a profile."""
+"""The charts of a profile, each of which can be drawn at any width."""
 
-import math
-import textwrap
-from collections.abc import Mapping, Sequence
-from datetime import date
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
-from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from axiolens.reports.svg import COLOURS, GREY, as_svg
-from axiolens.study.findings import Difference, Prevalence
+from axiolens.reports.drawing import Drawing
+from axiolens.reports.plots import Panel, Series, circle_plot, dot_plot, line_plot
+from axiolens.reports.wording import (
+    Terms,
+    capitalised,
+    comparison_label,
+    group_label,
+    joined,
+    plain,
+)
+from axiolens.stats.arrays import Floats, Ints
+from axiolens.study.findings import MOST_GROUPS_IN_PAIRS, Finding, Group, Prevalence, Profile
+from axiolens.taxonomy import schwartz
 
-_WIDTH = 8.0  # inches
-_INCHES_PER_LETTER = 0.068
-_MARKERS = "osD^vPX*"
+WIDE, NARROW = 720, 350
+"""Widths in pixels for a page and for a phone."""
+_MOST_ON_CIRCLE, _MOST_GROUPS_ON_CIRCLE = 24, 3
+_MOST_PANELS = 3
+_MOST_INTERVALS = 150
+_RARE = "A hollow mark rests on too few coded texts."
+_FILLED = (
+    "A solid mark is a clear finding. Lines are 95% intervals, each taken alone, so one can "
+    "miss zero without being clear."
+)
 
 
-def short(name: str, most: int = 34) -> str:
-    name = " ".join("".join(c if c.isprintable() else " " for c in name[: 4 * most]).split())
-    return name if len(name) <= most else f"{name[: most - 1]}…"
+@dataclass(frozen=True)
+class Chart:
+    name: str
+    """For a file or an anchor."""
+    title: str
+    caption: str
+    draw: Callable[[float], Drawing]
+    """Takes a width in pixels."""
 
 
-@as_svg
-def circle_chart(names: Sequence[str], parts: Mapping[str, Prevalence]) -> Figure:
-    """Neighbours on the circle go together, and opposite values pull against each other."""
-    figure = Figure((_WIDTH, 5.6))
-    axes: Any = figure.add_axes((0.2, 0.17, 0.6, 0.69), polar=True)
-    axes.set_theta_zero_location("N")
-    axes.set_theta_direction(-1)
-    angles = (np.arange(len(names)) + 0.5) * 2 * np.pi / len(names)
-    lines = []
-    for colour, marker, part in zip(COLOURS, _MARKERS, parts.values(), strict=False):
-        ring = np.append(angles, angles[0]), np.append(part.value, part.value[0])
-        lines += axes.plot(*ring, marker=marker, markersize=3.5, color=colour)
-        axes.fill(*ring, color=colour, alpha=0.2 / len(parts))
-    values = np.nan_to_num([part.value for part in parts.values()])
-    axes.set_ylim(1.3 * min(0, values.min()), max(1.08 * values.max(), 0.01))
-    axes.set_xticks(
-        angles,
-        [textwrap.fill(name.replace(": ", ":\n"), 30, replace_whitespace=False) for name in names],
+def charts(profile: Profile) -> dict[str, Chart]:
+    """Every chart that this profile calls for, by name."""
+    makers = (_overall, _circle, _groups, _differences, _slopes, _over_time)
+    return {chart.name: chart for make in makers if (chart := make(profile))}
+
+
+def by_prevalence(profile: Profile) -> Ints:
+    """The order of the values in charts and tables."""
+    return np.argsort(-profile.overall.prevalence.value, stable=True)
+
+
+def _overall(profile: Profile) -> Chart:
+    terms, overall, order = Terms(profile), profile.overall.prevalence, by_prevalence(profile)
+    series = [_levels("Corrected" if profile.coding else "", 0, overall, order)]
+    if profile.coding:
+        series.append(Series("The model alone", 7, 100 * overall.uncorrected[order]))
+    return Chart(
+        "values",
+        f"{terms.measure.capitalize()} of each value",
+        _with_rare("Lines are 95% intervals.", [overall]),
+        partial(dot_plot, _rows(profile, order), [Panel("", series)], terms.axis, terms.unit),
     )
-    for angle, text in zip(angles, axes.get_xticklabels(), strict=True):
-        text.set(ha="left" if math.sin(angle) > 0 else "right", fontsize=8)
-        if abs(math.sin(angle)) < 0.2:
-            text.set(va="bottom" if math.cos(angle) > 0 else "top")
-    axes.set_rlabel_position(0)
-    axes.yaxis.set(major_locator=MaxNLocator(4), major_formatter=PercentFormatter(1))
-    axes.tick_params(axis="y", labelcolor=GREY, labelsize=8)
-    if len(parts) > 1:
-        figure.legend(lines, list(map(short, parts)), loc="lower center", ncols=4)
-    return figure
 
 
-@as_svg
-def prevalence_chart(
-    names: Sequence[str], parts: Mapping[str, Prevalence], order: Sequence[int], title: str
-) -> Figure:
-    figure, (axes,) = _rows_of_values(
-        [names[i] for i in order], 1, 0.14 + 0.08 * len(parts), top=0.5 if len(parts) > 1 else 0.1
+def _circle(profile: Profile) -> Chart | None:
+    terms, names = Terms(profile), profile.names
+    known = schwartz()
+    whole = any(level.names == names for level in known.levels)
+    if profile.taxonomy.name != known.name or not whole or not 2 < len(names) <= _MOST_ON_CIRCLE:
+        return None
+    groups = _scored_groups(profile)
+    if not 1 < len(groups) <= _MOST_GROUPS_ON_CIRCLE:
+        groups = [profile.overall]
+    series = [
+        _of_group(Series("", style, 100 * group.prevalence.value), group)
+        for style, group in enumerate(groups)
+    ]
+    return Chart(
+        "circle",
+        "The values on Schwartz's circle",
+        "In Schwartz's theory, neighbouring values go together and opposite ones pull against "
+        "each other. The circle shows no uncertainty.",
+        partial(circle_plot, names, series, terms.axis, terms.unit),
     )
-    shifts = (np.arange(len(parts)) - (len(parts) - 1) / 2) * 0.7 / len(parts)
-    dots = []
-    for colour, marker, shift, part in zip(COLOURS, _MARKERS, shifts, parts.values(), strict=False):
-        rows = np.arange(len(order)) + shift
-        axes.hlines(rows, part.low[order], part.high[order], color=colour, linewidth=1.2)
-        dots += axes.plot(part.value[order], rows, marker, markersize=4, color=colour)
-    axes.axvline(0, color=GREY, linewidth=0.8)
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
-    axes.set_xlabel(title)
-    if len(parts) > 1:
-        figure.legend(dots, list(map(short, parts)), loc="upper center", ncols=4)
-    return figure
 
 
-@as_svg
-def difference_chart(names: Sequence[str], differences: Sequence[Difference]) -> Figure:
-    order = np.argsort(-np.nan_to_num(differences[0].raw.effect.value))
-    figure, panels = _rows_of_values([names[i] for i in order], len(differences), 0.22, top=0.5)
-    for axes, gap in zip(panels, differences, strict=True):
-        rows, clear = np.arange(len(order)), gap.raw.clear[order]
-        effect = gap.raw.effect
-        colours = [COLOURS[1] if sure else GREY for sure in clear]
-        faces = [COLOURS[1] if sure else "white" for sure in clear]
-        axes.hlines(
-            rows, 100 * effect.low[order], 100 * effect.high[order], color=colours, linewidth=1.2
+def _groups(profile: Profile) -> Chart | None:
+    terms, groups, order = Terms(profile), _scored_groups(profile), by_prevalence(profile)
+    if len(groups) < 2:
+        return None
+    if len(groups) <= MOST_GROUPS_IN_PAIRS:
+        series = [_of_group(_levels("", i, g.prevalence, order), g) for i, g in enumerate(groups)]
+        panel = Panel("", series)
+        caption = _with_rare("Lines are 95% intervals.", [group.prevalence for group in groups])
+    else:
+        rug = 100 * np.array([group.prevalence.value[order] for group in groups])
+        overall = Series("All", 1, 100 * profile.overall.prevalence.value[order])
+        panel = Panel("", [overall], rug)
+        caption = f"Each stroke is one of {len(groups)} groups. Small groups stray by chance alone."
+    return Chart(
+        "groups",
+        f"{terms.measure.capitalize()} by {joined(map(plain, profile.question.by))}",
+        caption,
+        partial(dot_plot, _rows(profile, order), [panel], terms.axis, terms.unit),
+    )
+
+
+def _differences(profile: Profile) -> Chart | None:
+    terms, gaps = Terms(profile), profile.differences
+    drawn = _surest([[gap.raw, gap.adjusted or gap.raw] for gap in gaps])
+    if not drawn:
+        return None
+    order = np.argsort(-gaps[drawn[0]].raw.effect.value, stable=True)
+    panels = []
+    for gap in (gaps[position] for position in drawn):
+        series = _effects("Difference", "At equal length", 0, gap.raw, order, 100)
+        if gap.adjusted:
+            held = capitalised(terms.held_equal)
+            series += _effects(held, f"{held}, at equal length", 2, gap.adjusted, order, 100)
+        panels.append(Panel(comparison_label(gap), series))
+    axis = f"Difference in {terms.measure}, in {terms.points}"
+    return Chart(
+        "differences",
+        "Differences between groups",
+        _FILLED + _chosen(len(drawn), len(gaps), "comparisons"),
+        partial(dot_plot, _rows(profile, order), panels, axis, ""),
+    )
+
+
+def _slopes(profile: Profile) -> Chart | None:
+    terms, slopes = Terms(profile), profile.slopes
+    if not (drawn := _surest([[slope.finding] for slope in slopes])):
+        return None
+    order, scale = np.argsort(-slopes[drawn[0]].finding.effect.value, stable=True), 100 * terms.step
+    panels = [
+        Panel(
+            group_label(slope.group or profile.overall) if len(slopes) > 1 else "",
+            _effects("Slope", "At equal length", 0, slope.finding, order, scale),
         )
-        axes.scatter(
-            100 * effect.value[order], rows, 20, edgecolors=colours, facecolors=faces, zorder=3
-        )
-        axes.axvline(0, color="black", linewidth=0.8)
-        axes.set_title(f"{short(gap.first.name, 24)}\nminus {short(gap.versus, 20)}", fontsize=9)
-        axes.set_xlabel("Percentage points")
-    return figure
-
-
-@as_svg
-def time_chart(names: Sequence[str], periods: Mapping[tuple[date, str], Prevalence]) -> Figure:
-    columns = min(4, len(names))
-    rows = math.ceil(len(names) / columns)
-    height = 1.35 * rows + 0.4
-    figure = Figure((_WIDTH, height))
-    grid = figure.add_gridspec(
-        rows,
-        columns,
-        left=0.06,
-        right=0.98,
-        top=1 - 0.3 / height,
-        bottom=0.4 / height,
-        hspace=0.45,
-        wspace=0.32,
+        for slope in (slopes[position] for position in drawn)
+    ]
+    axis = f"{terms.points.capitalize()} {terms.per_step}"
+    return Chart(
+        "slopes",
+        f"Slopes on {terms.trend} {terms.held_equal}".strip(),
+        _FILLED + _chosen(len(drawn), len(slopes), "sets of slopes"),
+        partial(dot_plot, _rows(profile, order), panels, axis, ""),
     )
-    days = date2num([day for day, _ in periods])
-    margin = max(0.04 * (days[-1] - days[0]), 1)
-    for i, name in enumerate(names):
-        axes = figure.add_subplot(grid[i], xlim=(days[0] - margin, days[-1] + margin))
-        value, low, high = np.array([(p.value[i], p.low[i], p.high[i]) for p in periods.values()]).T
-        axes.vlines(days, low, high, color=COLOURS[0], alpha=0.3, linewidth=2)
-        axes.plot(days, value, ".-", color=COLOURS[0], linewidth=1, markersize=3)
-        bottom, top = axes.get_ylim()
-        axes.set_ylim(min(0, bottom), top + 0.08 * abs(top))
-        axes.set_title(short(name, 30), fontsize=8, loc="left", y=1)
-        axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
-        axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:z.3g}%")
-        if i + columns < len(names):
-            axes.set_xticks([])
-        else:
-            ticks = AutoDateLocator(minticks=2, maxticks=5)
-            axes.xaxis.set(major_locator=ticks, major_formatter=ConciseDateFormatter(ticks))
-            axes.xaxis.get_offset_text().set_fontsize(7)
-        axes.tick_params(labelsize=7)
-    return figure
 
 
-def _rows_of_values(
-    names: Sequence[str], panels: int, row_inches: float, top: float
-) -> tuple[Figure, Any]:
-    """Margins are worked out here, since matplotlib's own layout would double the drawing time."""
-    labels = list(map(short, names))
-    height = top + 0.55 + row_inches * len(labels)
-    figure = Figure((_WIDTH, height))
-    left = (0.3 + _INCHES_PER_LETTER * max(map(len, labels))) / _WIDTH
-    margins = {"left": left, "right": 0.98, "top": 1 - top / height, "bottom": 0.55 / height}
-    row = figure.subplots(1, panels, squeeze=False, sharex=True, gridspec_kw=margins)[0]
-    for axes in row:
-        axes.set(ylim=(len(labels) - 0.5, -0.5), yticks=[])
-        for stripe in range(0, len(labels), 2):
-            axes.axhspan(stripe - 0.5, stripe + 0.5, color="#f3f4f6", linewidth=0, zorder=0)
-        axes.grid(axis="x")
-        axes.spines["left"].set_visible(False)
-        axes.tick_params(axis="y", length=0)
-    row[0].set_yticks(range(len(labels)), labels)
-    return figure, row
+def _over_time(profile: Profile) -> Chart | None:
+    terms, order = Terms(profile), by_prevalence(profile)
+    periods = [period for period in profile.periods if period.group is None]
+    if not periods:
+        return None
+    column = {period.start: position for position, period in enumerate(periods)}
+    groups = _scored_groups(profile)
+    apart = 1 < len(groups) <= MOST_GROUPS_IN_PAIRS
+    drawn = [period for period in profile.periods if (period.group is not None) == apart]
+    with_intervals = len(drawn) <= _MOST_INTERVALS
+
+    def line(style: int, group: Group | None) -> Series:
+        table = np.full((4, len(order), len(periods)), np.nan)
+        for period in (period for period in drawn if period.group is group):
+            part = period.prevalence
+            figures = np.array([part.value, part.low, part.high, part.too_rare])
+            table[:, :, column[period.start]] = figures[:, order]
+        value, low, high, rare = 100 * table
+        interval = (low, high) if with_intervals else None
+        return _of_group(Series("", style, value, interval, rare == 0), group)
+
+    series = [line(i, group) for i, group in enumerate(groups)] if apart else [line(0, None)]
+    caption = "Each panel has its own scale. "
+    if with_intervals:
+        caption += "Pale bars are 95% intervals, where a period has any."
+    else:
+        caption += "With so many points, the intervals are left out."
+    if len(groups) > MOST_GROUPS_IN_PAIRS:
+        caption += f" With more than {MOST_GROUPS_IN_PAIRS} groups, all are drawn as one line."
+    days: Floats = np.array([period.start.toordinal() for period in periods], float)
+    labels = [period.name for period in periods]
+    return Chart(
+        "time",
+        f"{terms.measure.capitalize()} over {plain(profile.question.over or '')}",
+        _with_rare(caption, [period.prevalence for period in drawn]),
+        partial(line_plot, _rows(profile, order), series, days, labels, terms.axis, terms.unit),
+    )
+
+
+def _scored_groups(profile: Profile) -> list[Group]:
+    return [group for group in profile.groups if group.prevalence.basis.rows]
+
+
+def _rows(profile: Profile, order: Ints) -> list[str]:
+    return [profile.names[i] for i in order]
+
+
+def _of_group(series: Series, group: Group | None) -> Series:
+    if group is None or not group.labels:
+        return series
+    return replace(series, label=group_label(group), group=group.name)
+
+
+def _levels(label: str, style: int, part: Prevalence, order: Ints) -> Series:
+    interval = 100 * part.low[order], 100 * part.high[order]
+    return Series(label, style, 100 * part.value[order], interval, ~part.too_rare[order])
+
+
+def _effects(
+    label: str, levelled_label: str, style: int, finding: Finding, order: Ints, scale: float
+) -> list[Series]:
+    """An effect and, beside it, the same at equal length. They share one verdict."""
+    effects = [(label, finding.effect), (levelled_label, finding.at_equal_length)]
+    return [
+        Series(
+            name,
+            style + offset,
+            scale * effect.value[order],
+            (scale * effect.low[order], scale * effect.high[order]),
+            finding.clear[order],
+        )
+        for offset, (name, effect) in enumerate(effects)
+        if effect
+    ]
+
+
+def _surest(candidates: list[list[Finding]]) -> list[int]:
+    """The few with the most clear findings, and then the smallest p-values, in their own order."""
+
+    def rank(position: int) -> tuple[int, float, float]:
+        findings = candidates[position]
+        p = np.nan_to_num([finding.adjusted_p for finding in findings], nan=2)
+        alone = np.nan_to_num(findings[0].effect.p, nan=2)  # adjusted p-values often tie
+        return -sum(finding.clear.sum() for finding in findings), p.min(), alone.min()
+
+    known = [i for i, found in enumerate(candidates) if np.isfinite(found[0].effect.value).any()]
+    return sorted(sorted(known, key=rank)[:_MOST_PANELS])
+
+
+def _chosen(drawn: int, of: int, nouns: str) -> str:
+    if drawn == of:
+        return ""
+    return f" Of {of} {nouns}, the chart shows the {drawn} with the strongest evidence."
+
+
+def _with_rare(caption: str, parts: list[Prevalence]) -> str:
+    return f"{caption} {_RARE}" if any(part.too_rare.any() for part in parts) else caption

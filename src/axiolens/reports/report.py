@@ -1,62 +1,103 @@
-"""A profile as one HTML file that needs nothing else."""
+"""A profile as one HTML file that needs nothing else, and as a summary for a notebook."""
 
-import math
-from collections.abc import Callable
-from importlib.metadata import version
+from base64 import b64encode
+from functools import cache
 from pathlib import Path
+from typing import Any
 
-import numpy as np
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from axiolens.reports import profile_charts as charts
-from axiolens.study.findings import MOST_GROUPS_IN_PAIRS, Profile
-from axiolens.taxonomy import schwartz
+from axiolens.errors import Message, Setting, Wording, as_flag, as_keyword, worded
+from axiolens.reports import reliability, sentences, tables
+from axiolens.reports.methods import methods, references
+from axiolens.reports.profile_charts import NARROW, WIDE, Chart, by_prevalence, charts
+from axiolens.reports.wording import Terms, group_label, joined, number, plain
+from axiolens.study.findings import Example, Extent, Profile
 
-_MOST_ON_CIRCLE = 24
-_PANELS, _MOST_PANELS = 3, 6
-_MOST_LISTED = 200
 
+def render_report(profile: Profile, wording: Wording = as_flag) -> str:
+    """The whole report. It has no script, and loads nothing.
 
-def render_report(profile: Profile) -> str:
-    names, overall = profile.names, profile.overall.prevalence
-    order = np.argsort(-overall.value, stable=True).tolist()
-    groups = {group.name: group.prevalence for group in profile.groups}
-    drawn = groups if 1 < len(groups) <= MOST_GROUPS_IN_PAIRS else {}
-    periods = {(p.start, p.name): p.prevalence for p in profile.periods if not p.group}
-    axis = "Prevalence minus the text's mean" if profile.question.centre else "Prevalence"
-    on_circle = profile.taxonomy.name == schwartz().name and 2 < len(names) <= _MOST_ON_CIRCLE
-    # The comparisons with the clearest differences come first.
-    ranked = sorted(profile.differences, key=lambda d: np.nan_to_num(d.raw.effect.p, nan=1).min())
-    panels = ranked[:_MOST_PANELS]
-    listed = [(gap, i) for gap in profile.differences for i in range(len(names))]
-    listed.sort(key=lambda entry: np.nan_to_num(entry[0].raw.effect.p[entry[1]], nan=2))
-    return (
-        _environment()
-        .get_template("report.html.jinja")
-        .render(
-            profile=profile,
-            question=profile.question,
-            names=names,
-            order=order,
-            model=profile.model,
-            validation=profile.model and profile.model.validation.get(profile.level.name),
-            differences=listed[:_MOST_LISTED],
-            tests=sum(not math.isnan(gap.raw.effect.p[i]) for gap, i in listed),
-            clear=sum(gap.raw.clear[i] for gap, i in listed),
-            comparisons_drawn=len(panels),
-            circle=on_circle and charts.circle_chart(names, drawn or {"All": overall}),
-            overall_chart=charts.prevalence_chart(names, {"All": overall}, order, axis),
-            group_chart=drawn and charts.prevalence_chart(names, drawn, order, axis),
-            difference_charts=[
-                charts.difference_chart(names, panels[i : i + _PANELS])
-                for i in range(0, len(panels), _PANELS)
-            ],
-            time_chart=periods and charts.time_chart(names, periods),
-            versions={name: version(name) for name in ("axiolens", "scipy")},
-        )
+    Args:
+        profile: What was found.
+        wording: How notes name a setting.
+    """
+    paragraphs = methods(profile)
+    return _render(
+        "report.html.jinja",
+        profile,
+        wording,
+        charts={name: _embedded(chart) for name, chart in charts(profile).items()},
+        order=by_prevalence(profile).tolist(),
+        advice=_advice(profile, wording),
+        methods=paragraphs,
+        references=references(paragraphs),
     )
 
 
+def render_summary(profile: Profile, wording: Wording = as_keyword) -> str:
+    """The findings, warnings and main figures, as a piece of HTML that brings no style.
+
+    Args:
+        profile: What was found.
+        wording: How notes name a setting.
+    """
+    return _render("summary.html.jinja", profile, wording)
+
+
+def _render(template: str, profile: Profile, wording: Wording, **more: Any) -> str:
+    page = _environment().get_template(template)
+    return page.render(
+        profile=profile,
+        terms=Terms(profile),
+        notes=[worded(note, wording) for note in profile.notes],
+        warnings=[worded(warning, wording) for warning in profile.warnings],
+        **more,
+    )
+
+
+def _embedded(chart: Chart) -> dict[str, Any]:
+    """A chart for a page and for a phone, and its files as addresses that hold their content."""
+    from axiolens.reports.pdf import to_pdf
+
+    drawing = chart.draw(WIDE)
+    svg, pdf = drawing.to_svg(chart.title), to_pdf(drawing, chart.title)
+    return {
+        "chart": chart,
+        "wide": svg,
+        "narrow": chart.draw(NARROW).to_svg(chart.title),
+        "svg": f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}",
+        "pdf": pdf and f"data:application/pdf;base64,{b64encode(pdf).decode()}",
+    }
+
+
+def _advice(profile: Profile, wording: Wording) -> str:
+    """How to get better examples, if some are only openings."""
+    shown = [e for found in profile.examples.values() for e in (*found.strongest, *found.typical)]
+    if all(example.extent is not Extent.OPENING for example in shown):
+        return ""
+    return Message(
+        "Long texts are quoted from their opening, which need not hold the value. For the part "
+        "that does, score them with ",
+        Setting("per", "passage"),
+        " or ",
+        Setting("evidence", "passages"),
+        ".",
+    ).worded(wording)
+
+
+def _source(example: Example) -> str:
+    """Where an example is from."""
+    parts = [group_label(example.group)] if example.group else []
+    parts += [plain(example.place), f"score {number(example.score)}"]
+    if example.extent is Extent.EVIDENCE:
+        parts.append("part of a long text")
+    elif example.extent is Extent.OPENING:
+        parts.append("only the opening of a long text")
+    return "; ".join(parts)
+
+
+@cache
 def _environment() -> Environment:
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).with_name("templates")),
@@ -65,15 +106,6 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-
-    def formatted(pattern: str, scale: float = 1) -> Callable[[float], str]:
-        return lambda figure: "\u2013" if math.isnan(figure) else pattern.format(scale * figure)
-
-    environment.filters |= {
-        "percent": formatted("{:z.1f}%", 100),
-        "points": formatted("{:+z.1f}", 100),
-        "figure": formatted("{:z.2f}"),
-        "whole": formatted("{:,.0f}"),
-        "p": lambda p: "<0.001" if p < 0.001 else formatted("{:.3f}")(p),
-    }
+    environment.globals |= {"reliability": reliability, "sentences": sentences, "tables": tables}
+    environment.filters |= {"plain": plain, "joined": joined, "source": _source}
     return environment

@@ -1,0 +1,160 @@
+"""How numbers, groups and a study's own terms are written, wherever they appear."""
+
+import math
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from axiolens.study.findings import Difference, Group, Profile
+
+MINUS, UNKNOWN = "\N{MINUS SIGN}", "\N{EN DASH}"
+_LONGEST_NAME = 100
+_JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
+
+
+def number(figure: float, pattern: str = "z.2f", unit: str = "") -> str:
+    return f"{figure:{pattern}}{unit}".replace("-", MINUS) if math.isfinite(figure) else UNKNOWN
+
+
+def points(share: float, *, signed: bool = True) -> str:
+    """In hundredths. A figure that is small but not zero keeps its sign and a digit."""
+    decimals = 2 if 0 < abs(100 * share) < 0.1 else 1
+    return number(100 * share, f"{'+' if signed else ''}z.{decimals}f")
+
+
+def p_value(p: float) -> str:
+    """Never rounded across the 0.05 that decides a finding."""
+    if p < 0.001:
+        return "p < 0.001"
+    return "p < 0.05" if 0.0495 <= p < 0.05 else f"p = {p:.3f}"
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{count:,.0f} {noun}" if count == 1 else f"{count:,.0f} {noun}s"
+
+
+def joined(parts: Iterable[str], most: int = 1000) -> str:
+    """Such as "a, b and c", or "a, b and 4 more"."""
+    listed = list(parts)
+    if len(listed) > most + 1:
+        listed = [*listed[:most], f"{len(listed) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(listed[:-1]), *listed[-1:]]))
+
+
+def plain(name: str) -> str:
+    """A user's name for something, on one line, which cannot reorder the words around it."""
+    if len(name) > _LONGEST_NAME:  # long names tend to differ at one of their ends
+        name = f"{name[: _LONGEST_NAME - 41]}…{name[-40:]}"
+    shown = "".join(c if c.isprintable() or c in _JOINERS else " " for c in name)
+    shown = " ".join(shown.split())
+    if any(unicodedata.bidirectional(c) in ("R", "AL") for c in shown):
+        return f"\N{FIRST STRONG ISOLATE}{shown}\N{POP DIRECTIONAL ISOLATE}"
+    return shown
+
+
+def quoted(name: str) -> str:
+    return f"“{plain(name)}”"
+
+
+def group_label(group: Group | None) -> str:
+    """For a legend or a table, such as "party: Town, sex: F". None is the rest of a comparison."""
+    if group is None:
+        return "all other groups"
+    labels = [
+        plain(entry) if _names_itself(column, entry) else f"{plain(column)}: {plain(entry)}"
+        for column, entry in group.labels.items()
+    ]
+    return ", ".join(labels) or "All"
+
+
+def group_phrase(group: Group | None) -> str:
+    """For a sentence, such as "party “Town” with sex “F”"."""
+    if group is None:
+        return "all other groups together"
+    return " with ".join(
+        quoted(entry) if _names_itself(column, entry) else f"{plain(column)} {quoted(entry)}"
+        for column, entry in group.labels.items()
+    )
+
+
+def _names_itself(column: str, entry: str) -> bool:
+    """As "Ward 2" does in the column "ward"."""
+    return entry.casefold().startswith(f"{column.casefold()} ")
+
+
+def comparison_label(gap: Difference) -> str:
+    second = group_phrase(gap.second) if gap.second else group_label(None)
+    return f"{group_phrase(gap.first)} minus {second}"
+
+
+@dataclass(frozen=True)
+class Terms:
+    """The words that depend on how a profile was made."""
+
+    profile: Profile
+
+    @property
+    def row(self) -> str:
+        return "passage" if self.profile.per_passage else "text"
+
+    @property
+    def is_share(self) -> bool:
+        """Whether a mean may be read as a share of the rows."""
+        model = self.profile.model
+        return not self.centred and bool(self.profile.coding or (model and model.calibrated))
+
+    @property
+    def centred(self) -> bool:
+        return self.profile.question.centre
+
+    @property
+    def measure(self) -> str:
+        name = "centred score" if self.centred else "prevalence" if self.is_share else "mean score"
+        return f"corrected {name}" if self.profile.coding else name
+
+    @property
+    def unit(self) -> str:
+        return "%" if self.is_share else ""
+
+    @property
+    def axis(self) -> str:
+        if self.centred:
+            return f"{self.measure.capitalize()}: points above the {self.row}'s own mean"
+        scale = f"in % of {self.row}s" if self.is_share else "out of 100"
+        return f"{self.measure.capitalize()}, {scale}"
+
+    @property
+    def points(self) -> str:
+        return "percentage points" if self.is_share else "points"
+
+    @property
+    def held_equal(self) -> str:
+        return f"with {self.covariates} held equal" if self.covariates else ""
+
+    @property
+    def covariates(self) -> str:
+        return joined(map(plain, self.profile.question.adjust))
+
+    @property
+    def trend(self) -> str:
+        return plain(self.profile.question.trend or "")
+
+    @property
+    def step(self) -> float:
+        """A round rise in the trend's column for which to give slopes, such as 10 years of age."""
+        low, high = self.profile.slopes[0].span
+        if not high > low or high - low == 1:
+            return 1
+        return float(10 ** math.floor(math.log10((high - low) / 2)))
+
+    @property
+    def per_step(self) -> str:
+        return f"for each rise of {self.step:,.12g} in {self.trend}"
+
+    def level(self, mean: float) -> str:
+        """A prevalence, a mean score or a centred score."""
+        return points(mean) if self.centred else number(100 * mean, "z.1f", self.unit)
