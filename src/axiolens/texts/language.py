@@ -53,7 +53,7 @@ def identify(text: str, expected: Sequence[str] = (ENGLISH,)) -> str:
     text = text[:_SAMPLE].lower()
     if not text.isascii() and _is_unnameable(text):
         return UNKNOWN
-    dictionary = _english_words() if ENGLISH in expected else frozenset()
+    dictionary = english_words() if ENGLISH in expected else frozenset()
     latin = _LATIN_WORD.findall(text)
     if not dictionary.issuperset(latin):
         text = _loans().sub("so", text)
@@ -110,7 +110,7 @@ def _english() -> dict[str, Any]:
 
 
 @cache
-def _english_words() -> frozenset[str]:
+def english_words() -> frozenset[str]:
     dictionary = gzip.decompress((_DATA / "english-words.txt.gz").read_bytes()).decode()
     return frozenset(dictionary.split() + _english()["words"].split())
 

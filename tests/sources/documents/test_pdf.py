@@ -38,6 +38,13 @@ def test_lines_that_return_within_the_body_stay(tmp_path):
     assert text_of(tmp_path, pdf(same, same), "t.pdf").count(NATURE) == 4
 
 
+def test_text_at_the_very_edge_or_under_a_header_stays(tmp_path):
+    assert NATURE in text_of(tmp_path, pdf(lines(NATURE, SAFETY, top=785, step=30)), "t.pdf")
+    same = line("Town hall", 760) + lines(NATURE, SAFETY, FAITH, NATURE, SAFETY, step=28)
+    expected = "\n".join([NATURE, SAFETY, FAITH, NATURE, SAFETY] * 2)
+    assert text_of(tmp_path, pdf(same, same), "t.pdf") == expected
+
+
 def test_a_transcript_keeps_its_turns_and_loses_its_line_numbers(tmp_path):
     turns = ["Ann: Why do you stay here when so many have left", "Bo: My family is", "here."] * 4
     text = text_of(tmp_path, pdf(lines(*(f"{n} {t}" for n, t in enumerate(turns, 1)))), "t.pdf")

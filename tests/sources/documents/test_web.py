@@ -40,7 +40,7 @@ def test_the_declared_encoding_is_honoured_under_gzip_too(tmp_path, head, encodi
 
 def test_tags_left_open_lose_no_text_up_to_the_limit(tmp_path):
     assert text_of(tmp_path, "<font>a " * 3000, "t.html").count("a") == 3000
-    with pytest.raises(InputError, match="limit of 5,000 elements"):
+    with pytest.raises(InputError, match="limit of 20,000 elements"):
         text_of(tmp_path, "<div>" * 200_000, "t.html")
 
 

@@ -4,6 +4,7 @@ from support import FAITH, NATURE, SAFETY, read_file
 
 from axiolens.argument import Argument
 from axiolens.errors import InputError
+from axiolens.sources.documents.turns import labels_for
 from axiolens.texts.passages import passages_of
 from axiolens.texts.screening import Screen
 
@@ -65,8 +66,18 @@ def test_speakers_of_exported_transcripts_are_found(tmp_path, layout):
     assert [(passage.speaker, passage.text) for passage in passages] == expected
 
 
-def test_a_timetable_and_a_sorted_table_are_no_transcripts(tmp_path):
+def test_every_account_becomes_a_speaker_of_its_own():
+    names = ["Al (Host)", "Al (Guest)", "room 3b", "+44 20 7946 0000", "j.doe@example.org", "?"]
+    names += ["Dr. Ana de la Cruz y Vega", "\u738b\u82b3", "SPEAKER_00", "x" * 50]
+    labels = list(labels_for(names).values())
+    text = "\n".join(f"{label}: {NATURE}" for label in labels * 2)
+    assert [p.speaker for p in passages_of(Argument(text), Screen())[1]] == labels * 2
+    assert len(set(labels)) == len(names)
+
+
+def test_verses_timetables_and_sorted_tables_are_no_transcripts(tmp_path):
     day = ["9:00 Welcome", NATURE, "10:00 Coffee", SAFETY, "11:00 Panel", FAITH]
+    day += [line for verse in ("9:20", "5:30", "3:16", "1:10") for line in (f"John {verse}", FAITH)]
     rows = [["North", NATURE], ["North", SAFETY], ["South", FAITH], ["South", NATURE]]
     text = text_of(tmp_path, docx(paragraphs(*day) + table(*rows)), "t.docx")
     assert text == "\n".join([*day, *map("\t".join, rows)])

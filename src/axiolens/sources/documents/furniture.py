@@ -8,17 +8,19 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from itertools import pairwise
+from statistics import median
 from typing import NamedTuple
 
 # As shares of a page's height.
 _MARGIN = 0.15
-_OUTER_MARGIN = 0.05  # where browsers print the date and the address
+_OUTER_MARGIN = 0.05
 _SAME_HEIGHT = 0.004
 _NUMBER = r"(?:\d{1,4}|(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3}))"
 _FRAME = r"[-\u2013\u2014\[\]() ]*"
 _PAGE_NUMBER = re.compile(
     rf"{_FRAME}(?:(?i:.{{0,60}}\bpage|p\.) ?)?{_NUMBER}(?: ?(?:of|/) ?\d+)?{_FRAME}"
 )
+_BY_A_BROWSER = re.compile(r"\d{1,4}[./-]\d\d?[./-]\d{2,4},? \d\d?:\d\d|(?:https?|file)://|about:")
 _LINE_NUMBER = re.compile(r"(\d{1,5})(?: +|$)")
 _FEWEST_NUMBERED = 8
 
@@ -42,11 +44,19 @@ class Line(NamedTuple):
 def without_furniture(pages: list[list[Line]]) -> list[list[Line]]:
     pages = list(map(_without_line_numbers, pages))
     running = _running(pages)
+    # Browsers print the title on a level with the date or the address.
+    printed = {
+        line.slot + step
+        for page in pages
+        for line in page
+        if line.edge_distance < _OUTER_MARGIN and _BY_A_BROWSER.search(line.text)
+        for step in (-1, 0, 1)
+    }
 
     def looks_like_it(line: Line) -> bool:
         return line.edge_distance < _MARGIN and (
             line.is_artifact
-            or line.edge_distance < _OUTER_MARGIN
+            or line.slot in printed
             or (line.slot, _pattern(line)) in running
             or bool(_PAGE_NUMBER.fullmatch(line.text))
         )
@@ -58,7 +68,7 @@ def without_furniture(pages: list[list[Line]]) -> list[list[Line]]:
         foot = _set_apart(downwards[::-1], lambda line: line.top > 0.5 and looks_like_it(line))
         gone = {*head, *foot}
         kept.append([line for line in page if line not in gone])
-    return kept if any(kept) else pages
+    return kept
 
 
 def _pattern(line: Line) -> str:
@@ -83,18 +93,17 @@ def _running(pages: list[list[Line]]) -> set[tuple[int, str]]:
 
 def _set_apart(lines: list[Line], looks_like_it: Callable[[Line], bool]) -> list[Line]:
     """From one edge inwards, the lines that look like furniture and that a gap ends."""
+    gaps = [max(a.top, b.top) - min(a.bottom, b.bottom) for a, b in pairwise(lines)]
+    usual = median(gaps or [0.0])
     count = 0
-    for number, line in enumerate(lines, 1):
+    for number, (line, gap) in enumerate(zip(lines, [*gaps, 1.0], strict=False), 1):
         if not looks_like_it(line):
             break
-        if number == len(lines) or line.is_artifact or _is_gap(line, lines[number]):
+        # Beyond the first such line, double spacing is no gap.
+        least = max(0.5 * (line.bottom - line.top), 1.3 * usual if count else 0)
+        if line.is_artifact or gap > least:
             count = number
     return lines[:count]
-
-
-def _is_gap(one: Line, other: Line) -> bool:
-    space = max(one.top, other.top) - min(one.bottom, other.bottom)
-    return space > 0.5 * (one.bottom - one.top)
 
 
 def _without_line_numbers(page: list[Line]) -> list[Line]:

@@ -1,11 +1,11 @@
 """From printed lines back to paragraphs, with the words that their author wrote."""
 
-from collections.abc import Container
-from functools import cache
 from itertools import pairwise
 from statistics import quantiles
 
 import regex
+
+from axiolens.texts.language import english_words
 
 _WORD = regex.compile(r"\p{L}+(?:-\p{L}+)*")
 _BROKEN = regex.compile(r"(?r)(\p{L}+)-\Z")
@@ -15,7 +15,6 @@ _LABEL = regex.compile(r"(?:[^\s:]+ ){0,3}[^\s:]+:(?: |$)")
 _LIGATURES = {0xFB00: "ff", 0xFB01: "fi", 0xFB02: "fl", 0xFB03: "ffi", 0xFB04: "ffl", 0x2010: "-"}
 _SOFT_HYPHEN = "\u00ad"
 _PREFIXES = {"anti", "co", "multi", "non", "self", "semi"}
-_BRITISH = regex.compile(r"(?<=o)u(?=r)|(?<=[iy])s(?=ation|e[sd]?\b|ing)")
 
 
 def running_text(lines: list[str]) -> str:
@@ -82,12 +81,4 @@ def _is_compound(first: str, second: str) -> bool:
 
 
 def _is_english(word: str) -> bool:
-    american = _BRITISH.sub(lambda letter: "z" if letter[0] == "s" else "", word)
-    return word in _english() or american in _english()
-
-
-@cache
-def _english() -> Container[str]:
-    from spellchecker import SpellChecker
-
-    return frozenset(SpellChecker(language="en").word_frequency.dictionary)
+    return word in english_words()

@@ -30,7 +30,8 @@ MAX_BYTES = 500_000_000
 MAX_PAGES = 5_000
 MAX_STREAM_BYTES = 50_000_000
 MAX_UNPACKED_BYTES = 1_000_000_000
-_FEW_WORDS = 20  # what a scanner or an archive stamps on a page
+_FEW_WORDS = 10  # what a scanner or an archive stamps on a page
+_MANY_SHAPES = 200  # on a page without text, whose letters were turned into outlines
 _GRID = 10_000
 _STREAM = re.compile(rb"stream\r?\n(?=[\x08\x18\x28\x38\x48\x58\x68\x78])")
 _LINE_END_HYPHEN = "\x02"
@@ -51,18 +52,20 @@ def read_pdf(path: Path, name: str) -> Document:
                     lines = list(_lines(page, text_page))
                     garbled = _is_garbled(lines)
                     pages.append([] if garbled else lines)
-                    pictured.append(1.0 if garbled else _pictured(page))
+                    drawn = not lines and raw.FPDFPage_CountObjects(page) > _MANY_SHAPES
+                    pictured.append(1.0 if garbled or drawn else _pictured(page))
     except pdfium.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             problem = f"{name} has a password. Save a copy without one."
             raise unreadable(Cause.PASSWORD, problem) from error
         problem = f"{name} is damaged or is not a PDF. Save or download it again."
         raise unreadable(Cause.DAMAGED, problem) from error
-    return _document(without_furniture(pages), pictured, name, is_form)
+    return _document(pages, pictured, name, is_form)
 
 
 def _document(pages: list[list[Line]], pictured: list[float], name: str, is_form: bool) -> Document:
-    words = [sum(len(line.text.split()) for line in page) for page in pages]
+    bodies = without_furniture(pages)
+    words = [sum(len(line.text.split()) for line in body) for body in bodies]
     scans = [
         number
         for number, (count, share) in enumerate(zip(words, pictured, strict=True), 1)
@@ -78,7 +81,8 @@ def _document(pages: list[list[Line]], pictured: list[float], name: str, is_form
         )
     if is_form:
         notes.append(f"{name} is a form, whose fields were not read. Print it to a new PDF first.")
-    text = with_turns("\n".join(line.text for page in pages for line in page))
+    kept = bodies if any(bodies) else pages  # what is all of the text is no furniture
+    text = with_turns("\n".join(line.text for page in kept for line in page))
     return Document(running_text(text.split("\n")), notes=tuple(notes))
 
 

@@ -12,9 +12,9 @@ import webvtt
 from webvtt.errors import MalformedCaptionError, MalformedFileError
 
 from axiolens.sources.documents.document import Cause, Document, unreadable
-from axiolens.sources.documents.turns import label
+from axiolens.sources.documents.turns import labels_for
 
-_FILLED_CUE = re.compile(r"\d *-->.*\n ?\n?(?<!\n\n)[^\S\n]*\S")
+_FILLED_CUE = re.compile(r"\d *-->.{0,200}\n ?\n?(?<!\n\n)[^\S\n]*\S")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?[ \t]+([^<>]*)>")
 _MARKUP = re.compile(
     r"<rt>[^<]*|</?(?:[cibuvs]|font|lang|ruby|rt)(?:[.\s][^<>]*)?>|<[\d:.]+>|\{\\[^{}]*\}"
@@ -38,7 +38,7 @@ class _Cue(NamedTuple):
 
 
 def read_subtitles(source: str, name: str) -> Document:
-    source = re.sub(r"\r+\n?", "\n", source).strip()
+    source = re.sub(r"\r\r?\n|\r", "\n", source).strip()
     if not source:
         return Document("")
     kind = "vtt" if source.startswith("WEBVTT") else "srt"
@@ -65,7 +65,8 @@ def _cues(captions: list[str]) -> Iterator[_Cue]:
         for speaker, said in zip(parts[::2], parts[1::2], strict=True):
             lines = html.unescape(_MARKUP.sub("", said or "")).split("\n")
             if words := [line.split() for line in lines if line.strip()]:
-                yield _Cue(speaker and label(html.unescape(_MARKUP.sub("", speaker))), words)
+                name = html.unescape(_MARKUP.sub("", speaker or "")).strip()
+                yield _Cue(name or None, words)
 
 
 def _without_repeats(cues: list[_Cue]) -> list[_Cue]:
@@ -95,6 +96,7 @@ def _overlap(before: _Cue, cue: _Cue) -> int:
 def _turns(cues: list[_Cue]) -> Iterator[str]:
     turn: list[str] = []
     speaker, length = None, 0
+    labels = labels_for(cue.speaker for cue in cues if cue.speaker)
     for cue in cues:
         for line in map(" ".join, filter(None, cue.lines)):
             mark = None if cue.speaker else _NEW_SPEAKER.match(line)
@@ -103,7 +105,7 @@ def _turns(cues: list[_Cue]) -> Iterator[str]:
                 if turn:
                     yield " ".join(turn)
                 speaker = None if mark else cue.speaker or speaker
-                turn, length = [f"{speaker}:"] if speaker else [], 0
+                turn, length = [f"{labels[speaker]}:"] if speaker else [], 0
             if said := line[mark.end() :] if mark else line:
                 turn.append(said)
                 length += len(said)

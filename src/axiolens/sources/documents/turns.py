@@ -3,7 +3,8 @@
 That is the one form in which `texts.speakers` needs to find a turn.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from itertools import pairwise
 
 import regex
@@ -35,20 +36,40 @@ _LONGEST_NAME = 4  # words
 _PARTICLES = {"van", "von", "de", "der", "den", "da", "di", "del", "la", "al", "bin"}
 
 
-def label(name: str) -> str:
-    """An account's name, such as "Okafor, Ada (Guest)" or "ada's phone", as a speaker's."""
-    name = regex.sub(r"(?<=\S) *(?:\(.*|@.*)", "", name)
+def labels_for(names: Iterable[str]) -> dict[str, str]:
+    """For each account's name a speaker's, which no other account shares."""
+    labels: dict[str, str] = {}
+    accounts: dict[str, dict[str, int]] = defaultdict(dict)
+    for name in dict.fromkeys(names):
+        label = _label(name)
+        namesakes = accounts[label.casefold()]
+        number = namesakes.setdefault(name.casefold(), len(namesakes) + 1)
+        labels[name] = label if number == 1 else _valid([*label.split(), str(number)])
+    return labels
+
+
+def _label(name: str) -> str:
+    """Ada Okafor for "Okafor, Ada (Guest)", and Ada's Phone for "ada's phone"."""
+    name = regex.sub(r"(?<=\S) ?[(@].*", "", name[:100])
     last, comma, first = name.partition(",")
     if comma and len(last.split()) == 1:
         name = f"{first} {last}"
-    words = regex.findall(r"\w[\w'-]{0,24}", name.replace("\u2019", "'"))
-    if not words or words[0][0].isdigit():
-        words.insert(0, "Speaker")
-    for i, word in enumerate(words):
-        if word not in _PARTICLES or i in (0, len(words) - 1):
-            words[i] = word[0].upper() + word[1:]
-    words[_LONGEST_NAME - 1 :] = ["-".join(words[_LONGEST_NAME - 1 :])[:25]]
-    return " ".join(words).strip()
+    return _valid(regex.findall(r"[\p{L}\d][\w'-]*", name.replace("\u2019", "'")))
+
+
+def _valid(words: list[str]) -> str:
+    """Up to four words, each with a capital or else a small number."""
+    parts = [] if words and words[0][0].isalpha() else ["Speaker"]
+    for position, word in enumerate(words):
+        if word not in _PARTICLES or position in (0, len(words) - 1):
+            word = word[0].upper() + word[1:]
+        if len(parts) < _LONGEST_NAME and regex.fullmatch(r"\p{L}.*|\d{1,4}", word):
+            parts.append(word)
+        else:
+            while parts[-1].isdigit() or parts[-1] in _PARTICLES:
+                word = f"{parts.pop()}-{word}"
+            parts[-1] += f"-{word}"
+    return " ".join(part if len(part) <= 25 else f"{part[:20]}-{part[-4:]}" for part in parts)
 
 
 def with_turns(text: str) -> str:
@@ -59,19 +80,26 @@ def with_turns(text: str) -> str:
     """
     for layout in _LAYOUTS:
         found = list(layout.finditer(text))
-        names = [match["name"] for match in found]
-        if _is_conversation(names):
-            return str(_NOT_SPOKEN.sub("", layout.sub(_labelled, text)))
+        if _is_conversation([match["name"] for match in found]) and _time_passes(found):
+            return str(_NOT_SPOKEN.sub("", _labelled(layout, text)))
     names = [match["name"] for match in _TABLE_ROW.finditer(text)]
     # A table that is sorted by some category has names that return too, but not in turn.
     changes = sum(one != other for one, other in pairwise(names))
     if _is_conversation(names) and 2 * changes > len(names):
-        return str(_TABLE_ROW.sub(_labelled, _HEADINGS.sub("", text, count=1)))
+        return _labelled(_TABLE_ROW, _HEADINGS.sub("", text, count=1))
     return text
 
 
-def _labelled(match: regex.Match[str]) -> str:
-    return f"{label(match['name'])}: "
+def _labelled(layout: regex.Pattern[str], text: str) -> str:
+    labels = labels_for(match["name"] for match in layout.finditer(text))
+    return str(layout.sub(lambda match: f"{labels[match['name']]}: ", text))
+
+
+def _time_passes(turns: list[regex.Match[str]]) -> bool:
+    """As it does not among headings such as "John 3:16"."""
+    clocks = (regex.search(r"\d{1,2}(?::\d{1,2})+", turn[0])[0].split(":") for turn in turns)
+    times = [(len(clock), *map(int, clock)) for clock in clocks]
+    return 4 * sum(after < before for before, after in pairwise(times)) < len(times)
 
 
 def _is_conversation(names: list[str]) -> bool:

@@ -1,8 +1,9 @@
 """Web pages: what a reader sees of the page's own content. Nothing that it links to is opened."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
-from itertools import accumulate, groupby
+from itertools import groupby
 from typing import NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
@@ -10,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from axiolens.sources.documents.document import Document, too_large
 from axiolens.sources.documents.turns import with_turns
 
-MAX_DEPTH = 5_000
+MAX_DEPTH = 20_000
 """The standard's way to parse takes time that grows with the square of the depth."""
 _SHORTEST_MENU = 3  # links
 
@@ -39,10 +40,8 @@ _FURNITURE = ", ".join(
     ]
 )
 _MAIN = "main, [role=main]"
-_NESTING = re.compile(
-    r"<(/?)(?:div|span|font|b|i|u|em|strong|ul|ol|dl|table|section|article|blockquote|center)[\s>]",
-    re.IGNORECASE,
-)
+_TAG = re.compile(r"(?is)<script\b.*?(?:</script|\Z)|<(/?)([a-z][\w:-]*+)[^<>]*+(?<!/)>")
+_NEEDS_NO_END = re.compile("area|br|col|d[dt]|hr|img|input|li|link|meta|option|p|source|t[dhr]|wbr")
 
 
 class _Piece(NamedTuple):
@@ -52,9 +51,7 @@ class _Piece(NamedTuple):
 
 
 def read_page(markup: str, name: str) -> Document:
-    steps = (-1 if tag[1] else 1 for tag in _NESTING.finditer(markup))
-    if any(depth > MAX_DEPTH for depth in accumulate(steps, lambda a, b: max(0, a + b))):
-        raise too_large(name, f"{MAX_DEPTH:,} elements within one another")
+    _check_depth(markup, name)
     if (body := LexborHTMLParser(markup).body) is None:
         return Document("")
     # A wrapper around the content may have a class such as "sidebar" too, or wait for a script.
@@ -62,6 +59,19 @@ def read_page(markup: str, name: str) -> Document:
     skipped = {node.mem_id for node in body.css(f"{_NOT_SHOWN}, {_FURNITURE}")}
     text = _text(mains[0], skipped) if len(mains) == 1 else ""
     return Document(with_turns(text or _text(body, skipped)))
+
+
+def _check_depth(markup: str, name: str) -> None:
+    unclosed: Counter[str] = Counter()
+    depth = 0
+    for tag in _TAG.finditer(markup):
+        element = (tag[2] or "").lower()
+        if not element or _NEEDS_NO_END.fullmatch(element) or (tag[1] and not unclosed[element]):
+            continue
+        step = -1 if tag[1] else 1
+        unclosed[element] += step
+        if (depth := depth + step) > MAX_DEPTH:
+            raise too_large(name, f"{MAX_DEPTH:,} elements that are open at once")
 
 
 def _text(root: LexborNode, skipped: set[int]) -> str:
