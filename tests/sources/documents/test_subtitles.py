@@ -55,8 +55,9 @@ def test_each_turn_is_a_line_that_begins_with_its_speaker(tmp_path, cues):
     assert text_of(tmp_path, vtt(*cues), "t.vtt") == expected
 
 
-def test_a_long_turn_keeps_its_speaker(tmp_path):
-    cues = ["<v Ann>Go on.", *(f"<v Bo>{n}. {NATURE}" for n in range(200))]
+@pytest.mark.parametrize("sentences", [2, 200])
+def test_speakers_with_one_turn_each_are_kept(tmp_path, sentences):
+    cues = ["<v Ann>Go on.", *(f"<v Bo>{n}. {NATURE}" for n in range(sentences))]
     text = text_of(tmp_path, vtt(*cues), "t.vtt")
     assert {turn.speaker for turn in turns_of(text)} == {"Ann", "Bo"}
 

@@ -13,6 +13,7 @@ from webvtt.errors import MalformedCaptionError, MalformedFileError
 
 from axiolens.sources.documents.document import Cause, Document, unreadable
 from axiolens.sources.documents.turns import labels_for
+from axiolens.texts.passages import is_transcript
 
 _FILLED_CUE = re.compile(r"\d *-->.{0,200}\n ?\n?(?<!\n\n)[^\S\n]*\S")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?[ \t]+([^<>]*)>")
@@ -48,7 +49,11 @@ def read_subtitles(source: str, name: str) -> Document:
         problem = f"{name} is damaged or is not SRT or WebVTT. Export it again."
         raise unreadable(Cause.DAMAGED, problem) from error
     filled = [caption.raw_text for caption in captions if caption.raw_text.strip()]
-    text = "\n".join(_turns(_without_repeats(list(_cues(filled)))))
+    cues = _without_repeats(list(_cues(filled)))
+    text = "\n".join(_turns(cues, _LONGEST_LINE))
+    if any(cue.speaker for cue in cues) and not is_transcript(text):
+        # Names that each stand once look like prose, so they are given with every sentence.
+        text = "\n".join(_turns(cues, 0))
     if (lost := len(_FILLED_CUE.findall(source)) - len(filled)) > 0:
         return Document(text, notes=(f"{name}: {lost:,} damaged cue(s) could not be read.",))
     return Document(text)
@@ -93,14 +98,14 @@ def _overlap(before: _Cue, cue: _Cue) -> int:
     return 0
 
 
-def _turns(cues: list[_Cue]) -> Iterator[str]:
+def _turns(cues: list[_Cue], longest: int) -> Iterator[str]:
     turn: list[str] = []
     speaker, length = None, 0
     labels = labels_for(cue.speaker for cue in cues if cue.speaker)
     for cue in cues:
         for line in map(" ".join, filter(None, cue.lines)):
             mark = None if cue.speaker else _NEW_SPEAKER.match(line)
-            is_long = length > _LONGEST_LINE and turn[-1].endswith((".", "?", "!"))
+            is_long = length > longest and turn[-1].endswith((".", "?", "!"))
             if mark or is_long or cue.speaker not in (None, speaker):
                 if turn:
                     yield " ".join(turn)
