@@ -16,7 +16,7 @@ def vtt(*cues):
 
 
 @pytest.mark.parametrize("write", [srt, vtt])
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r", "\r\n"])
 def test_times_numbers_and_styles_are_not_text(tmp_path, write, line_end):
     cues = write("{\\an8}<i>We owe</i>\nthem", "[Music]", "", "2020", "&amp; 1 < 2.", "No.", "No.")
     table = read_file(tmp_path, "\ufeff" + cues.replace("\n", line_end), f"t.{write.__name__}")
@@ -60,6 +60,10 @@ def test_speakers_with_one_turn_each_are_kept(tmp_path, sentences):
     cues = ["<v Ann>Go on.", *(f"<v Bo>{n}. {NATURE}" for n in range(sentences))]
     text = text_of(tmp_path, vtt(*cues), "t.vtt")
     assert {turn.speaker for turn in turns_of(text)} == {"Ann", "Bo"}
+
+
+def test_spaces_at_the_ends_of_lines_change_nothing(tmp_path):
+    assert text_of(tmp_path, srt("One.", "Two.").replace("\n", " \n"), "t.srt") == "One. Two."
 
 
 def test_what_cannot_be_read_is_told(tmp_path):

@@ -16,7 +16,7 @@ from axiolens.sources.documents.turns import labels_for
 from axiolens.texts.passages import is_transcript
 
 _FILLED_CUE = re.compile(r"\d *-->.{0,200}\n ?\n?(?<!\n\n)[^\S\n]*\S")
-_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?[ \t]+([^<>]*)>")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
 _MARKUP = re.compile(
     r"<rt>[^<]*|</?(?:[cibuvs]|font|lang|ruby|rt)(?:[.\s][^<>]*)?>|<[\d:.]+>|\{\\[^{}]*\}"
     r"|\[(?:music|applause|laughter|silence|inaudible|blank_audio)\]|[\u266a\u266b]",
@@ -40,6 +40,7 @@ class _Cue(NamedTuple):
 
 def read_subtitles(source: str, name: str) -> Document:
     source = re.sub(r"\r\r?\n|\r", "\n", source).strip()
+    source = re.sub(r"(?<=\d)[^\S\n]++$", "", source, flags=re.MULTILINE)  # after a cue's number
     if not source:
         return Document("")
     kind = "vtt" if source.startswith("WEBVTT") else "srt"
