@@ -8,7 +8,9 @@ a design breaks a limit.
 """
 
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -16,6 +18,7 @@ from shared import RESULTS, VALUEEVAL, record
 
 from axiolens import study
 from axiolens.datasets.valueeval import read_split
+from axiolens.models.onnx_scorer import usable_cores
 from axiolens.scored.reading import ScoredTable
 from axiolens.sources.table import Table
 from axiolens.taxonomy import schwartz
@@ -54,6 +57,7 @@ CELLS = {
     "100 against 900, centred": Cell((100, 900), options={"centre": True}),
     "2 clusters against 20": Cell((2, 20), (10, 60)),
     "6 clusters against 20, weighted": Cell((6, 20), (10, 60), options=WEIGHTS),
+    "2 speakers against 3": Cell((2, 3), (40, 300)),
     "5 speakers in both groups": Cell((2, 3), (40, 300), shared=True),
     "40 respondents against 160, up to 10 answers each": Cell((40, 160), (3, 10)),
     "One group writes longer texts": Cell((600, 1400), longer=1),
@@ -65,6 +69,7 @@ CELLS = {
     "300 coded, groups of 50% and 50%": Cell((1000, 1000), coded=300),
     "300 coded, groups of 10% and 90%": Cell((200, 1800), coded=300),
     "The same, drawn by group": Cell((200, 1800), coded=300, drawn_by=("group",)),
+    "300 coded, 10 speeches against 12": Cell((10, 12), (40, 120), coded=300),
     "300 coded, centred": Cell((600, 1400), coded=300, options={"centre": True}),
     "300 coded, adjusted, weighted and clustered": Cell(
         (150, 250), (2, 8), confounded=True, coded=300, options=ADJUST | WEIGHTS
@@ -180,13 +185,13 @@ def holds(figures):
 
 if __name__ == "__main__":
     studies, population, found = int(sys.argv[1]) if sys.argv[1:] else 500, Population(), {}
-    for name, cell in CELLS.items():
-        found[name] = measure(cell, population, studies)
-        print(
-            name,
-            *(f"{figure:.3f}" for figure in found[name].values() if figure is not None),
-            flush=True,
+    with ProcessPoolExecutor(usable_cores()) as pool:
+        measured = pool.map(
+            partial(measure, population=population, studies=studies), CELLS.values()
         )
+        for name, figures in zip(CELLS, measured, strict=True):
+            found[name] = figures
+            print(name, *(f"{f:.3f}" for f in figures.values() if f is not None), flush=True)
     gap = SWAPPED * (1 - population.gold[:, PLANTED].mean())
     record("false-findings", {"studies": studies, "planted_difference": gap, "cells": found})
     if broken := [name for name, figures in found.items() if not holds(figures)]:

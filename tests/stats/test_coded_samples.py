@@ -6,6 +6,7 @@ from statsmodels.stats.proportion import proportion_confint
 from axiolens.stats.agreement import against_codes, krippendorff_alpha
 from axiolens.stats.design import Design
 from axiolens.stats.ppi import Rectifier, codes_needed, regress_corrected
+from axiolens.stats.regression import Skew
 from axiolens.stats.sampling import random_order, stands_for
 
 
@@ -16,7 +17,10 @@ def corrected(x, scores, codes, weights=None):
     rectifier = Rectifier.of(scores[:n], codes, codes, weights[:n], rows[:n])
     designs = Design(x, weights, rows), Design(x[:n], weights[:n], rows[:n])
     last = np.eye(x.shape[1])[-1:]
-    return regress_corrected(designs[0], scores, designs[1], rectifier, last)[0], rectifier.lam
+    skew = Skew.of(scores, rows)
+    return regress_corrected(designs[0], scores, designs[1], rectifier, last, skew)[
+        0
+    ], rectifier.lam
 
 
 def biased_model(random, shape, chance=0.3):

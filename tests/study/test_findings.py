@@ -85,7 +85,8 @@ def test_silence_is_a_response_rate_and_no_score(survey):
     found = profile(frame, by="party")
     rates = {g: pick(found, "response rate", None, group=g) for g in groups(found)}
     assert rates["Town"]["estimate"] == pytest.approx(0.5, abs=0.06)
-    assert rates["Country"]["low"] < rates["Country"]["estimate"] == 1
+    asked = rates["Country"]["rows"]
+    assert rates["Country"]["low"] == pytest.approx(asked / (asked + 1.96**2), rel=1e-5)
     assert rates["Mute"]["estimate"] == 0 and "differ in response rate" in said(found)
     assert set(found.figures["versus"].dropna()) == {"Town"}
 

@@ -16,7 +16,9 @@ def print_profile(found: Profile) -> None:
         print(f"\nDifferences that are clear at a false discovery rate of 5%: {len(clear)}")
         if clear:
             header = ["Value", "Comparison", "Estimate", "At equal length", found.effect_measure]
-            rows = [[c.value, c.comparison, *map(_figure, c[2:5]), c.adjusted_p] for c in clear]
+            rows = [
+                [c.value, c.comparison, *map(_figure, c[2:5]), f"{c.adjusted_p:.2g}"] for c in clear
+            ]
             print_table([*header, "Adjusted p"], rows)
     if found.periods:
         print()

@@ -60,7 +60,12 @@ class Rectifier:
 
 
 def regress_corrected(
-    design: Design, scores: Floats, coded: Design, rectifier: Rectifier, combinations: Floats
+    design: Design,
+    scores: Floats,
+    coded: Design,
+    rectifier: Rectifier,
+    combinations: Floats,
+    skew: Skew,
 ) -> list[Estimate]:
     """Estimate what the coefficients would be if every row were coded.
 
@@ -72,6 +77,7 @@ def regress_corrected(
         coded: The design of the coded rows, weighted also by how many rows each stands for.
         rectifier: Of those coded rows.
         combinations: [estimates, columns of the designs]
+        skew: Of the scores in the whole corpus.
     """
     residuals = rectifier.lam * (scores - design.fitted(scores))
     coded_residuals = rectifier.errors - coded.fitted(rectifier.errors)
@@ -85,12 +91,13 @@ def regress_corrected(
         errors[shared] += coded.totals(part.adjusted, coded_residuals)
         binomial = ratio(part.loads**3 @ binomial_slopes, part.loads @ part.loads, 0)
         measured = rectifier.skew.variance_slopes(coded, part.loads)
+        of_scores = rectifier.lam * skew.variance_slopes(design, whole.loads)
         estimates.append(
             Estimate(
                 value=rectifier.lam * whole.apply(scores) + part.apply(rectifier.errors),
                 se=part.standard_error(errors),
                 df=float(np.minimum(whole.df, part.df)),
-                variance_slopes=np.vstack([binomial, measured]),
+                variance_slopes=np.vstack([binomial, measured, of_scores]),
             )
         )
     return estimates

@@ -11,6 +11,7 @@ from axiolens.stats.design import Design
 from axiolens.stats.inference import Estimate
 
 _KNOT_QUANTILES = (0.05, 0.275, 0.5, 0.725, 0.95)
+_SKEW_BETWEEN_CLUSTERS = 0.15
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,17 @@ class Skew:
         deviations = outcomes - outcomes.mean(0)
         of_totals = third_over_second(members @ deviations)
         return cls(third_over_second(deviations), of_totals / third_over_second(members.sum(1)))
+
+    def with_unseen_clusters(self) -> Self:
+        """Assume that clusters have at least a part of the rows' skew.
+
+        A handful of clusters often lacks the rare one that is high, and then cannot show it. The
+        part is about the least with which intervals of a mean hold in benchmarks/false_findings.py.
+        """
+        least = _SKEW_BETWEEN_CLUSTERS * self.of_rows
+        return type(self)(
+            self.of_rows, np.where(self.of_clusters * least < least**2, least, self.of_clusters)
+        )
 
     def variance_slopes(self, design: Design, loads: Floats) -> Floats:
         """[2, outcomes] for the estimate `loads @ outcomes`: if rows vary, and if clusters do."""

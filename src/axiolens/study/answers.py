@@ -4,6 +4,7 @@ import numpy as np
 
 from axiolens.stats.arrays import Floats, Ints
 from axiolens.stats.design import Design
+from axiolens.stats.inference import Z_CRITICAL
 from axiolens.stats.regression import Skew, regress
 from axiolens.study.corpus import Corpus
 from axiolens.study.estimator import MEAN
@@ -26,8 +27,9 @@ def response_rate(corpus: Corpus, texts: Ints, rows: Ints) -> Mean:
     firsts = rows[np.unique(texts[rows], return_index=True)[1]]
     answered, weights = (firsts < corpus.scored).astype(float), corpus.weights[firsts]
     design = Design(np.ones((len(firsts), 1)), weights, corpus.clusters[firsts])
-    binomial = Skew(np.array([1 - 2 * np.average(answered, weights=weights)]), np.zeros(1))
-    return _mean(answered, design, binomial, most=1)
+    # With this slope, the interval of a rate of 0 or 1 is Wilson's.
+    slope = (1 - 2 * np.average(answered, weights=weights)) / (1 + Z_CRITICAL**2 / len(firsts))
+    return _mean(answered, design, Skew(np.array([slope]), np.zeros(1)), most=1)
 
 
 def _mean(numbers: Floats, design: Design, skew: Skew, most: float) -> Mean:

@@ -60,17 +60,20 @@ class Estimator:
     def design(self, rows: Ints, predictors: Floats) -> Design:
         return Design(predictors, self._weights[rows], self._clusters[rows])
 
-    def regress(self, rows: Ints, design: Design, combinations: Floats) -> list[Estimate]:
+    def regress(
+        self, rows: Ints, design: Design, combinations: Floats, skew: Skew | None = None
+    ) -> list[Estimate]:
         """Estimate combinations of the coefficients, for each value."""
+        skew = skew or self._skew
         if not self._sample:
-            return regress(design, self._scores[rows], combinations, self._skew)
+            return regress(design, self._scores[rows], combinations, skew)
         rectifier = self._rectifier.take(self._coded(rows))
         coded = self._coded_design(rows, design)
-        return regress_corrected(design, self._scores[rows], coded, rectifier, combinations)
+        return regress_corrected(design, self._scores[rows], coded, rectifier, combinations, skew)
 
     def prevalence(self, rows: Ints, design: Design | None = None) -> Prevalence:
         design = design or self.design(rows, np.ones((len(rows), 1)))
-        (mean,) = self.regress(rows, design, MEAN)
+        (mean,) = self.regress(rows, design, MEAN, self._skew.with_unseen_clusters())
         uncorrected = design.contrast(MEAN[0]).apply(self._scores[rows]) if self._sample else None
         value, low, high = np.clip([mean.value, *mean.interval()], -1 if self._centre else 0, 1)
         return Prevalence(

@@ -1,5 +1,7 @@
 """Writing a sheet for coders: as a workbook that is pleasant to code in, or as a plain table."""
 
+import math
+from collections.abc import Sequence
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -9,6 +11,7 @@ import pyarrow as pa
 from axiolens.errors import InputError, Setting
 from axiolens.files import atomic
 from axiolens.scored import columns
+from axiolens.sources.cells import cell_text
 from axiolens.sources.formats import CODEBOOK_SHEET, output_format
 from axiolens.sources.sheet_writing import write_text
 from axiolens.sources.table import Table
@@ -20,7 +23,6 @@ from axiolens.study.sheets import (
     DISPUTED,
     DRAW,
     HOW_TO_MARK,
-    KEY_COLUMNS,
     NO_VALUE,
     TEXT,
 )
@@ -29,8 +31,10 @@ from axiolens.taxonomy import Level, Taxonomy
 _LONGEST_CELL = 16_000
 """Excel's limit is 32,767 units, of which an emoji takes two."""
 _LONGEST_HINT, _LONGEST_HINT_TITLE = 255, 32
-_WIDTHS = {TEXT: 60, DISAGREEMENT: 44, columns.ROW: 7, columns.START: 7}
-_PROSE = {"text_wrap": True, "valign": "top"}
+_WIDTHS = {TEXT: 60, DISAGREEMENT: 44, columns.ROW: 7, columns.START: 8, columns.QUESTION: 12}
+_CODEBOOK_WIDTHS = (28, 44, 44, 64)
+_LINE_POINTS, _MOST_POINTS = 15, 409
+_PROSE = {"text_wrap": True, "valign": "top", "align": "left"}
 _HEADER = {"bold": True, "bg_color": "#eef1f5", "bottom": 1, "text_wrap": True}
 
 
@@ -67,13 +71,16 @@ def workbook(sheet: pa.Table, taxonomy: Taxonomy, level: Level) -> bytes:
     _write_texts(book, _with_long_texts_parted(sheet), level)
     page = book.add_worksheet(CODEBOOK_SHEET)
     prose, header = book.add_format(_PROSE), book.add_format(_HEADER)
-    page.set_column(0, 0, 28)
-    page.set_column(1, 3, 56)
+    for x, width in enumerate(_CODEBOOK_WIDTHS):
+        page.set_column(x, x, width)
+    top = len(INSTRUCTIONS) + 1
     for y, instruction in enumerate(INSTRUCTIONS):
         page.write_string(y, 0, instruction)
-    for x, (name, cells) in enumerate(codebook(taxonomy, level).items()):
-        for y, cell in enumerate([name, *cells]):
-            write_text(page, len(INSTRUCTIONS) + 1 + y, x, cell, prose if y else header)
+    guide = codebook(taxonomy, level)
+    for y, line in enumerate([list(guide), *zip(*guide.values(), strict=True)]):
+        page.set_row(top + y, _height(line, _CODEBOOK_WIDTHS))
+        for x, cell in enumerate(line):
+            write_text(page, top + y, x, cell, prose if y else header)
     book.close()
     return content.getvalue()
 
@@ -88,12 +95,14 @@ def _write_texts(book: Any, sheet: pa.Table, level: Level) -> None:
     box = book.add_format({"align": "center", "valign": "top", "border": 4})
     upright = book.add_format(_HEADER | {"rotation": 90, "align": "center", "border": 1})
     quiet = book.add_format({"font_color": "#767676", "valign": "top"})
-    page.set_row(0, 165)
+    widths = [4 if x in hints else _WIDTHS.get(name, 28) for x, name in enumerate(names)]
+    page.set_row(0, 180)
+    for y, line in enumerate(Table.of(sheet).rows(), 1):
+        page.set_row(y, _height(list(map(cell_text, line)), widths))
     page.freeze_panes(1, names.index(TEXT) + 1)
     for x, (name, cells) in enumerate(zip(names, sheet.columns, strict=True)):
         is_mark = x in hints
-        usual = 12 if name in (*KEY_COLUMNS, columns.DOCUMENT) else 28
-        page.set_column(x, x, 4 if is_mark else _WIDTHS.get(name, usual))
+        page.set_column(x, x, widths[x])
         write_text(page, 0, x, name, upright if is_mark else header)
         style = box if is_mark else quiet if name == DRAW else prose
         for y, cell in enumerate(cells.to_pylist(), 1):
@@ -109,6 +118,15 @@ def _write_texts(book: Any, sheet: pa.Table, level: Level) -> None:
         open_question = {"type": "cell", "criteria": "==", "value": f'"{DISPUTED}"'}
         yellow = book.add_format({"bg_color": "#ffe699"})
         page.conditional_format(1, 0, last, len(names) - 1, open_question | {"format": yellow})
+
+
+def _height(cells: Sequence[str], widths: Sequence[int]) -> int:
+    """LibreOffice does not fit a row to its wrapped text when it opens the file."""
+    lines = max(
+        sum(math.ceil(1.1 * len(line) / width) or 1 for line in cell.split("\n"))
+        for cell, width in zip(cells, widths, strict=False)
+    )
+    return min(_LINE_POINTS * lines + 4, _MOST_POINTS)
 
 
 def _check(name: str, hint: str) -> dict[str, Any]:
