@@ -31,6 +31,29 @@ UNLABELLED_CREDITS = [
     "Unlabelled comments gathered with the Polis software (compdemocracy.org/polis), "
     "The Computational Democracy Project; CC BY 4.0",
 ]
+GENRE_CREDITS = [
+    "Model-labelled codes for those texts and the following ones, made for this project",
+    "The UN General Debate Corpus (Jankin, Baturo and Dasandi); CC0",
+    "US presidents' State of the Union and inaugural addresses; public domain",
+    "Motions of the UK and Scottish parliaments, from mySociety; CC BY 4.0",
+    "ETHICS (Hendrycks et al. 2021), written by crowdworkers; MIT",
+    "DailyDilemmas, model-written; CC BY 4.0",
+    "GoEmotions (Google), comments from Reddit; Apache-2.0",
+    "Philosophy, devotion and fables from Standard Ebooks; US public domain and CC0",
+    "News from Wikinews through GUM, CC BY 2.5, and from MASC",
+    "FLORES v1, XQuAD and GUM's travel and academic texts; CC BY-SA and CC BY 4.0",
+]
+
+
+def soft_labels(folder):
+    """The settings for learning from what soft_labels.py wrote."""
+    extra = ["model-written", str(folder.absolute() / "soft-labels.tsv")]
+    held_out = sorted(map(str, folder.absolute().glob("held-out/*.tsv")))
+    return [
+        f"data.extra={json.dumps(extra)}",
+        f"data.agreement={json.dumps(held_out)}",
+        f"data.credits={json.dumps(UNLABELLED_CREDITS + GENRE_CREDITS)}",
+    ]
 
 
 def distillation(teachers):
@@ -55,7 +78,9 @@ def run(name, source, settings, data, models, teachers=(), test_run=False):
         for view, figures in manifest.validation[main.name].items()
     }
     figures = {"recipe": manifest.recipe, "seed": recipe.seed, "training": manifest.training}
-    folder = record(name, {**figures, **peak, "validation": validation})
+    folder = record(
+        name, {**figures, **peak, "validation": validation, "agreement": manifest.agreement}
+    )
 
     cached = MeanScorer([Teacher(member, reporter) for member in model.members()])
     predictions = assess(cached, recipe, splits).predictions
@@ -80,6 +105,8 @@ if __name__ == "__main__":
     parser.add_argument("--teacher", action="append", help="distil on unlabelled.tsv")
     parser.add_argument("--test-run", action="store_true", help="also write test-run.tsv")
     parser.add_argument("--third", action="store_true", help="score a third of validation")
+    parser.add_argument("--soft", type=Path, help="learn from this folder of soft_labels.py")
     given = parser.parse_args()
+    given.set[:0] = soft_labels(given.soft) if given.soft else []
     with a_third_of_validation() if given.third else nullcontext(VALUEEVAL) as data:
         run(given.name, given.recipe, given.set, data, given.models, given.teacher, given.test_run)

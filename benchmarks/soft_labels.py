@@ -1,10 +1,12 @@
 """Turn the model-labelled codes into soft labels for `data.extra`, and tables for `data.agreement`.
 
-    python benchmarks/soft_labels.py FOLDER [--others N] [--written]
+    python benchmarks/soft_labels.py FOLDER [--others N] [--written] [--stack TEACHER]
 
 An argument's labels come from a logistic stack of its codes and the scores of a teacher, fitted
 on validation. Those 24 numbers make a learner's validation figures a little optimistic. A text of
 another genre gets its codes' own rates. A fixed random part of every genre goes to FOLDER/held-out.
+
+The stacked labels are kept in results/soft-labels, so no teacher has to score unless --stack asks.
 """
 
 import argparse
@@ -15,7 +17,7 @@ from pathlib import Path
 
 import numpy as np
 from scipy.special import logit
-from shared import DATA, RESULTS, VALUEEVAL, arguments
+from shared import DATA, RESULTS, VALUEEVAL, arguments, record
 from sklearn.linear_model import LogisticRegression
 
 from axiolens import Argument
@@ -28,6 +30,7 @@ from axiolens.training.teachers import Teacher
 
 NAMES = schwartz().level().names
 RATES = {"Sure": 0.85, "Possible": 0.35}
+STACKED, STEPS = RESULTS / "soft-labels" / "arguments.npz", 10_000
 WRITTEN = Path(__file__).with_name("model-written")
 TEXT_COLUMNS = ["Conclusion", "Stance", "Premise"]
 
@@ -75,14 +78,23 @@ def fit_stack(teacher):
     return LogisticRegression(max_iter=1000).fit(features([coded[i] for i in ids], scores), labels)
 
 
-def stacked(rows, teacher="accurate"):
+def stack_anew(rows, teacher):
     folder = ModelFolder.open(teacher)
     scorer = MeanScorer([Teacher(member, Reporter()) for member in folder.members()])
     decisions = Decisions(folder.manifest.taxonomy, folder.manifest.levels)
     scores = decisions.scores(scorer.logits(list(map(argument_of, rows))), schwartz().level())
     stack = fit_stack(teacher)
-    print("Weights of logit, sure, possible and rank:", stack.coef_[0, :4].round(2))
-    return stack.predict_proba(features(rows, scores))[:, 1].reshape(scores.shape)
+    chances = stack.predict_proba(features(rows, scores))[:, 1].reshape(scores.shape)
+    weights = dict(zip(["logit", "sure", "possible", "rank"], stack.coef_[0], strict=False))
+    record("soft-labels", {"teacher_hash": folder.hash, "weights": weights})
+    ids = [row["Argument ID"] for row in rows]
+    np.savez_compressed(STACKED, ids=ids, steps=np.rint(chances * STEPS).astype(np.uint16))
+
+
+def stacked(rows):
+    stored = np.load(STACKED)
+    by_id = dict(zip(stored["ids"], stored["steps"] / STEPS, strict=True))
+    return np.array([by_id[row["Argument ID"]] for row in rows])
 
 
 def genre_of(row):
@@ -107,6 +119,7 @@ if __name__ == "__main__":
     parser.add_argument("folder", type=Path)
     parser.add_argument("--others", type=int, help="at most this many texts of other genres")
     parser.add_argument("--written", action="store_true", help="add the model-written texts")
+    parser.add_argument("--stack", metavar="TEACHER", help="stack anew, with this shipped model")
     given = parser.parse_args()
     coded = read(DATA / "model-labelled.tsv")
     written = {f"model-written {file.stem}": read(file) for file in sorted(WRITTEN.glob("*.tsv"))}
@@ -124,6 +137,8 @@ if __name__ == "__main__":
     others = others[: given.others]
     if given.written:
         others += [row for rows in written.values() for row in rows if not is_held_out(row)]
+    if given.stack:
+        stack_anew(debates, given.stack)
     chances = np.vstack([stacked(debates), own_rates(others)])
     write(given.folder / "soft-labels.tsv", debates + others, chances)
     print(f"Wrote {len(debates):,} arguments and {len(others):,} other texts.")
