@@ -8,6 +8,7 @@ import json
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from scale import METER, overhead
@@ -16,7 +17,7 @@ from shared import record, write_corpus
 from axiolens.sources.reading import read_table
 from axiolens.sources.writing import save_table
 
-TIMED = ["csv", "xlsx", "parquet", "sav"]
+TIMED = ["csv", "xlsx", "sav"]
 STREAMED = ["csv", "jsonl.gz", "parquet"]
 # The whole command, but for a model that answers at once: scale.py has the real one.
 WITHOUT_MODEL = """
@@ -48,15 +49,16 @@ def megabytes(path, output):
 
 def run(folder, most):
     overhead(saved(folder, 100, "csv"), folder / "warm.csv")  # imports and word lists load once
-    timed_rows = most // 25
+    timed_rows = most // 20
     shares = {k: overhead(saved(folder, timed_rows, k), folder / f"out.{k}") for k in TIMED}
-    memory = {
-        kind: {
-            rows: megabytes(saved(folder, rows, kind), folder / f"o.{kind.removesuffix('.gz')}")
-            for rows in (most // 10, most)
-        }
-        for kind in STREAMED
-    }
+    files = {k: {n: saved(folder, n, k) for n in (most // 10, most)} for k in STREAMED}
+
+    def peaks(kind):
+        output = folder / f"peak.{kind.removesuffix('.gz')}"
+        return {rows: megabytes(path, output) for rows, path in files[kind].items()}
+
+    with ThreadPoolExecutor(len(STREAMED)) as pool:
+        memory = dict(zip(STREAMED, pool.map(peaks, STREAMED), strict=True))
     return {"timed_rows": timed_rows, "overhead": shares, "megabytes": memory}
 
 

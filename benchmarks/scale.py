@@ -32,20 +32,21 @@ def measured(*words):
 
 
 def overhead(path, output):
-    """All that a job does around the model, as a share of the model's time."""
-    logits, inside = OnnxScorer.logits, []
+    """All that a job does around the model, as a share of the model's time.
 
-    def clocked(*arguments):
-        started = time.perf_counter()
-        found = logits(*arguments)
-        inside.append(time.perf_counter() - started)
-        return found
+    The model's calls are timed again by themselves, since a job reads while the model runs.
+    """
+    logits, calls = OnnxScorer.logits, []
 
-    OnnxScorer.logits = clocked
+    def noted(*arguments):
+        calls.append(arguments)
+        return logits(*arguments)
+
+    OnnxScorer.logits = noted
     kind, quiet = output.suffix[1:], Reporter(quiet=True)
     whole = timed(lambda: run_locally(Job([path], Settings()), output, kind, quiet))
     OnnxScorer.logits = logits
-    return whole / sum(inside) - 1
+    return whole / timed(lambda: [logits(*arguments) for arguments in calls]) - 1
 
 
 def run(folder, most):

@@ -59,7 +59,10 @@ class Analysis:
     def plan(
         self, arguments: Sequence[Argument], evidence: Evidence | None = None
     ) -> Plan[list[Reading]]:
-        readings = list(map(self._split, arguments))
+        return (yield from self.plan_for(list(map(self.split, arguments)), evidence))
+
+    def plan_for(self, readings: list[Reading], evidence: Evidence | None) -> Plan[list[Reading]]:
+        """The same, for texts that have been split."""
         scored = [reading for reading in readings if reading.passages]
         by_text = yield from self._scores_of([reading.parts() for reading in scored])
         for reading, scores in zip(scored, by_text, strict=True):
@@ -89,7 +92,7 @@ class Analysis:
         named = dict(zip(self.names, reading.mean.tolist(), strict=True))
         return Detection(reading.status, values, named, reading.evidence)
 
-    def _split(self, argument: Argument) -> Reading:
+    def split(self, argument: Argument) -> Reading:
         if len(argument.premise) > MAX_CELL_CHARACTERS:
             raise InputError(
                 f"A text is longer than the limit of {MAX_CELL_CHARACTERS:,} characters. Split it."

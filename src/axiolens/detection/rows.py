@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -32,12 +33,21 @@ def read_each(
     scorer: Scorer,
     evidence: Evidence | None = None,
 ) -> Iterator[Read]:
-    for chunk in in_chunks(items):
-        plan = analysis.plan([argument for argument, _ in chunk], evidence)
-        for (argument, entry), reading in zip(chunk, carry_out(plan, scorer), strict=True):
-            if entry.unread and reading.status == Status.EMPTY:
-                reading.status = entry.unread
-            yield Read(entry, argument.premise, reading)
+    """In order. The next texts are read and split while the model scores these."""
+
+    def split(argument: Argument, entry: Entry) -> Read:
+        reading = analysis.split(argument)
+        if entry.unread:
+            reading.status = entry.unread
+        return Read(entry, argument.premise, reading)
+
+    chunks = ([split(*item) for item in chunk] for chunk in in_chunks(items))
+    with ThreadPoolExecutor(1, "reading") as reader:
+        coming = reader.submit(next, chunks, None)
+        while chunk := coming.result():
+            coming = reader.submit(next, chunks, None)
+            carry_out(analysis.plan_for([read.reading for read in chunk], evidence), scorer)
+            yield from chunk
 
 
 @dataclass(frozen=True)
