@@ -68,6 +68,13 @@ def test_names_are_made_valid_and_come_back_from_their_labels(tmp_path, kind):
     assert list(table.rows()) == [[0.25, str(2**60 + 1), *cells[2:]], [None] * 6]
 
 
+@pytest.mark.parametrize("kind", READERS)
+def test_numbers_from_a_text_file_become_numbers_and_ids_do_not(tmp_path, kind):
+    table = Table.from_rows("", ["id", "weight"], [["007", "1.50"], ["108", "NA"]])
+    save_table(table, tmp_path / f"t.{kind}")
+    assert list(read_table(tmp_path / f"t.{kind}").rows()) == [["007", 1.5], ["108", None]]
+
+
 def test_a_text_that_spss_would_cut_is_refused(tmp_path):
     table = Table.from_rows("", ["text"], [["word " * 7000]])
     with pytest.raises(InputError, match="per='passage'"):

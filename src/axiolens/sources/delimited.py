@@ -37,6 +37,8 @@ def read_delimited(
     first = _first_rows(records())
     check_width(name, max(map(len, first), default=0))
     _name_row_names(first, sample, separator)
+    if options.header_rows is None and _lack_quotes(first):
+        first = first[:1]  # so that the header is not taken for a title over wider rows
     header = find_header(name, first, expected, options.header_rows)
     width = len(header.names)
     header_rows = first[: header.end][-3:] if width > 1 else []
@@ -133,6 +135,13 @@ def _find_separator(sample: list[str], usual: str, expected: Sequence[str]) -> s
         return known, share, separator == usual
 
     return max(ONE_COLUMN + _SEPARATORS, key=fit)
+
+
+def _lack_quotes(rows: list[list[str]]) -> bool:
+    """Whether most rows are wider than the first only by the commas in their sentences."""
+    widths = {sum(cell[:1] != " " for cell in row) for row in rows}
+    wider = sum(len(row) > len(rows[0]) for row in rows)
+    return 2 * wider >= len(rows) > 0 and widths == {len(rows[0])} and len(rows[0]) > 1
 
 
 def _share_fitting(rows: list[list[str]]) -> float:

@@ -23,7 +23,7 @@ from axiolens.sources.arrays import (
     said,
     saying,
 )
-from axiolens.sources.cells import cell_text
+from axiolens.sources.cells import cell_text, is_gap
 from axiolens.sources.formats import unreadable
 from axiolens.sources.table import BATCH_ROWS, Table, check_width
 
@@ -34,6 +34,7 @@ _PROGRAMS = {"sav": "an SPSS file", "dta": "a Stata file"}
 _NAME_BYTES = {"sav": 64, "dta": 32}
 _LABEL_BYTES = {"sav": 255, "dta": 80}
 _NOT_IN_A_NAME = {"sav": re.compile(r"[^\w.@#$]+"), "dta": re.compile(r"\W+", re.ASCII)}
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?", re.ASCII)
 _RESERVED = {
     "sav": re.compile("all|and|by|eq|ge|gt|le|lt|ne|not|or|to|with", re.IGNORECASE),
     "dta": re.compile(r"byte|double|float|if|in|int|long|str\d+|strL|using|with"),
@@ -195,6 +196,15 @@ def _value_labels(labels: dict[Any, str]) -> dict[Any, str]:
     }
 
 
+def _numbers_in(texts: Any) -> Any:
+    """A CSV file's column of weights or years as numbers. Ids such as 007 are none."""
+    cells = pc.unique(texts).to_pylist()
+    numbers = [cell for cell in cells if _PLAIN_NUMBER.fullmatch(cell)]
+    if not numbers or len(numbers) + sum(map(is_gap, cells)) < len(cells):
+        return None
+    return pc.if_else(pc.is_in(texts, pa.array(numbers)), texts, None).cast(pa.float64())
+
+
 def _storable(column: Any, name: str, kind: str) -> Any:
     """Numbers as doubles, plain dates and times as they are, and all else as text."""
     types, own = pa.types, column.type
@@ -206,6 +216,8 @@ def _storable(column: Any, name: str, kind: str) -> Any:
         if largest < (2**53 if types.is_integer(own) else 1e300):  # else digits would be lost
             return numbers
     texts = as_text(column)
+    if own == pa.string() and (numbers := _numbers_in(texts)) is not None:
+        return numbers
     if kind == "sav" and (pc.max(pc.binary_length(texts)).as_py() or 0) > MAX_SPSS_TEXT_BYTES:
         raise InputError(
             f"A text in {name!r} is longer than the {MAX_SPSS_TEXT_BYTES:,} bytes that SPSS can "
