@@ -1,3 +1,4 @@
+import csv
 import gzip
 
 import pytest
@@ -156,6 +157,7 @@ def test_a_cell_beyond_the_csv_modules_own_limit_is_read_whole(tmp_path):
 
 
 def test_input_past_a_limit_is_refused(tmp_path, monkeypatch):
+    csv.field_size_limit(MAX_CELL_CHARACTERS)  # other tests raise it for the whole process
     with pytest.raises(InputError, match="limit of 10,000,000"):
         rows(tmp_path, "id,text\n1," + "x" * (MAX_CELL_CHARACTERS + 1))
     monkeypatch.setattr(text, "GZIP_ALLOWANCE", 0)

@@ -37,7 +37,7 @@ def read_each(
 
     def split(argument: Argument, entry: Entry) -> Read:
         reading = analysis.split(argument)
-        if entry.unread:
+        if entry.unread and reading.status == Status.EMPTY:
             reading.status = entry.unread
         return Read(entry, argument.premise, reading)
 

@@ -30,7 +30,7 @@ _SPARSE_CELLS = 10_000_000  # calamine keeps the empty cells between filled ones
 _ERROR = "#N/A"  # calamine does not say which error a cell holds
 _DAMAGE = (
     *(CalamineError, zipfile.BadZipFile, zlib.error, expat.ExpatError),
-    *(KeyError, ValueError, SyntaxError, EOFError),
+    *(KeyError, ValueError, SyntaxError, EOFError, NotImplementedError),
 )
 
 
