@@ -128,11 +128,13 @@ def profile(
         reporter.note(Message("Warning: ", *parts))
 
     if disagreements:
-        untouched = partial(own_outputs.is_same_sheet, fresh=disagreements_of(found))
+        disputed = disagreements_of(found)
+        untouched = partial(own_outputs.is_same_sheet, fresh=disputed)
         check_file(disagreements, untouched, force=force, inputs=inputs)
         save_disagreements(found, disagreements)
         reporter.note(
-            f"Wrote {disagreements}. Put 1 or 0 in place of each '?', and add it with --coded."
+            f"Wrote {len(disputed):,} disputed texts to {disagreements}. Put 1 or 0 in place of "
+            "each '?', and add the sheet with --coded."
         )
     for path, kind in zip(outputs, kinds, strict=True):
         if kind == "html":

@@ -20,7 +20,7 @@ def model_of(source: ScoredTable, rows: Ints) -> tuple[str | None, ModelNote | N
     if (column := source.own(columns.MODEL)) is not None:
         names, codes = entries(column)
         stamps = [names[code] for code in np.unique(codes[rows])]
-    if len(stamps) > 1:
+    if len({stamp.rpartition("@")[2] for stamp in stamps}) > 1:
         models = listing(stamp or "unknown" for stamp in stamps)
         raise InputError(
             f"{source.name} was scored by several models ({models}), whose scores cannot be "
