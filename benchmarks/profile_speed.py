@@ -19,10 +19,11 @@ from shared import AXIOLENS, RESULTS, arguments, record, timed
 from axiolens.taxonomy import schwartz
 
 ROWS, REPEATS = 100_000, 2
+GROUPS = ["--by", "party"]
 ADJUSTED = ["--adjust", "age", "--adjust", "sex", "--adjust", "region"]
 RUNS = {
-    "three groups": ["--by", "party"],
-    "three groups, weighted, in 10,000 clusters": "--by party --weights wt --cluster who".split(),  # noqa: SIM905
+    "three groups": GROUPS,
+    "three groups, weighted, in 10,000 clusters": [*GROUPS, "--weights", "wt", "--cluster", "who"],
 }
 
 

@@ -212,6 +212,36 @@ def coded_sample():
     return measured("coded-sample", ["Value", "Prevalence", *header], rows)
 
 
+def false_findings():
+    def shares(*figures):
+        return ", ".join(f"{figure:.1%}" for figure in figures if figure is not None)
+
+    rows = [
+        [
+            name,
+            f"{f['tested']:.0%}",
+            shares(f["small_p"]),
+            shares(f["discoveries"]),
+            shares(f["coverage_of_effects"], f["coverage_of_prevalence"]),
+            f"{f['power_small_p']:.0%}, {f['power_clear']:.0%}",
+        ]
+        for name, f in result("false-findings")["cells"].items()
+    ]
+    header = ["Design", "Tested", "p < .05", "Discovery", "Coverage", "Power"]
+    return measured("false-findings", header, rows)
+
+
+def profile_speed():
+    runs = result("profile-speed")["seconds"]
+    titles = {"plain": "Seconds", "three_covariates": "With three covariates"}
+    if all("first_release" in run for run in runs.values()):
+        titles["first_release"] = "Version 0.1.0"
+    rows = [
+        [name.capitalize(), *(f"{run[key]:.1f}" for key in titles)] for name, run in runs.items()
+    ]
+    return measured("profile-speed", ["`profile` on 100,000 rows", *titles.values()], rows)
+
+
 def evidence():
     found = result("evidence")
     rows = [
@@ -276,8 +306,9 @@ def speeches():
 
 
 PARTS = [
-    *(headline, accuracy, leads, validation, behaviour, evidence, coded_sample, speeches),
+    *(headline, accuracy, leads, validation, behaviour, evidence, speeches),
     *(speed, throughput, scale, formats, serving, slow_clients),
+    *(false_findings, coded_sample, profile_speed),
     *(table_1, ablations, own_values, nli_search, nli_speed),
 ]
 

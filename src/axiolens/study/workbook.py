@@ -81,6 +81,9 @@ def workbook(sheet: pa.Table, taxonomy: Taxonomy, level: Level) -> bytes:
         page.set_row(top + y, _height(line, _CODEBOOK_WIDTHS))
         for x, cell in enumerate(line):
             write_text(page, top + y, x, cell, prose if y else header)
+    for printed in book.worksheets():
+        printed.set_landscape()
+        printed.fit_to_pages(1, 0)
     book.close()
     return content.getvalue()
 
