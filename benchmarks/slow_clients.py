@@ -13,12 +13,12 @@ import psutil
 EACH = 5
 GIVE_UP_SECONDS = 60
 TEXT = "We must protect the forests, the rivers and the animals from pollution."
-UPLOAD = "/page/tables?name=slow.csv"
+UPLOAD = "/app/files?name=slow.csv"
 
 
 def head(path, size):
     fields = f"Host: localhost\r\nContent-Type: application/json\r\nContent-Length: {size}"
-    return f"POST {path} HTTP/1.1\r\n{fields}\r\n\r\n".encode()
+    return f"POST {path} HTTP/1.1\r\nX-Visitor: {'v' * 32}\r\n{fields}\r\n\r\n".encode()
 
 
 BATCH = json.dumps({"texts": [TEXT] * 300}).encode()

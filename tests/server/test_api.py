@@ -51,6 +51,8 @@ def test_the_taxonomy_the_card_and_the_metrics(url, detector):
         ("detect", {"content": iter([b"x" * 2_000_001] * 2)}, 413, "Too Large"),
         ("detect", {"headers": {"host": "other.example"}}, 403, "only to localhost"),
         ("detect", {"headers": {"sec-fetch-site": "cross-site"}}, 403, "other sites"),
+        ("detect", {"headers": {"sec-fetch-site": "same-site"}}, 403, "other sites"),
+        ("detect", {"headers": {"origin": "http://127.0.0.1:1"}}, 403, "other sites"),
     ],
 )
 def test_refusals_name_their_cause(url, route, request_, status, cause):
@@ -61,8 +63,9 @@ def test_refusals_name_their_cause(url, route, request_, status, cause):
 def test_nothing_is_loaded_from_another_host(url):
     page = httpx.get(url)
     assert "default-src 'self';" in page.headers["content-security-policy"]
-    files = [path.name for path in (ROOT / "src/axiolens/server/page").iterdir()]
-    for path in ["openapi.json", *(f"page/{name}" for name in files)]:
+    app = ROOT / "src/axiolens/app"
+    files = [path.relative_to(app).as_posix() for path in app.glob("static/**/*.*")]
+    for path in ["openapi.json", *files]:
         text = httpx.get(f"{url}/{path}").raise_for_status().text
         assert not re.findall(r"//(?!www.w3.org/2000/svg)\w\S+", text)
     # FastAPI's viewers of the description would fetch their scripts.
@@ -73,11 +76,11 @@ def test_another_address_needs_a_key(cli):
     assert "--allow-no-key" in cli("serve", "--host", "0.0.0.0", fails=True).error
 
 
-def test_a_key_guards_all_but_the_page_and_health(serving):
+def test_a_key_guards_all_but_the_screens_files_and_health(serving):
     with serving("--api-key", "secret") as server, httpx.Client(base_url=server.url) as client:
         assert [client.get(path).status_code for path in ("/", "/health")] == [200, 200]
         assert "security" in client.get("/openapi.json").json()["paths"]["/v1/detect"]["post"]
-        for path in ("/v1/model", "/metrics", "/page/tables/x"):
+        for path in ("/v1/model", "/metrics", "/app/studies"):
             assert client.get(path).status_code == 401
             assert client.get(path, headers={"authorization": "Bearer secre"}).status_code == 401
             assert client.get(path, headers={"authorization": "Bearer secret"}).status_code != 401

@@ -10,9 +10,11 @@ from contextlib import ExitStack
 
 import httpx
 import pytest
+from servers import until
 from support import NATURE, numbered_texts
 
-UPLOAD, DETECT, BATCH = "/page/tables?name=a.csv", "/v1/detect", "/v1/detect/batch"
+UPLOAD, DETECT, BATCH = "/app/files?name=a.csv", "/v1/detect", "/v1/detect/batch"
+VISITOR = "v" * 32
 LARGE_REPLY = json.dumps({"texts": ["Keep us safe."] * 400}).encode()  # answered with 0.3 MB
 WITHOUT_UVLOOP = "import sys; sys.modules['uvloop'] = None"  # as on Windows
 SLOW_MODEL = """
@@ -25,7 +27,7 @@ Engine._round = lambda self, usual=Engine._round: (time.sleep(0.2), usual(self))
 def head(path, size, method="POST"):
     length = "Transfer-Encoding: chunked" if size is None else f"Content-Length: {size}"
     fields = f"Host: localhost\r\nContent-Type: application/json\r\n{length}"
-    return f"{method} {path} HTTP/1.1\r\n{fields}\r\n\r\n".encode()
+    return f"{method} {path} HTTP/1.1\r\nX-Visitor: {VISITOR}\r\n{fields}\r\n\r\n".encode()
 
 
 def whole(path, body):
@@ -62,15 +64,8 @@ def answered(client, seconds=0):
     return bool(select.select([client], [], [], seconds)[0])
 
 
-def until(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
 def stored(server):
-    return list(server.temporary.rglob("source"))
+    return [*server.temporary.rglob("arriving"), *server.temporary.rglob("a.csv")]
 
 
 def detect(server, padding=0):
@@ -165,7 +160,7 @@ def test_a_client_that_leaves_is_not_logged(serving, connect):
                 client.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", linger, 0))
                 client.close()
             until(lambda: not stored(server))
-        assert 'route="/page/tables",status="499"} 2.0' in metrics(server)
+        assert 'route="/app/files",status="499"} 2.0' in metrics(server)
         assert stop(server) == ""
 
 
@@ -193,8 +188,9 @@ def test_hanging_bodies_shut_nobody_out_and_do_not_hold_off_sigterm(serving, con
 def test_work_that_outlasts_the_shutdown_is_given_up_and_leaves_no_text(serving, connect, number):
     with serving(first=SLOW_MODEL, SHUTDOWN_SECONDS=0.5) as server:
         table = "\n".join(["text", *(f'"{text}"' for text in numbered_texts(5000))])
-        key = httpx.post(server.url + UPLOAD, content=table, timeout=20).json()["id"]
-        httpx.post(f"{server.url}/page/tables/{key}", json={"text_column": "text"}, timeout=20)
+        with httpx.Client(base_url=server.url, headers={"x-visitor": VISITOR}, timeout=20) as app:
+            key = app.post(UPLOAD, content=table).json()["id"]
+            app.post(f"/app/studies/{key}/score", json={}).raise_for_status()
         long = connect(server, whole(DETECT, json.dumps({"text": f"{NATURE} " * 9000}).encode()))
         until(lambda: 'queue="large"} 0.0' not in metrics(server))
         assert stored(server)

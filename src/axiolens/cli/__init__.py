@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from axiolens.cli import detect, download, evaluate, profile, sample, serve, train, tune, values
+from axiolens.cli.app import open_app
 from axiolens.cli.process import Command, tidy_endings
 from axiolens.errors import AxiolensError, as_flag
 
@@ -18,6 +19,7 @@ app = typer.Typer(
     rich_markup_mode="markdown",
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command("app", cls=Command)(open_app)
 for command in (
     *(detect.detect, profile.profile, sample.sample, values.values, serve.serve),
     *(train.train, tune.tune, evaluate.evaluate, download.download),

@@ -24,9 +24,9 @@ def serve(
     ] = None,
     threads: options.Threads = None,
 ) -> None:
-    """Run the HTTP API and the page."""
+    """Run the HTTP API, and the app's screens for visitors, whose studies are temporary."""
     with needs_extra("serve", "The server"):
-        from axiolens.server.run import run_server
+        from axiolens.app.launch import run_server
     run_server(
         model,
         host=host,

@@ -77,7 +77,7 @@ class Analysis:
             if len(scores):
                 self._add_stated(reading, scores)
             if evidence and reading.status == Status.OK:
-                yield from self._add_evidence(reading, evidence)
+                yield from self.add_evidence(reading, evidence)
         return readings
 
     def found(self, scores: Floats) -> list[int]:
@@ -126,7 +126,8 @@ class Analysis:
                 asked += [replace(passage.argument, premise=s) for s in passage.sentences]
         return asked
 
-    def _add_evidence(self, reading: Reading, kind: Evidence) -> Plan[None]:
+    def add_evidence(self, reading: Reading, kind: Evidence) -> Plan[None]:
+        """Fill in the reading's evidence for each value that it has found."""
         passages, scores = reading.passages, reading.scores
         lessened: dict[int, Floats] = {}
         for column in reading.found:

@@ -36,6 +36,26 @@ def onnx_file(folder: ModelFolder, reporter: Reporter) -> Path:
         return _intact(cache, key) or _assembled(folder, cache, key, reporter)
 
 
+def bytes_to_fetch(folder: ModelFolder) -> int:
+    """How much the first use of a model would download."""
+    return sum(m.network.base_model_bytes for m in folder.members() if _must_be_fetched(m))
+
+
+def _must_be_fetched(member: ModelFolder) -> bool:
+    network = member.network
+    if ONNX in member.manifest.files or not network.architecture.adapters:
+        return False
+    places = (member.path, cache_folder() / _MODELS)
+    if any(any(place.glob(f"{_key(member)}-*.onnx")) for place in places):
+        return False
+    if Path(network.base_model).is_dir():
+        return False
+    import huggingface_hub as hub
+
+    cached = hub.try_to_load_from_cache(network.base_model, SAFETENSORS, revision=network.revision)
+    return not isinstance(cached, str)
+
+
 def copy_for_offline_use(folder: ModelFolder, target: Path, reporter: Reporter) -> None:
     """Fill an empty folder with the model and with all that it would otherwise fetch."""
     for file in filter(Path.is_file, folder.path.rglob("*")):  # without the package's permissions

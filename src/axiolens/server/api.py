@@ -65,7 +65,7 @@ def api_routes(folder: ModelFolder, engine: Engine, admission: Admission) -> API
                 engine.submit(analysis.plan(arguments, options.evidence))
             )
             if size == "large":
-                await _while_connected(readings, client)
+                await while_connected(readings, client)
             return list(map(analysis.detection, await readings))
 
     @router.post("/detect", response_model=Detection)
@@ -92,7 +92,7 @@ def api_routes(folder: ModelFolder, engine: Engine, admission: Admission) -> API
     return router
 
 
-async def _while_connected(work: asyncio.Future[Any], client: Request) -> None:
+async def while_connected(work: asyncio.Future[Any], client: Request) -> None:
     """Wait for the work, unless the client leaves: the only message that can follow a body."""
     leaving = asyncio.ensure_future(client.receive())
     try:

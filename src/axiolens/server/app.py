@@ -1,10 +1,10 @@
 """The application: its routes, guards and error replies put together."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 
-from fastapi import FastAPI, HTTPException, Request, Response
+from fastapi import APIRouter, FastAPI, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
@@ -19,23 +19,26 @@ from axiolens.server.api import api_routes
 from axiolens.server.engine import Engine
 from axiolens.server.guard import Access, Guard
 from axiolens.server.metrics import Measured, Metrics
-from axiolens.server.page_routes import page_routes
-from axiolens.server.uploads import Uploads
-from axiolens.server.wording import as_field
 from axiolens.sources.cells import encodable
+
+Screens = Callable[[ModelFolder, Engine, Admission], APIRouter]
+"""Makes the routes of a browser's screens, which share the API's model."""
 
 
 def create_app(
-    folder: ModelFolder, scorer: Scorer, access: Access, max_queue: int | None = None
+    folder: ModelFolder,
+    scorer: Scorer,
+    access: Access,
+    screens: Screens,
+    max_queue: int | None = None,
 ) -> FastAPI:
     engine, admission = Engine(scorer), Admission(max_queue or limits.QUEUE_PASSAGES)
-    uploads, metrics = Uploads(folder, engine), Metrics(engine, admission)
+    metrics = Metrics(engine, admission)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         yield  # uvicorn comes back here once the requests in flight are answered or given up
         await run_in_threadpool(engine.stop)
-        await run_in_threadpool(uploads.close)
 
     app = FastAPI(
         title="axiolens",
@@ -60,7 +63,7 @@ def create_app(
         return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
     app.include_router(api_routes(folder, engine, admission))
-    app.include_router(page_routes(uploads))
+    app.include_router(screens(folder, engine, admission))
     app.add_exception_handler(InputError, _unprocessable)
     app.add_exception_handler(RequestValidationError, _unprocessable)
     app.add_middleware(Guard, access=access, admission=admission)
@@ -72,7 +75,7 @@ def create_app(
 
 async def _unprocessable(_: Request, error: Exception) -> Response:
     """One line in plain words. FastAPI's own reply would send the whole input back."""
-    detail = error.worded(as_field) if isinstance(error, InputError) else ""
+    detail = str(error) if isinstance(error, InputError) else ""
     if isinstance(error, RequestValidationError):
         detail = "; ".join(
             f"{'.'.join(map(str, problem['loc'][1:]))[:100] or 'body'}: {problem['msg']}"

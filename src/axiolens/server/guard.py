@@ -15,8 +15,11 @@ from axiolens.server import limits
 from axiolens.server.admission import Admission, busy
 from axiolens.server.pace import Body, Reply, Room
 
-UPLOADS = "/page/tables"
-_BEHIND_THE_KEY = ("/v1", "/metrics", UPLOADS)
+SCREENS = "/app/"
+"""The routes that only the app's screens use."""
+UPLOADS = f"{SCREENS}files"
+"""Those of them that take a file."""
+_BEHIND_THE_KEY = ("/v1", "/metrics", SCREENS)
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,8 @@ class Access:
     api_key: str | None = None
     any_host: bool = False
     """Without it, only loopback's names are answered, so that no site can pose as one by DNS."""
+    personal: bool = False
+    """Whether the only client is the user of this machine, who may bring larger files."""
 
 
 def is_loopback(host: str) -> bool:
@@ -36,14 +41,16 @@ def is_loopback(host: str) -> bool:
 class Guard:
     def __init__(self, app: ASGIApp, access: Access, admission: Admission) -> None:
         self._app, self._access, self._admission = app, access, admission
-        self._tables, self._bodies = Room(), Room()  # apart, so that tables never shut out the API
+        self._upload_bytes = limits.OWN_UPLOAD_BYTES if access.personal else limits.UPLOAD_BYTES
+        self._bodies = Room()  # apart from files, so that they never shut out the API
+        self._files = Room(2 * self._upload_bytes) if access.personal else Room()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
         headers = Headers(scope=scope)
-        if scope["path"] == UPLOADS:
-            limit, room = limits.UPLOAD_BYTES, self._tables
+        if scope["path"].startswith(UPLOADS):
+            limit, room = self._upload_bytes, self._files
         else:
             limit, room = limits.BODY_BYTES, self._bodies
         size = int(headers.get("content-length", 0))
@@ -68,9 +75,11 @@ class Guard:
         host = headers.get("host", "localhost")
         name = host if host.endswith("]") else host.rsplit(":", 1)[0]
         if not self._access.any_host and not is_loopback(name):
-            advice = "To serve other names, start it with --api-key or --allow-no-key."
-            return HTTPException(403, f"This server answers only to localhost. {advice}")
-        if scope["method"] != "GET" and headers.get("sec-fetch-site") == "cross-site":
+            advice = " To serve other names, start it with --api-key or --allow-no-key."
+            refusal = "This server answers only to localhost."
+            return HTTPException(403, refusal if self._access.personal else refusal + advice)
+        private = scope["method"] != "GET" or scope["path"].startswith(SCREENS)
+        if private and _is_from_another_site(headers):
             return HTTPException(403, "Pages of other sites may not use this server.")
         if (key := self._access.api_key) and scope["path"].startswith(_BEHIND_THE_KEY):
             scheme, _, given = headers.get("authorization", "").partition(" ")
@@ -81,7 +90,7 @@ class Guard:
 
     def _of_size(self, size: int, limit: int) -> HTTPException | None:
         if size > limit:
-            advice = "Send less at once, or use `axiolens detect`."
+            advice = "Send less at once."
             return HTTPException(
                 413, f"That is more than the limit of {limit / 1e6:g} MB. {advice}"
             )
@@ -91,6 +100,14 @@ class Guard:
         """In a flood, parsing what will be refused anyway would leave no time to refuse it all."""
         flooded = scope["path"].startswith("/v1/detect") and self._admission.is_full("small")
         return busy() if flooded else None
+
+
+def _is_from_another_site(headers: Headers) -> bool:
+    """Another port of this host is another site too, although a browser calls it "same-site"."""
+    if site := headers.get("sec-fetch-site"):
+        return site not in ("same-origin", "none")
+    origin = headers.get("origin")  # from an older browser, or one on a network without TLS
+    return origin is not None and origin.partition("://")[2] != headers.get("host")
 
 
 def _response(refusal: HTTPException) -> JSONResponse:

@@ -1,7 +1,7 @@
 """Bodies and replies, measured by the bytes that really move."""
 
 import asyncio
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from fastapi import HTTPException
 from starlette.types import Message, Receive, Send
@@ -14,6 +14,7 @@ from axiolens.server.admission import busy, gone
 class Room:
     """The bytes that have arrived of some bodies in flight. An announced size takes up none."""
 
+    size: int = field(default_factory=lambda: limits.BUFFERED_BYTES)
     taken: int = 0
 
 
@@ -47,7 +48,7 @@ class Body:
     def _count(self, arrived: int) -> None:
         self._size += arrived
         self._room.taken += arrived
-        if self._size > limits.SMALL_BODY_BYTES and self._room.taken > limits.BUFFERED_BYTES:
+        if self._size > limits.SMALL_BODY_BYTES and self._room.taken > self._room.size:
             raise busy()
         if self._size >= self._goal:
             self._expect_progress()

@@ -4,29 +4,19 @@ import logging
 import socket
 
 import uvicorn
+from fastapi import FastAPI
 
 from axiolens.argument import Argument
 from axiolens.detection.loading import load_scorer
 from axiolens.errors import InputError
 from axiolens.models.folder import ModelFolder
-from axiolens.progress import Reporter
+from axiolens.models.scorer import Scorer
 from axiolens.server import limits
-from axiolens.server.app import create_app
 from axiolens.server.connection import Connection
 from axiolens.server.guard import Access, is_loopback
-from axiolens.server.stopping import own_temporary_folder
 
 
-def run_server(
-    model: str,
-    *,
-    host: str,
-    port: int,
-    api_key: str | None,
-    allow_no_key: bool,
-    max_queue: int | None,
-    threads: int | None,
-) -> None:
+def public_access(host: str, api_key: str | None, allow_no_key: bool) -> Access:
     if not (is_loopback(host) or api_key or allow_no_key):
         raise InputError(
             f"On {host!r}, other machines can reach the server. Set a key with AXIOLENS_API_KEY or "
@@ -34,24 +24,26 @@ def run_server(
         )
     if api_key and not all("!" <= character <= "~" for character in api_key):
         raise InputError("The API key must be plain ASCII without spaces, to fit in a header.")
-    folder = ModelFolder.open(model)
-    with _listen(host, port) as listener, own_temporary_folder():
-        scorer = load_scorer(folder, threads)
-        scorer.logits([Argument("The first call is the slowest.")])
-        access = Access(api_key, any_host=bool(api_key) or allow_no_key)
-        app = create_app(folder, scorer, access, max_queue)
-        name = f"[{host}]" if ":" in host else host
-        Reporter().note(f"Serving on http://{name}:{listener.getsockname()[1]} (Ctrl-C stops it)")
-        config = uvicorn.Config(
-            app,
-            http=Connection,
-            timeout_graceful_shutdown=limits.SHUTDOWN_SECONDS,
-            log_level="warning",
-            access_log=False,  # the address of an upload holds the name of a user's file
-            server_header=False,
-        )
-        logging.getLogger("asyncio").addFilter(_is_no_lost_client)
-        uvicorn.Server(config).run([listener])
+    return Access(api_key, any_host=bool(api_key) or allow_no_key)
+
+
+def warm_scorer(folder: ModelFolder, threads: int | None = None) -> Scorer:
+    scorer = load_scorer(folder, threads)
+    scorer.logits([Argument("The first call is the slowest.")])
+    return scorer
+
+
+def run(app: FastAPI, listener: socket.socket) -> None:
+    config = uvicorn.Config(
+        app,
+        http=Connection,
+        timeout_graceful_shutdown=limits.SHUTDOWN_SECONDS,
+        log_level="warning",
+        access_log=False,  # the address of an upload holds the name of a user's file
+        server_header=False,
+    )
+    logging.getLogger("asyncio").addFilter(_is_no_lost_client)
+    uvicorn.Server(config).run([listener])
 
 
 def _is_no_lost_client(record: logging.LogRecord) -> bool:
@@ -59,13 +51,13 @@ def _is_no_lost_client(record: logging.LogRecord) -> bool:
     return not (record.exc_info and isinstance(record.exc_info[1], ConnectionError))
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, port), family=family)
     except OSError as error:
         raise InputError(
-            f"Cannot listen on {host}, port {port}. Choose another --port or --host. ({error})"
+            f"Cannot listen on {host}, port {port}. Choose another --port. ({error})"
         ) from error
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     if hasattr(socket, "TCP_NOTSENT_LOWAT"):  # not on Windows

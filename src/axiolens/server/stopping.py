@@ -18,13 +18,13 @@ _SIGNALS = [
 
 
 @contextmanager
-def own_temporary_folder() -> Iterator[None]:
+def own_temporary_folder(parent: Path | None = None) -> Iterator[None]:
     """Keep all temporary files, those of libraries too, in a folder that goes with the process.
 
     uvicorn takes over the signals that it knows, and raises them again after its shutdown.
     The process then ends at once, where Python would wait for a thread that reads a large table.
     """
-    folder, usual = tempfile.mkdtemp(prefix="axiolens-"), tempfile.tempdir
+    folder, usual = tempfile.mkdtemp(prefix="axiolens-", dir=parent), tempfile.tempdir
 
     def remove() -> None:
         shutil.rmtree(folder, ignore_errors=True)

@@ -137,13 +137,28 @@ def _padded(rows: Iterable[Row], width: int) -> Iterator[Row]:
     return (row + [None] * (width - len(row)) for row in rows)
 
 
-def _choose(path: Path, name: str, book: CalamineWorkbook, wanted: str | None) -> str:
-    sheets = {
+def sheet_names(path: Path) -> list[str]:
+    """The sheets to choose from. A file that cannot be read has none."""
+    try:
+        _check_size(path, path.name)
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+            return list(_sheets(book))
+    except _DAMAGE:
+        return []
+
+
+def _sheets(book: CalamineWorkbook) -> dict[str, bool]:
+    """Whether each is visible."""
+    return {
         sheet.name: sheet.visible == SheetVisibleEnum.Visible
         for sheet in book.sheets_metadata
         if sheet.typ == SheetTypeEnum.WorkSheet
         and sheet.name not in (long_cells.SHEET, CODEBOOK_SHEET)
     }
+
+
+def _choose(path: Path, name: str, book: CalamineWorkbook, wanted: str | None) -> str:
+    sheets = _sheets(book)
     if wanted is not None:
         for title in sheets:
             if name_key(title) == name_key(wanted):

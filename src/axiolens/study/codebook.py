@@ -6,10 +6,13 @@ from pathlib import Path
 
 from axiolens.taxonomy import Level, Taxonomy, Value, schwartz
 
-INSTRUCTIONS = (
-    "Put 1 under each value that a text draws on, or under 'no value'.",
+GUIDANCE = (
     "A text draws on a value whether it supports the value or attacks it.",
     "A topic, or the name of a group, is not yet a value.",
+)
+INSTRUCTIONS = (
+    "Put 1 under each value that a text draws on, or under 'no value'.",
+    *GUIDANCE,
     "Work from the top. You may stop early, but do not skip or delete a text.",
 )
 _MOST_EXAMPLES = 4

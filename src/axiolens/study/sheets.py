@@ -106,11 +106,13 @@ class Sheet:
         return cls(table.name, settles, set(values), lines)
 
 
-def open_sheet(path: Path, encoding: str | None = None, sheet: str | None = None) -> Table:
+def open_sheet(
+    path: Path, encoding: str | None = None, sheet: str | None = None, *, name: str | None = None
+) -> Table:
     """Read a coded file. Errors name the settings for coded files, not for the scored table."""
     try:
         table = read_table(
-            path, ReadOptions(encoding=encoding, sheet=sheet), expected=[columns.ROW]
+            path, ReadOptions(encoding=encoding, sheet=sheet), expected=[columns.ROW], name=name
         )
         whole = Table.of(table.read_all(), table.name)
     except InputError as error:

@@ -1,0 +1,1 @@
+"""The workspace in the browser: its screens, and its store of studies."""

@@ -1,0 +1,90 @@
+"""A whole study as one zip file, and back."""
+
+import shutil
+import zipfile
+from collections.abc import Callable
+from pathlib import Path
+
+from axiolens.app import coding
+from axiolens.app.commands import SHEETS, commands
+from axiolens.app.opened import Opened
+from axiolens.app.record import Codes, Record, State, flush, load
+from axiolens.app.sheets import coded_sheets
+from axiolens.app.store import CHANGING, CODES, FILES, RECORD, SAMPLE, SCORED, Store, Study
+from axiolens.errors import InputError
+from axiolens.files import scratch_folder
+from axiolens.scored.sidecar import sidecar_path
+from axiolens.study.workbook import workbook
+
+_RESULTS = (SCORED, sidecar_path(Path(SCORED)).name, SAMPLE, CODES)
+_ABOUT = """\
+This is a study from axiolens. Drop the zip file on the app to open it again.
+In this folder, these commands repeat it:
+
+"""
+
+
+def pack(study: Study, opened: Opened | None, path: Path) -> None:
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, file in study.files().items():
+            archive.write(file, f"{FILES}/{name}")
+        with CHANGING:
+            record, codes = study.read(), coding.codes_of(study)
+            for name in (RECORD, *(_RESULTS if opened else ())):
+                if (study.folder / name).exists():
+                    archive.write(study.folder / name, name)
+        sheets = {}
+        if opened and codes:
+            sheets, level = coded_sheets(opened, codes), coding.level_of(opened, codes)
+            for name, sheet in sheets.items():
+                content = workbook(sheet, opened.source.layout.taxonomy, level)
+                archive.writestr(f"{SHEETS}/{name}", content)
+        lines = commands(study, record.asked, sheets if record.asked.coded else ())
+        archive.writestr("README.txt", _ABOUT + "\n".join(lines) + "\n")
+
+
+def unpack(path: Path, store: Store, check_size: Callable[[int, int], None]) -> Study:
+    """Make a new study of an export.
+
+    Args:
+        path: The zip file.
+        store: Where the study goes.
+        check_size: Is told how many bytes and files it would have, and may refuse.
+    """
+    try:
+        with zipfile.ZipFile(path) as archive, scratch_folder() as scratch:
+            members = [member for member in archive.infolist() if not member.is_dir()]
+            check_size(sum(member.file_size for member in members), len(members))
+            return _restore(archive, store, scratch)
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, KeyError, RuntimeError, ValueError, EOFError) as error:
+        raise InputError(
+            "This zip file is not a study that axiolens exported. If it holds your texts, unpack "
+            "it and drop the folder."
+        ) from error
+
+
+def _restore(archive: zipfile.ZipFile, store: Store, scratch: Path) -> Study:
+    def extracted(name: str, target: Path) -> Path:
+        with archive.open(name) as content, target.open("wb") as file:
+            shutil.copyfileobj(content, file)
+        flush(target)
+        return target
+
+    names, record = archive.namelist(), load(Record, extracted(RECORD, scratch / RECORD))
+    if CODES in names:
+        load(Codes, extracted(CODES, scratch / CODES))
+    study = store.create(record.model_copy(update={"state": State.DRAFT}))
+    try:
+        for name in names:
+            if name.startswith(f"{FILES}/") and not name.endswith("/"):
+                study.add_file(name.removeprefix(f"{FILES}/"), extracted(name, scratch / "file"))
+        if record.state is State.SCORED:
+            for name in set(_RESULTS) & set(names):
+                extracted(name, study.folder / name)
+            study.change(state=State.SCORED)
+    except BaseException:
+        study.delete()
+        raise
+    return study

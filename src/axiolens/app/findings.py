@@ -1,0 +1,127 @@
+"""A study's profile, as the report's own sentences, charts and tables."""
+
+import hashlib
+import json
+import threading
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+from urllib.parse import urlencode
+
+from axiolens import study as studying
+from axiolens.app import coding
+from axiolens.app.commands import commands
+from axiolens.app.opened import Opened
+from axiolens.app.record import Asked
+from axiolens.app.sheets import coded_sheets
+from axiolens.app.wording import for_screen
+from axiolens.errors import InputError, Setting
+from axiolens.reports import reliability, sentences, tables
+from axiolens.reports.methods import methods, references
+from axiolens.reports.profile_charts import charts
+from axiolens.sources.table import Table
+from axiolens.study.findings import Profile
+
+_OVERALL = ("values", "circle")  # these charts follow those that answer the question
+DRAWING = threading.Lock()
+"""Charts measure their text with matplotlib, which is not made for threads."""
+
+
+@dataclass(frozen=True)
+class Found:
+    profile: Profile
+    sheets: list[str]
+    stamp: str
+    """Of all that the profile depends on, by which a download is known to match the screen."""
+
+
+def find(opened: Opened, asked: Asked) -> Found:
+    name, question = opened.study.read().name, asked.question()
+    codes = coding.drawn(opened.study) if asked.coded else None
+    basis = [name, asked.model_dump_json(), codes and codes.model_dump_json()]
+    stamp = hashlib.sha256(json.dumps(basis).encode()).hexdigest()[:16]
+
+    def work_out() -> Found:
+        sheets = coded_sheets(opened, codes) if codes else {}
+        if codes and not sheets:
+            raise InputError(Setting("coded"), " needs coded texts. Code some under “Coding”.")
+        given = [Table.of(sheet, file) for file, sheet in sheets.items()]
+        profile = studying.profile(opened.source, question, given)
+        return Found(replace(profile, name=name), list(sheets), stamp)
+
+    return opened.profiles.get(stamp, work_out)
+
+
+def on_screen(opened: Opened, asked: Asked, width: int) -> dict[str, Any]:
+    found = find(opened, asked)
+    profile = found.profile
+    paragraphs = methods(profile)
+    cautions = [
+        sentences.meaning(profile),
+        sentences.what_clear_means(profile),
+        reliability.standing(profile),
+    ]
+    return {
+        "stamp": found.stamp,
+        "basis": sentences.basis(profile),
+        "answers": [_answer(answer) for answer in sentences.answers(profile)],
+        "cautions": list(filter(None, cautions)),
+        "warnings": for_screen(profile.warnings),
+        "notes": for_screen(profile.notes),
+        "charts": _charts(profile, width),
+        "tables": list(map(asdict, _tables(profile))),
+        "methods": [*paragraphs, *references(paragraphs)],
+        "commands": commands(opened.study, asked, found.sheets),
+    }
+
+
+def agreement(opened: Opened) -> dict[str, Any]:
+    """How well the coders agree with each other, and the model with them."""
+    level = coding.drawn(opened.study).draw.level
+    profile = find(opened, Asked(coded=True, level=level)).profile
+    assert profile.coding
+    return {
+        "coded_twice": profile.coding.coded_twice,
+        "low_alpha": reliability.LOW_ALPHA,
+        "tables": [asdict(t) for t in [*tables.agreement(profile), tables.accuracy(profile)] if t],
+    }
+
+
+def _answer(answer: sentences.Answer) -> dict[str, Any]:
+    statements = [
+        {
+            **{part: getattr(said, part) for part in ("value", "claim", "detail", "doubts")},
+            "groups": said.groups[0].labels if said.groups else {},
+        }
+        for said in answer.statements
+    ]
+    return asdict(replace(answer, statements=[])) | {"statements": statements}
+
+
+def _charts(profile: Profile, width: int) -> list[dict[str, str]]:
+    labels = {group.name: json.dumps(group.labels) for group in profile.groups}
+
+    def link(value: str, group: str | None, period: str | None) -> str:
+        parts = {"value": value, "groups": group and labels[group], "period": period}
+        return "?" + urlencode({name: part for name, part in parts.items() if part})
+
+    with DRAWING:
+        return [
+            {
+                "name": chart.name,
+                "title": chart.title,
+                "caption": chart.caption,
+                "svg": chart.draw(width).to_svg(chart.title, link),
+            }
+            for chart in sorted(charts(profile).values(), key=lambda chart: chart.name in _OVERALL)
+        ]
+
+
+def _tables(profile: Profile) -> list[tables.Table]:
+    listed = [tables.group_sizes(profile), *tables.levels(profile)]
+    if profile.differences:
+        listed += tables.differences(profile)
+    if profile.slopes:
+        listed += tables.slopes(profile)
+    if 0 < len(profile.periods) <= tables.MOST_PERIODS:
+        listed += tables.periods(profile)
+    return [table for table in [*listed, tables.accuracy(profile)] if table]

@@ -1,0 +1,113 @@
+"""Scored studies in memory, with what has been worked out from them."""
+
+import threading
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+from fastapi import HTTPException
+
+from axiolens.app.record import State
+from axiolens.app.store import SCORED, Study
+from axiolens.errors import InputError
+from axiolens.scored import columns
+from axiolens.scored.codes import encode, numbers
+from axiolens.scored.reading import ScoredTable, open_scored
+from axiolens.sources.table import labels_of
+from axiolens.study.grouping import MAX_GROUPS
+from axiolens.study.variables import Factor, Variable
+
+Kept = TypeVar("Kept")
+_OPEN_STUDIES, _KEPT_RESULTS, _GLANCE = 3, 32, 500
+_OURS_TO_OFFER = (columns.QUESTION, columns.SPEAKER, columns.SOURCE, columns.WORDS)
+
+
+class Recent:
+    """The results that were last asked for."""
+
+    def __init__(self, size: int) -> None:
+        self._size, self._lock = size, threading.RLock()
+        self._results: dict[Hashable, Any] = {}
+
+    def get(self, key: Hashable, make: Callable[[], Kept]) -> Kept:
+        with self._lock:
+            result: Kept = self._results.pop(key) if key in self._results else make()
+            self._results[key] = result
+            if len(self._results) > self._size:
+                del self._results[next(iter(self._results))]
+            return result
+
+    def forget(self, key: Hashable) -> None:
+        with self._lock:
+            self._results.pop(key, None)
+
+
+class Opened:
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        try:
+            self.source: ScoredTable = replace(open_scored(study.folder / SCORED), name="The study")
+        except InputError as error:
+            raise InputError(
+                "This study's scores are damaged or missing. Choose “Score again” in its menu."
+            ) from error
+        self.kept, self.profiles = Recent(_KEPT_RESULTS), Recent(4)
+
+    def groups(self, column: str) -> Factor:
+        every = np.arange(len(self.source.data))
+        return self.kept.get(
+            ("groups", column), lambda: Variable.of(self.source, "by", column, every).groups()
+        )
+
+    @cached_property
+    def columns(self) -> list[dict[str, Any]]:
+        """Those that a question may name, with what each seems to be good for."""
+        source, layout = self.source, self.source.layout
+        ours = {at for name, at in layout.ours.items() if name not in _OURS_TO_OFFER}
+        taken = {*ours, *layout.scores, *layout.texts}
+        labels = (source.sidecar.labels if source.sidecar else {}) | labels_of(source.data.schema)
+        names, described = source.data.column_names, []
+        for position, name in enumerate(names):
+            if position in taken or not name.strip() or names.count(name) > 1:
+                continue
+            cells = source.data[position]
+            few = len(encode(cells)[0]) <= MAX_GROUPS
+            described.append(
+                {
+                    "name": name,
+                    "label": labels.get(name, ""),
+                    "entries": self.groups(name).names if few else None,
+                    "numeric": bool(np.isfinite(numbers(cells.slice(0, _GLANCE))).mean() > 0.3),
+                }
+            )
+        return described
+
+    def describe(self) -> dict[str, Any]:
+        taxonomy, own = self.source.layout.taxonomy, self.source.layout.level
+        levels = [own, *taxonomy.coarse] if own is taxonomy.level() else [own]
+        return {
+            "columns": self.columns,
+            "levels": [
+                {"name": level.name, "size": len(level.values), "values": level.names}
+                for level in levels
+            ],
+            "statuses": self.source.statuses(np.arange(len(self.source.data))),
+            "scored": int(self.source.ok.sum()),
+        }
+
+
+class Shelf:
+    """The few studies that are open."""
+
+    def __init__(self) -> None:
+        self._open = Recent(_OPEN_STUDIES)
+
+    def open(self, study: Study) -> Opened:
+        if study.read().state is not State.SCORED:
+            raise HTTPException(409, "This study is not scored yet.")
+        return self._open.get(study, lambda: Opened(study))
+
+    def close(self, study: Study) -> None:
+        self._open.forget(study)

@@ -1,0 +1,67 @@
+"""A study's findings, their downloads, and the texts behind them."""
+
+from typing import Literal
+
+from fastapi import APIRouter, HTTPException, Request, Response
+from pydantic import BaseModel, Field
+
+from axiolens.app import browsing, coding, downloads, findings
+from axiolens.app.record import Asked
+from axiolens.app.routes.common import Workspace, attachment, reply
+from axiolens.study.figures import figures
+from axiolens.study.findings import Profile
+
+
+class Asking(BaseModel):
+    asked: Asked
+    width: int = Field(720, ge=280, le=1600)
+
+
+class OnScreen(BaseModel):
+    asked: Asked
+    stamp: str
+
+
+def add_routes(router: APIRouter, workspace: Workspace) -> None:
+    def shown(request: Request, screen: OnScreen) -> Profile:
+        found = findings.find(workspace.opened(request), screen.asked)
+        if found.stamp != screen.stamp:
+            raise HTTPException(409, "The study has changed in another tab. Reload the page.")
+        return found.profile
+
+    @router.get("/studies/{study}/table")
+    def table(request: Request) -> Response:
+        opened = workspace.opened(request)
+        codes = coding.codes_of(opened.study)
+        coded = codes and any(len(coder.codes) > 1 for coder in codes.coders)
+        return reply(opened.describe() | {"coded_level": codes and coded and codes.draw.level})
+
+    @router.post("/studies/{study}/findings")
+    def ask(request: Request, asking: Asking) -> Response:
+        opened = workspace.opened(request)
+        answer = findings.on_screen(opened, asking.asked, asking.width)
+        if opened.study.read().asked != asking.asked:
+            opened.study.change(asked=asking.asked)
+        return reply(answer)
+
+    @router.post("/studies/{study}/texts")
+    def texts(request: Request, search: browsing.Search) -> Response:
+        return reply(browsing.page_of_texts(workspace.opened(request), search))
+
+    @router.post("/studies/{study}/report.html")
+    def report(request: Request, screen: OnScreen) -> Response:
+        return attachment(downloads.report_file(shown(request, screen)))
+
+    @router.post("/studies/{study}/figures.{kind}")
+    def tidy_figures(request: Request, screen: OnScreen, kind: downloads.TableKind) -> Response:
+        return attachment(downloads.table_file(figures(shown(request, screen)), kind))
+
+    @router.post("/studies/{study}/scored.{kind}")
+    def scored(request: Request, screen: OnScreen, kind: downloads.TableKind) -> Response:
+        return attachment(downloads.scored_file(workspace.opened(request), screen.asked, kind))
+
+    @router.post("/studies/{study}/chart-{name}.{kind}")
+    def chart(
+        request: Request, screen: OnScreen, name: str, kind: Literal["svg", "pdf"]
+    ) -> Response:
+        return attachment(downloads.chart_file(shown(request, screen), name, kind))

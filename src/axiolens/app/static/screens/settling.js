@@ -1,0 +1,54 @@
+// The texts on which coders differ. Each decision is saved as it is made.
+import { ask } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { whole } from "../lib/format.js";
+import { empty, problems } from "../lib/states.js";
+import { openCodebook, toCode } from "../parts/codebook.js";
+
+const ANSWERS = [[true, "It is there"], [false, "It is not"], [null, "Open"]];
+const AT_A_TIME = 30;
+
+export async function settling({ route }) {
+  const back = h("a.button", { href: `#/${route}/coding` }, "Back to coding");
+  const overview = await ask(`${route}/coding`), texts = overview.draw ? await ask(`${route}/disputes`) : [];
+  if (!texts.length) return empty("The coders differ on no text.", h("p", back));
+  const left = h("p.hint", { role: "status" }), list = h("ul.stack");
+
+  function count() {
+    const open = texts.filter(({ disputes, settled }) => Object.keys(disputes).some((value) => (settled[value] ?? null) === null));
+    left.textContent = `${whole(texts.length - open.length)} of ${whole(texts.length)} texts are settled.`;
+  }
+
+  function question(text, value, { yes, no }, problem) {
+    const { position, settled } = text;
+    const show = () => buttons.forEach((button, i) => (button.ariaPressed = String(ANSWERS[i][0] === (settled[value] ?? null))));
+    const buttons = ANSWERS.map(([there, label]) => h("button.small", { type: "button", onclick: problem.handler(async () => {
+      await ask(`${route}/disputes`, { json: { position, value, there } });
+      settled[value] = there;
+      show();
+      count();
+    }) }, label));
+    show();
+    return h("div.dispute", { role: "group", "aria-label": `${value} in text ${position}` },
+      h("div", h("strong", value), h("p.hint", overview.codebook.find(({ name }) => name === value)?.description),
+        h("p.hint", `Yes: ${yes.join(", ")}. No: ${no.join(", ")}.`)),
+      h("div.actions", buttons));
+  }
+
+  function extend() {
+    for (const text of texts.slice(list.children.length, list.children.length + AT_A_TIME)) {
+      const problem = problems();
+      list.append(h("li.card", h("h3", `Text ${text.position}`), toCode(text),
+        Object.entries(text.disputes).map(([value, by]) => question(text, value, by, problem)), problem));
+    }
+    more.hidden = list.children.length === texts.length;
+  }
+
+  const more = h("button", { type: "button", onclick: extend }, "Show more texts");
+  extend();
+  count();
+  return h("div.stack.narrow",
+    h("div.card-head", h("div", h("h2", "Settle disagreements"), left),
+      h("div.actions", h("button", { type: "button", onclick: () => openCodebook(overview) }, "Codebook"), back)),
+    list, more);
+}

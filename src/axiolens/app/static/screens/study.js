@@ -1,0 +1,38 @@
+// The frame of a study, and which of its screens goes inside.
+import { ask } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { load, problems } from "../lib/states.js";
+import { coder } from "./coder.js";
+import { coding } from "./coding.js";
+import { findings } from "./findings.js";
+import { importing } from "./import.js";
+import { progress } from "./progress.js";
+import { settling } from "./settling.js";
+import { studyMenu } from "./study-menu.js";
+import { texts } from "./texts.js";
+
+const TABS = { findings: "Findings", texts: "Texts", coding: "Coding" };
+const SCREENS = { findings, texts, coding, settle: settling };
+
+export async function study(given) {
+  const [, id = "none", asked] = given.path, route = `studies/${id}`;
+  const context = { ...given, route, study: await ask(route) };
+  const { name, state } = context.study;
+  // A coder sees nothing of the study but its texts.
+  if (state === "scored" && asked === "code") return coder(context);
+
+  const part = Object.hasOwn(SCREENS, asked) ? asked : "findings", tab = part === "settle" ? "coding" : part;
+  const problem = problems(), inside = h("div");
+  load(inside, given.signal, async () => {
+    if (state === "draft") return importing(context);
+    if (state === "scoring") return progress(context);
+    return SCREENS[part]({ ...context, table: await ask(`${route}/table`) });
+  });
+  return [
+    h("div.study-head", h("h1", h("bdi", name)), studyMenu(context.study, problem)),
+    problem,
+    state === "scored" && h("nav.tabs", { "aria-label": "Study" }, Object.entries(TABS).map(([key, label]) =>
+      h("a", { href: `#/${route}/${key}`, "aria-current": key === tab && "page" }, label))),
+    inside,
+  ];
+}

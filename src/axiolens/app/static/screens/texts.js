@@ -1,0 +1,120 @@
+// The texts behind the findings, a page at a time.
+import { address, note, objectIn, withoutBlanks } from "../lib/address.js";
+import { ask } from "../lib/api.js";
+import { chip, field, labels, levelChoice, select, tick } from "../lib/controls.js";
+import { h, marked, put } from "../lib/dom.js";
+import { counted, score, whole } from "../lib/format.js";
+import { empty, load } from "../lib/states.js";
+import { reading } from "../parts/reading.js";
+import { askedIn } from "./findings.js";
+import { makesGroups } from "./question.js";
+
+const ORDERS = [[null, "Highest score first"], ["lowest", "Lowest score first"], ["file", "As in the file"]];
+const TYPING_MILLISECONDS = 300, MOST_GROUP_LISTS = 4;
+
+function card(text, search, { route, signal }) {
+  const more = h("div"), { row, cut } = text;
+  const excerpt = h("p.text", { dir: "auto" }, cut[0] && "… ", marked(text.text, text.marks), cut[1] && " …");
+  const toggle = h("button.plain", { type: "button", "aria-expanded": "false" }, "Read with evidence");
+  toggle.onclick = () => {
+    const open = toggle.ariaExpanded === "false";
+    toggle.ariaExpanded = String(open);
+    toggle.textContent = open ? "Close" : "Read with evidence";
+    more.hidden = !open;
+    if (!open || more.querySelector(".reading")) return;
+    load(more, signal, async () => {
+      const read = await ask(`${route}/text`, { json: { row, level: search.asked.level } });
+      const cells = Object.entries(read.cells).map(([name, cell]) => h("div", h("dt", name), h("dd", { dir: "auto" }, cell)));
+      return [reading(read, { first: search.value }), h("dl.cells", cells)];
+    }, { what: "Reading" });
+  };
+  const about = [text.place, ...Object.entries(text.groups).map(([name, cell]) => `${name}: ${cell || "missing"}`)];
+  return h("li.card",
+    h("div.card-head", h("span.hint", about.map((part, i) => [i > 0 && " · ", h("bdi", part)])),
+      text.score !== null && h("span.badge.scored", `${search.value} ${score(text.score)}`),
+      text.status !== "ok" && h("span.badge", `Not scored: ${text.status}`)),
+    excerpt,
+    h("div.card-head", h("span.hint", text.values.map(({ name, score: s }) => `${name} ${score(s)}`).join(" · ")), toggle),
+    more);
+}
+
+function filters(search, table, change) {
+  const { asked, groups } = search;
+  const level = table.levels.find(({ name }) => name === asked.level) ?? table.levels[0];
+  const list = (name, label, choices) => field(label, select(name, choices, search[name], (value) => change({ [name]: value })));
+  const setGroup = (name) => (entry) => change({ groups: withoutBlanks({ ...groups, [name]: entry }) });
+  const listed = table.columns.filter((column) => column.entries &&
+    (Object.hasOwn(groups, column.name) || asked.by?.includes(column.name) || makesGroups(column)));
+  listed.sort((a, b) => Boolean(asked.by?.includes(b.name)) - Boolean(asked.by?.includes(a.name)));
+  const lists = listed.map(({ name, entries }, i) => {
+    const choices = [...new Set([...entries, groups[name] ?? entries[0]])].map((entry) => [entry, entry]);
+    return field(name, select(`group-${i}`, [[null, "All"], ...choices], groups[name], setGroup(name)));
+  });
+  const further = listed.slice(MOST_GROUP_LISTS);
+  const statuses = Object.entries(table.statuses).map(([name, n]) => [name, `${name === "ok" ? "scored" : name} (${whole(n)})`]);
+  const narrowing = [
+    ...(asked.where ?? []).map((condition) =>
+      chip(condition, () => change({ asked: { ...asked, where: asked.where.filter((other) => other !== condition) } }))),
+    asked.weights && chip(`${asked.weights} above 0`, () => change({ asked: { ...asked, weights: null } })),
+    search.period && chip(search.period, () => change({ period: null })),
+    ...Object.keys(groups).filter((name) => !listed.some((column) => column.name === name))
+      .map((name) => chip(`${name}: ${groups[name]}`, () => setGroup(name)(null))),
+  ].filter(Boolean);
+  return [
+    list("value", "Value", [[null, "Any, or none"], ...level.values.map((name) => [name, name])]),
+    search.value && [
+      tick("found", "Only where it was found", !search.all, (on) => change({ all: !on })),
+      list("order", "Order", ORDERS),
+    ],
+    lists.slice(0, MOST_GROUP_LISTS),
+    further.length > 0 && h("details", { open: further.some(({ name }) => groups[name]) },
+      h("summary", "More groups"), lists.slice(MOST_GROUP_LISTS)),
+    list("status", "Status", [[null, "All"], ...statuses]),
+    table.levels.length > 1 && field(labels.level, select("level", table.levels.map(levelChoice), level.name,
+      (name) => change({ value: null, asked: { ...asked, level: name, coded: false, precision: null } }))),
+    narrowing.length > 0 && [h("p.hint", "As in the findings:"), h("ul.chips", narrowing)],
+  ];
+}
+
+export function texts(context) {
+  const { route, table, query, signal } = context;
+  const form = h("div"), region = h("div.stack"), count = h("h2", { tabindex: -1, "aria-live": "polite" }, "Texts");
+  const about = h("p.hint.narrowed");
+  let search = { ...Object.fromEntries(query), asked: askedIn(context), groups: objectIn(query, "groups") ?? {} }, typing;
+
+  function pager({ page, pages }) {
+    const turn = (label, to) => h("button", { type: "button", disabled: to < 1 || to > pages, onclick: () => {
+      count.focus();
+      change({ page: to });
+    } }, label);
+    return pages > 1 && h("nav.pager", { "aria-label": "Pages" },
+      turn("Previous", page - 1), h("span", `Page ${whole(page)} of ${whole(pages)}`), turn("Next", page + 1));
+  }
+
+  function change(fields, replace = false) {
+    if (signal.aborted) return;
+    const mine = (search = { ...search, page: null, ...fields });
+    note(address(`${route}/texts`, { ...mine, asked: JSON.stringify(mine.asked) }), { replace });
+    put(form, filters(mine, table, change));
+    about.textContent = [mine.value, ...Object.entries(mine.groups).map((pair) => pair.join(": ")), mine.period].filter(Boolean).join(" · ");
+    load(region, signal, async (stale) => {
+      const json = { ...withoutBlanks(mine), found_only: !mine.all };
+      const found = await ask(`${route}/texts`, { json }).catch((error) => {
+        if (!stale()) count.textContent = "Texts";
+        throw error;
+      });
+      if (!stale()) count.textContent = counted(found.count, "text");
+      if (!found.count) return empty("No text fits these filters.", h("p", "Loosen one of them."));
+      return [h("ul.stack", found.texts.map((text) => card(text, mine, context))), pager(found)];
+    }, { dim: true });
+  }
+
+  const words = h("input", { id: "words", type: "search", maxlength: 200, value: search.words, oninput: () => {
+    clearTimeout(typing);
+    typing = setTimeout(() => change({ words: words.value }, Boolean(search.words)), TYPING_MILLISECONDS);
+  } });
+  change({ page: search.page }, true);
+  return h("div.split",
+    h("details.card.side", { open: matchMedia("(min-width: 861px)").matches }, h("summary", "Filters"), field("With the words", words), form),
+    h("section", count, about, region));
+}

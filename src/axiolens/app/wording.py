@@ -1,0 +1,90 @@
+"""Messages in the words of the screens."""
+
+from collections.abc import Iterable
+
+from axiolens.errors import Note, Setting, worded
+from axiolens.texts.language import language_name
+from axiolens.texts.status import Status, language_in
+
+CONTROLS = {
+    "model": "Model",
+    "text_column": "Text columns",
+    "conclusion_column": "Conclusion column",
+    "stance_column": "Stance column",
+    "input_format": "Format",
+    "encoding": "Encoding",
+    "sheet": "Sheet",
+    "header_rows": "Header rows",
+    "metadata": "Table about the documents",
+    "per": "One row for each",
+    "level": "Level of detail",
+    "any_language": "Score other languages too",
+    "score_non_answers": "Score non-answers too",
+    "missing": "More markers of a missing answer",
+    "where": "Only rows where",
+    "by": "Groups",
+    "adjust": "Hold equal",
+    "trend": "Trend along",
+    "over": "Change over time",
+    "period": "Steps",
+    "date_order": "Order of dates",
+    "cluster": "Texts that belong together",
+    "weights": "Survey weights",
+    "centre": "Relative to each text's mean",
+    "coded": "Correct by the coded sample",
+    "precision": "Precision to plan for",
+    "size": "Sample size",
+    "seed": "Seed",
+    "disagreements": "Sheet of disagreements",
+    "coded_encoding": "Encoding",
+    "coded_sheet": "Sheet",
+}
+"""The label of each setting's control. The screens take them from here."""
+
+ENCODINGS = {
+    "cp1252": "Western, Windows",
+    "mac-roman": "Western, Mac",
+    "cp1250": "Central European, Windows",
+    "cp1251": "Cyrillic, Windows",
+    "cp1253": "Greek, Windows",
+    "cp1254": "Turkish, Windows",
+    "cp1255": "Hebrew, Windows",
+    "cp1256": "Arabic, Windows",
+    "cp1257": "Baltic, Windows",
+    "cp932": "Japanese, Shift JIS",
+    "gb18030": "Chinese, GB 18030",
+    "big5": "Chinese, Big5",
+    "cp949": "Korean",
+    "utf-16-le": "UTF-16, little-endian",
+    "utf-16-be": "UTF-16, big-endian",
+}
+CHOICES = {
+    "encoding": ENCODINGS,
+    "coded_encoding": ENCODINGS,
+    "date_order": {"dmy": "Day first", "mdy": "Month first"},
+    "conclusion_column": {"": "None"},
+}
+_UNSCORED: dict[str, str] = {
+    Status.EMPTY: "This text is empty.",
+    Status.NO_WORDS: "This text has no words to read.",
+    Status.MISSING: "This text only marks that something is missing.",
+    Status.NON_ANSWER: "This text only says that there is no answer.",
+}
+
+
+def as_control(setting: Setting) -> str:
+    """A setting as the screens have it: “Encoding” or “Encoding: Western, Mac”."""
+    label = CONTROLS.get(setting.name, setting.name.replace("_", " ").capitalize())
+    if setting.value is None or setting.value is True:
+        return f"“{label}”"
+    return f"“{label}: {CHOICES.get(setting.name, {}).get(str(setting.value), setting.value)}”"
+
+
+def for_screen(notes: Iterable[Note]) -> list[str]:
+    return list(dict.fromkeys(worded(note, as_control) for note in notes))
+
+
+def why_unscored(status: str) -> str:
+    if code := language_in(status):
+        return f"This text seems to be in {language_name(code)}, which the model does not read."
+    return _UNSCORED.get(status, f"This text was not scored: {status}.")

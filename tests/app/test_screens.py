@@ -1,0 +1,300 @@
+"""Whole jobs in a browser."""
+
+import xlsxwriter
+from playwright.sync_api import expect
+from servers import started, until
+from support import FAITH, GERMAN, NATURE, ROOT, SAFETY, numbered_texts, read_csv, write_csv
+from workspace import (
+    MARKUP,
+    at_rest,
+    button,
+    check_screen,
+    choose,
+    downloaded,
+    link,
+    running_app,
+)
+
+OWN_VALUES = ROOT / "tests/released/files/model-int8"
+PHONE = {"width": 375, "height": 700}
+TRAIN = "The train leaves at a quarter past nine."
+# The model stops in its second chunk, until the test lets it go on.
+HELD_MODEL = """
+import pathlib, time
+from axiolens.app.scoring import Run
+def logits(self, arguments, usual=Run.logits):
+    while self.done and not pathlib.Path({gate!r}).exists():
+        self.check()
+        time.sleep(0.02)
+    with open({asked!r}, "a") as file:
+        file.write("".join(f"{{argument.premise}}\\n" for argument in arguments))
+    return usual(self, arguments)
+Run.logits = logits
+"""
+
+
+def visit(page, app, path=""):
+    page.goto(app.url)
+    at_rest(page)
+    if path:
+        page.goto(f"{app.home}#/{path}")
+
+
+def test_from_a_dropped_file_to_its_findings_and_their_texts(page, app, table, tmp_path):
+    visit(page, app)
+    check_screen(page)
+    dropped = page.evaluate_handle(
+        "t => { const d = new DataTransfer(); d.items.add(new File([t], 'town.csv')); return d }",
+        table.read_text(encoding="utf-8"),
+    )
+    page.dispatch_event(".drop", "drop", {"dataTransfer": dropped})
+    expect(page.get_by_label("answer", exact=True)).to_be_checked()
+    check_screen(page)
+    button(page, "Score 63 texts").click()
+    expect(page.locator("#basis")).to_contain_text("61 scored texts")
+
+    choose(page, "Groups", "party")
+    expect(page.locator(".statements")).to_contain_text("Universalism: nature is higher for")
+    choose(page, "Only rows where", "age")
+    choose(page, "Comparison", "is at least")
+    page.get_by_label("Entry").fill("30")
+    page.keyboard.press("Enter")
+    expect(page.locator("pre")).to_contain_text('--where "age>=30" --by party')
+    check_screen(page)
+    figures = read_csv(downloaded(page, "Figures as CSV", tmp_path))
+    assert {row["group"] for row in figures} == {"", "Green", MARKUP}
+    ages = [int(row["age"]) for row in read_csv(downloaded(page, "Scored table as CSV", tmp_path))]
+    assert min(ages) == 30 and len(ages) == 43
+    assert "age&gt;=30" in downloaded(page, "Download the report", tmp_path).read_text()
+
+    page.go_back()
+    page.reload()
+    expect(page.locator("#basis")).to_contain_text("61 scored texts")
+    assert "age&gt;=30" not in downloaded(page, "Download the report", tmp_path).read_text()
+    page.set_viewport_size(PHONE)
+    expect(page.locator(".chart svg").first).not_to_have_attribute("width", "858")
+    check_screen(page)
+    link(page, "Universalism: nature, Green").first.press("Enter")
+    expect(page.get_by_role("heading", name="25 texts")).to_be_visible()
+    page.get_by_text("Filters").click()
+    page.get_by_label("With the words").fill("BOLD")
+    expect(page.locator("p.text")).to_have_text([f"{MARKUP} {NATURE}"])
+    button(page, "Read with evidence").click()
+    expect(page.locator(".evidence")).to_have_text(f"{MARKUP} {NATURE}")
+    assert all(word in NATURE for word in page.locator(".evidence mark").all_inner_texts())
+    check_screen(page)
+    page.get_by_label("With the words").fill("zebra")
+    expect(page.get_by_text("No text fits")).to_be_visible()
+    assert all(address.startswith((app.home, "blob:", "data:")) for address in page.asked)
+
+
+def test_each_file_has_its_own_settings(page, app, tmp_path):
+    (old := tmp_path / "old.csv").write_bytes("text\nKeep the café".encode("cp1252"))
+    with xlsxwriter.Workbook(book := tmp_path / "waves.xlsx") as workbook:
+        for wave in ("Wave 1", "Wave 2"):
+            workbook.add_worksheet(wave).write_column(0, 0, ["text", f"{wave} says café."])
+    page.set_viewport_size(PHONE)
+    visit(page, app)
+    page.set_input_files("#files", old)
+    expect(page.get_by_role("alert")).to_contain_text("With “Encoding: Western, Windows”")
+    check_screen(page)
+    choose(page, "Encoding", "Western, Windows")
+    expect(page.locator(".preview")).to_contain_text("Keep the café")
+    page.reload()
+    expect(page.locator(".preview")).to_contain_text("Keep the café")
+
+    link(page, "Studies").click()
+    page.set_input_files("#files", book)
+    expect(page.get_by_role("alert")).to_contain_text("Name one with “Sheet”")
+    choose(page, "Sheet", "Wave 2")
+    expect(page.locator(".preview")).to_contain_text("Wave 2 says café.")
+    expect(page.locator("#encoding :checked")).to_have_text("Unicode, the usual one")
+
+    def needing_a_download(route):
+        about = route.fetch().json()
+        about["models"][0]["download"] = 1_900_000_000
+        route.fulfill(json=about)
+
+    page.route("**/app/about", needing_a_download)
+    button(page, "Score 1 text").click()
+    expect(page.get_by_role("dialog")).to_contain_text("a download of 1.9 GB")
+    button(page, "Cancel").click()
+    button(page, "Rename").click()
+    page.keyboard.insert_text(MARKUP)
+    page.keyboard.press("Enter")
+    expect(page.locator("h1")).to_have_text(MARKUP)
+    key = page.url.rpartition("/")[2]
+    button(page, "Delete").click()
+    check_screen(page)
+    button(page, "Delete the study").click()
+    expect(page.locator("h1")).to_have_text("Studies")
+    assert not (app.studies / key).exists()
+    page.go_back()
+    expect(page.get_by_role("alert")).to_contain_text("no such study")
+
+
+def code(page, position, keys):
+    expect(page.get_by_role("heading", name=f"Text {position} of")).to_be_visible()
+    for key in [*keys, "Enter"]:
+        page.keyboard.press(key)
+
+
+def test_two_coders_by_keyboard_and_the_corrected_findings(page, app, study):
+    visit(page, app, f"{study}/coding")
+    page.get_by_label("Sample size").fill("4")
+    choose(page, "Level of detail", "4 values (higher-order)")
+    check_screen(page)
+    button(page, "Draw the sample").click()
+    for name in ("Ana", "Ben"):
+        page.get_by_label("New coder's name").fill(name)
+        page.keyboard.press("Enter")
+        expect(link(page, f"Start as {name}")).to_be_visible()
+
+    link(page, "Start as Ana").click()
+    code(page, 1, "")
+    expect(page.get_by_role("alert")).to_contain_text("cannot be skipped")
+    code(page, 1, "d")
+    code(page, 2, "a")
+    expect(page.get_by_role("heading", name="Text 3 of 4")).to_be_visible()
+    page.reload()
+    expect(page.get_by_role("heading", name="Text 3 of 4")).to_be_visible()
+    page.keyboard.press("Control+z")
+    code(page, 2, "c")
+    code(page, 3, "0")
+    expect(page.get_by_role("heading", name="Text 4 of 4")).to_be_visible()
+    page.keyboard.press("ArrowLeft")
+    expect(page.get_by_role("checkbox", name="No value")).to_be_checked()
+    page.keyboard.press("?")
+    expect(page.get_by_role("dialog")).to_contain_text("Examples (model-written)")
+    page.keyboard.press("Escape")
+    code(page, 3, "d")
+    code(page, 4, "cd")
+    link(page, "See the agreement").click()
+
+    page.set_viewport_size(PHONE)
+    link(page, "Start as Ben").click()
+    expect(page.get_by_role("heading", name="Text 1 of 4")).to_be_visible()
+    expect(page.locator(":checked")).to_have_count(0)
+    check_screen(page)
+    for position, keys in enumerate(["d", "c", "d", "c"], 1):
+        code(page, position, keys)
+    link(page, "See the agreement").click()
+    expect(page.get_by_role("row", name="Conservation").first).to_contain_text("1.00")
+    check_screen(page)
+    link(page, "Settle disagreements").click()
+    expect(page.get_by_text("Yes: Ana. No: Ben.")).to_be_visible()
+    button(page, "It is not").click()
+    expect(page.get_by_text("1 of 1 texts are settled.")).to_be_visible()
+    check_screen(page)
+    link(page, "Back to coding").click()
+    link(page, "Correct the findings").click()
+    expect(page.locator("pre")).to_contain_text("--coded coding/Ben.xlsx --coded coding/settled")
+    expect(page.locator(".chart").first).to_contain_text("Corrected")
+
+
+def test_a_cancel_and_two_kills_lose_nothing(page, tmp_path):
+    texts, gate, asked = numbered_texts(200), tmp_path / "gate", tmp_path / "asked"
+    table = write_csv(tmp_path / "many.csv", ["text"], [[text] for text in texts])
+    held = HELD_MODEL.format(gate=str(gate), asked=str(asked))
+    with running_app(tmp_path / "studies", first=held) as app:
+        visit(page, app)
+        page.set_input_files("#files", table)
+        button(page, "Score 200 texts").click()
+        expect(page.get_by_text("64 of 200 texts. About")).to_be_visible()
+        check_screen(page)
+        button(page, "Cancel").click()
+        button(page, "Score 200 texts").click()
+        expect(page.get_by_text("64 of 200 texts")).to_be_visible()
+        app.kill()
+    expect(page.get_by_text("does not answer")).to_be_visible()
+
+    gate.touch()
+    with running_app(app.studies, app.port, first=held) as app:
+        expect(page.locator("#basis")).to_contain_text("200 scored texts")
+        assert sorted(asked.read_text().splitlines()) == sorted(texts)
+        study = f"studies/{app.client.ask('studies')[0]['id']}"
+        app.client.ask(f"{study}/sample", {"size": 5})
+        app.client.ask(f"{study}/coders", {"name": "Ana"})
+        page.goto(f"{app.home}#/{study}/code?coder=Ana")
+        code(page, 1, "r")
+        expect(page.get_by_role("heading", name="Text 2 of 5")).to_be_visible()
+        app.kill()
+    code(page, 2, "k")
+    expect(page.get_by_role("alert")).to_contain_text("does not answer")
+
+    with running_app(app.studies, app.port) as app:
+        code(page, 2, "")
+        expect(page.get_by_role("heading", name="Text 3 of 5")).to_be_visible()
+        saved = [app.client.ask(f"{study}/code", coder="Ana", position=at) for at in (1, 2)]
+        assert [text["values"] for text in saved] == [["Universalism: nature"], ["Tradition"]]
+        assert not list(app.studies.rglob("*.part")) + list(app.studies.rglob("scores-*"))
+
+
+def find(page, text):
+    page.get_by_label("Text", exact=True).fill(text)
+    expect(page.locator(".reading")).to_have_count(0)
+    button(page, "Find values").click()
+
+
+def test_one_text_and_a_speech(page, app):
+    page.set_viewport_size(PHONE)
+    visit(page, app, "text")
+    text = f"{MARKUP} Pollution is a shame, and the police must keep us safe from crime."
+    find(page, text)
+    page.get_by_role("button", name="Universalism: nature").click()
+    assert "Pollution" in page.locator("mark").all_inner_texts()
+    assert page.locator(".evidence").text_content() == text
+    page.get_by_text("The other values").click()
+    page.get_by_role("button", name="Hedonism").click()
+    expect(page.locator(".opened")).to_contain_text("It is under this value's threshold")
+    page.get_by_text("All values on Schwartz's circle").click()
+    check_screen(page)
+
+    page.get_by_label("It argues").check()
+    find(page, TRAIN)
+    expect(page.get_by_role("alert")).to_contain_text("A stance needs a conclusion")
+    page.get_by_label("Conclusion").fill("We should protect the environment")
+    page.keyboard.press("Enter")
+    expect(page.locator(".conclusion mark").last).to_contain_text("environment")
+    expect(page.locator(".evidence mark")).to_have_count(0)
+    page.get_by_label("It argues").uncheck()
+    find(page, TRAIN)
+    expect(page.get_by_text("No value found")).to_be_visible()
+    find(page, GERMAN)
+    expect(page.get_by_role("alert")).to_contain_text("seems to be in German")
+
+    find(page, "\n\n".join([SAFETY, TRAIN, FAITH, TRAIN] * 5 + [NATURE]))
+    page.get_by_role("button", name="Universalism: nature").click()
+    expect(page.locator(".passages li")).to_have_count(1)
+    expect(page.locator(".passages li")).to_contain_text("protect the forests")
+    button(page, "Show it there").click()
+    expect(page.locator(".whole mark")).to_have_count(1)
+    check_screen(page)
+
+
+def test_a_server_asks_for_its_key_and_keeps_visitors_apart(browser, page, table, tmp_path):
+    def enter(tab, key):
+        tab.get_by_label("Key", exact=True).fill(key)
+        tab.keyboard.press("Enter")
+
+    words = ["serve", "--port", 0, "--api-key", "secret", "--model", OWN_VALUES]
+    with started(words, tmp_path) as server, browser.new_page() as other:
+        page.goto(server.url)
+        for key in ("sécret 密", "secre"):
+            enter(page, key)
+            expect(page.get_by_role("alert")).to_have_text("That key is wrong.")
+        enter(page, "secret")
+        page.set_input_files("#files", table)
+        button(page, "Score 63 texts").click()
+        expect(page.locator(".chart").first).to_contain_text("Safety")
+
+        other.goto(page.url)
+        enter(other, "secret")
+        expect(other.get_by_role("alert")).to_contain_text("no such study")
+        link(other, "Go to your studies").click()
+        expect(other.get_by_text("You have no study yet.")).to_be_visible()
+        assert str(tmp_path) not in other.content()
+        link(other, "One text").click()
+        find(other, SAFETY)
+        expect(other.locator(".values").first).to_contain_text("Safety")
+    until(lambda: not list(tmp_path.glob("axiolens-*")))

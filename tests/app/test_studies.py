@@ -1,0 +1,259 @@
+"""What the screens ask of the server, without a browser."""
+
+import json
+import shlex
+import shutil
+import stat
+from pathlib import Path
+
+import httpx
+import openpyxl
+import pytest
+from servers import started, until
+from support import FAITH, NATURE, SAFETY, read_csv, write_csv
+from workspace import MARKUP, Client
+
+from axiolens.app.record import Asked, Codes, Record, Setup, State, load
+from axiolens.app.store import Store
+from axiolens.app.wording import CONTROLS
+from axiolens.study import Question
+
+CARES, KEEPS = "Self-transcendence", "Conservation"
+
+
+def code(client, study, coder, codes):
+    client.ask(f"{study}/coders", {"name": coder})
+    for position, values in enumerate(codes, 1):
+        client.ask(f"{study}/code", {"coder": coder, "position": position, "values": values})
+
+
+def figures(client, study, asked):
+    found = client.ask(f"{study}/findings", {"asked": asked})
+    return found, client.ask(f"{study}/figures.csv", {"asked": asked, "stamp": found["stamp"]})
+
+
+def take_in(client, study, sheet, coder):
+    path = f"files/sheet/{study.removeprefix('studies/')}"
+    query = {"name": sheet.name, "coder": coder}
+    return client.post(path, params=query, content=sheet.read_bytes()).json()
+
+
+def test_every_option_of_a_profile_can_be_asked_and_has_a_label():
+    assert set(Asked.model_fields) == {*Question.__dataclass_fields__, "coded"}
+    assert {*Asked.model_fields, *Setup.model_fields} <= set(CONTROLS)
+
+
+def test_the_commands_repeat_the_study_from_its_export(app, study, cli, tmp_path, monkeypatch):
+    client = app.client
+    client.ask(f"{study}/sample", {"size": 30, "seed": 5, "by": ["party"], "level": "4"})
+    code(client, study, "Dr. Ana", [[CARES], [KEEPS], []] * 10)
+    code(client, study, "Ben", [[CARES], [CARES], [KEEPS]] * 3)
+    client.ask(f"{study}/disputes", {"position": 2, "value": KEEPS, "there": False})
+    asked = {"where": ["age>=22"], "by": ["party"], "adjust": ["age"], "over": "year"}
+    asked |= {"weights": "wt", "coded": True, "level": "higher-order", "precision": 3}
+    found, on_screen = figures(client, study, asked)
+
+    monkeypatch.chdir(client.unpack(study, tmp_path / "export"))
+    Path("scored.parquet").unlink()
+    for line in found["commands"]:
+        cli(*shlex.split(line.replace("report.html", "figures.csv"))[1:])
+    assert Path("figures.csv").read_bytes() == on_screen
+
+    (export := tmp_path / "again.zip").write_bytes(client.ask(f"{study}/export"))
+    assert figures(client, client.add(export), asked)[1] == on_screen
+    client.ask(f"{study}/code", {"coder": "Ben", "position": 1, "values": []})
+    stale = {"asked": asked, "stamp": found["stamp"]}
+    assert "has changed" in client.refused(f"{study}/report.html", stale)
+
+
+def test_every_download_is_of_its_kind(app, study):
+    asked = {"by": ["party"], "trend": "age", "over": "year"}
+    found, _ = figures(app.client, study, asked)
+    starts = {"scored.xlsx": b"PK", "scored.sav": b"$FL2", "figures.sav": b"$FL2"}
+    starts |= {f"chart-{chart['name']}.svg": b"<svg" for chart in found["charts"]}
+    for file, start in (starts | {"chart-groups.pdf": b"%PDF"}).items():
+        content = app.client.ask(f"{study}/{file}", {"asked": asked, "stamp": found["stamp"]})
+        assert content.startswith(start), file
+
+
+def test_texts_are_those_behind_the_figure(app, study):
+    def texts(**search):
+        return app.client.ask(f"{study}/texts", search)
+
+    nature = {"value": "Universalism: nature"}
+    assert (texts()["count"], texts()["pages"], len(texts(page=3)["texts"])) == (63, 3, 13)
+    assert texts(**nature)["count"] == 31
+    assert texts(**nature, groups={"party": MARKUP})["count"] == 6
+    assert texts(status="not English (de)")["texts"][0]["place"] == "row 62"
+    assert texts(words="POLICE crime")["count"] == 30
+    either = {"where": ["year=2020", "year=2021"], "over": "year"}
+    assert texts(asked=either, groups={"year": "2021"})["count"] == 20
+    assert texts(asked=either, period="2021")["count"] == 20
+    for order, reverse in [("highest", True), ("lowest", False)]:
+        scores = [t["score"] for t in texts(**nature, found_only=False, order=order)["texts"]]
+        assert scores == sorted(scores, reverse=reverse) and (scores[0] > 0.5) == reverse
+    assert texts(value=CARES, asked={"level": "higher-order"})["count"] >= 31
+
+
+def test_documents_with_a_table_about_them_and_a_bad_file(app, tmp_path):
+    speech = "\n\n".join([SAFETY] * 12 + [NATURE] + [FAITH] * 3)
+    files = {"a.txt": speech, "b.txt": FAITH, "c.pdf": "%PDF-1.4 and no more"}
+    files["about.csv"] = "file,party\na.txt,Left\nb.txt,Right\n"
+    for name, content in files.items():
+        (tmp_path / name).write_text(content)
+    study = app.client.scored(*(tmp_path / name for name in files))
+    assert str(app.studies) not in json.dumps(app.client.ask(study))
+    search = {"value": "Universalism: nature", "groups": {"party": "Left"}}
+    (text,) = app.client.ask(f"{study}/texts", search)["texts"]
+    assert NATURE in text["text"][slice(*text["marks"][0])] and text["cut"][0]
+    assert app.client.ask(f"{study}/table")["statuses"] == {"ok": 2, "unreadable (damaged)": 1}
+    for file in app.client.unpack(study, tmp_path / "export").glob("*.*"):
+        assert str(app.studies).encode() not in file.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("files", "cause"),
+    [
+        ({"a.xlsx": b"no workbook"}, "a.xlsx is damaged"),
+        ({"a.xyz": b"text"}, "“Format”"),
+        ({"a.csv": b"text\n"}, "no rows"),
+        ({"a.csv": b"text\nfine words", "b.csv": b"text\ncaf\xe9"}, "files/b.csv, line 2"),
+        ({"a.png": b"1", "b.png": b"2"}, "holds no table"),
+    ],
+)
+def test_a_bad_file_gets_its_cause_without_a_flag_or_a_path(app, tmp_path, files, cause):
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    study = app.client.add(*(tmp_path / name for name in files))
+    seen = app.client.ask(f"{study}/preview", {})
+    assert cause in seen["problem"]["detail"]
+    assert "--" not in json.dumps(seen) and str(app.studies) not in json.dumps(seen)
+    app.client.ask(f"{study}/score", {})
+    assert cause in until(lambda: app.client.ask(study)["error"])
+
+
+def test_a_files_name_stays_inside_its_study(app):
+    reply = app.client.post("files", params={"name": "../../con:1?.csv"}, content="text\nwords")
+    folder = app.studies / reply.json()["id"]
+    assert [path.name for path in (folder / "files").iterdir()] == ["con_1_.csv"]
+    assert app.client.post("files", params={"name": "a.zip"}, content="x").status_code == 422
+
+
+def test_sheets_of_the_command_go_in_and_out(app, study, cli, tmp_path):
+    client, blank = app.client, tmp_path / "blank.csv"
+    scored = client.unpack(study, tmp_path / "export") / "scored.parquet"
+
+    def coded(name, marks, *options):
+        cli("sample", scored, "-n", 6, "--level", 4, "-o", blank, "--force", *options)
+        lines = read_csv(blank)
+        for line, value in zip(lines, marks, strict=False):
+            line[value] = "1"
+        return write_csv(tmp_path / name, lines[0], [line.values() for line in reversed(lines)])
+
+    first = coded("ana.csv", [CARES, KEEPS, "no value"], "--seed", 3)
+    assert take_in(client, study, first, "Ana") == {"said": "Took in 3 coded texts as Ana's."}
+    take_in(client, study, coded("ben.csv", [CARES, CARES], "--seed", 3), "Ben")
+    before = client.ask(f"{study}/coding")
+    assert (before["draw"]["seed"], before["unsettled"]) == (3, 1)
+    assert "another draw" in take_in(client, study, coded("c.csv", [CARES] * 6), "Cy")["detail"]
+    assert client.ask(f"{study}/coding") == before
+
+    (sheet := tmp_path / "open.xlsx").write_bytes(
+        client.ask(f"{study}/sheet", kind="disagreements")
+    )
+    book = openpyxl.load_workbook(sheet)
+    for cell in book["texts"][2]:
+        cell.value = 1 if cell.value == "?" else cell.value
+    book.save(sheet)
+    assert "2 settled" in take_in(client, study, sheet, "anyone")["said"]
+    assert client.ask(f"{study}/disputes")[0]["settled"] == {CARES: True, KEEPS: True}
+
+    (own := tmp_path / "own.xlsx").write_bytes(
+        client.ask(f"{study}/sheet", kind="coder", coder="Ana")
+    )
+    client.ask(f"{study}/sample", before["draw"] | {"size": 9})
+    take_in(client, study, own, "Copy")
+    codes = load(Codes, app.studies / study.removeprefix("studies/") / "coding.json")
+    assert codes.coders[0].codes == codes.coders[2].codes == {1: [CARES], 2: [KEEPS], 3: []}
+
+
+def test_a_coder_sees_only_the_text_and_cannot_skip(app, study):
+    client = app.client
+    client.ask(f"{study}/sample", {"size": 5})
+    code(client, study, "Ana", [["Face"]] * 3)
+    code(client, study, "Ben", [])
+    shown = client.ask(f"{study}/code", coder="Ben", position=1)
+    assert {name for name, part in shown.items() if part} == {"position", "text"}
+    skipping = {"coder": "Ben", "position": 2, "values": []}
+    assert "no code yet" in client.refused(f"{study}/code", skipping)
+    gap = {"coder": "Ana", "position": 1, "values": None}
+    assert "Later texts" in client.refused(f"{study}/code", gap)
+    assert "is taken" in client.refused(f"{study}/coders", {"name": " ANA "})
+    assert "can only grow" in client.refused(f"{study}/sample", {"size": 4})
+    assert "does not begin" in client.refused(f"{study}/sample", {"size": 9, "seed": 2})
+
+
+def test_no_other_site_and_no_other_user_reaches_a_study(app, study, cli):
+    for headers, status in [
+        ({"host": "other.example"}, 403),
+        ({"sec-fetch-site": "cross-site"}, 403),
+        ({"sec-fetch-site": "same-site"}, 403),
+        ({"origin": f"http://127.0.0.1:{app.port + 1}"}, 403),
+        ({"origin": "null"}, 403),
+        ({"x-visitor": ""}, 403),
+        ({"authorization": ""}, 401),
+    ]:
+        for method in ("GET", "DELETE"):
+            reply = app.client.request(method, study, headers=headers)
+            assert reply.status_code == status, (method, headers)
+            assert "access-control-allow-origin" not in reply.headers
+    assert app.client.get(study, headers={"origin": app.home.rstrip("/")}).is_success
+    assert "frame-ancestors 'none'" in httpx.get(app.home).headers["content-security-policy"]
+    for folder in app.studies.iterdir():
+        assert stat.S_IMODE(folder.stat().st_mode) == 0o700
+    assert app.url in cli("app", "--studies", app.studies, "--no-browser").err
+
+
+def test_a_damaged_or_newer_study_is_named_and_left_alone(app):
+    contents = {"0" * 12: '{"format": 99}', "1" * 12: "{"}
+    for key, content in contents.items():
+        (app.studies / key).mkdir(0o700)
+        (app.studies / key / "study.json").write_text(content)
+    Store(app.studies).recover()
+    problems = {entry["id"]: entry.get("problem") for entry in app.client.ask("studies")}
+    assert "Upgrade" in problems["0" * 12] and "damaged" in problems["1" * 12]
+    for key, content in contents.items():
+        assert app.client.refused(f"studies/{key}/name", {"name": "New"})
+        assert (app.studies / key / "study.json").read_text() == content
+        shutil.rmtree(app.studies / key)
+
+
+def test_a_deletion_that_an_open_file_holds_up_is_finished_later(tmp_path, table, monkeypatch):
+    """Windows deletes no file that is open."""
+    store = Store(tmp_path / "studies")
+    study = store.create(Record(name="Secret"))
+    study.add_file("town.csv", table)
+
+    def in_use(*_):
+        raise PermissionError
+
+    with monkeypatch.context() as patch:
+        patch.setattr(shutil, "rmtree", in_use)
+        study.delete()
+    assert load(Record, study.folder / "study.json").state is State.DELETED and study.files()
+    store.recover()
+    assert list(store.folder.iterdir()) == []
+
+
+def test_a_server_bounds_its_studies_and_forgets_them(tmp_path, table):
+    words, limits = ["serve", "--port", 0], {"STUDIES": 2, "STUDY_SECONDS": 3, "STUDY_FILES": 1}
+    with started(words, tmp_path, **limits) as server, Client(server.url) as client:
+        study = client.add(table)
+        client.add(table)
+        one_more = {"name": "b.csv", "study": study.removeprefix("studies/")}
+        assert "up to 1 files" in client.post("files", params=one_more, content="x").text
+        assert client.post("files", params={"name": "c.csv"}, content="x").status_code == 503
+        assert [model["name"] for model in client.ask("about")["models"]] == ["default"]
+        assert len(list(tmp_path.glob("*/*/*/*/files/town.csv"))) == 2
+        until(lambda: not list(tmp_path.glob("*/*/*/*/study.json")))
+        assert client.ask("studies") == [] and list(tmp_path.rglob("town.csv")) == [table]
