@@ -46,11 +46,10 @@ def drops(texts, kind, judge):
 
 
 if __name__ == "__main__":
-    judge = Detector(sys.argv[1], any_language=True)
+    judge = Detector(sys.argv[1], any_language=True, score_non_answers=True)
     premises = [argument.premise for argument in arguments("validation").values()][::12]
     table = read_table(DATA / "examples" / "sotu-2000-2021.csv")
     speeches = " ".join(row[table.columns.index("text")] for row in table.rows())
-    # Long enough to be split after the deletion too: a text that is read whole scores higher.
     excerpts = re.findall(r".{1500,}?\.\s", speeches, re.DOTALL)[::8]
     found = {
         "words": drops(premises, "words", judge),

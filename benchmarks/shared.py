@@ -67,6 +67,12 @@ def seeds(name):
     return sorted(folder.name for folder in RESULTS.glob(f"{name}-[0-9]")) or [name]
 
 
+def rows_of(path):
+    """A tab-separated file of the data folder, whose quotation marks are text."""
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
 def arguments(split):
     from axiolens.datasets.valueeval import read_arguments
 

@@ -7,6 +7,7 @@ import re
 
 from markup import measured, method, short, span, table
 from paper_tables import ABLATIONS, TABLE_1, ablations, nli_search, nli_speed, own_values, table_1
+from reading_tables import languages, reading, reading_time
 from shared import RESULTS, ROOT, main_figures, result
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -307,6 +308,7 @@ def speeches():
 
 PARTS = [
     *(headline, accuracy, leads, validation, behaviour, evidence, speeches),
+    *(reading, reading_time, languages),
     *(speed, throughput, scale, formats, serving, slow_clients),
     *(false_findings, coded_sample, profile_speed),
     *(table_1, ablations, own_values, nli_search, nli_speed),

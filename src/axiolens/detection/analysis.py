@@ -117,13 +117,14 @@ class Analysis:
     def _drowned_sentences(self, reading: Reading) -> list[Argument]:
         """Short sentences that may state a value which the rest of their passage drowns.
 
-        One neighbour hardly ever pushes such a value under its threshold, but several can.
+        Such a value leaves a trace in the passage's score, which is fainter among more sentences.
         """
         asked = []
         for passage, scores in zip(reading.passages, reading.scores, strict=True):
-            count = len(passage.sentences)
-            if count > 2 or (count == 2 and not set(self.found(scores)) <= set(reading.found)):
-                asked += [replace(passage.argument, premise=s) for s in passage.sentences]
+            if (count := len(passage.sentences)) > 1:
+                traces = np.flatnonzero(scores >= CLEARLY / count**1.5).tolist()
+                if not set(traces) <= set(reading.found):
+                    asked += [replace(passage.argument, premise=s) for s in passage.sentences]
         return asked
 
     def add_evidence(self, reading: Reading, kind: Evidence) -> Plan[None]:

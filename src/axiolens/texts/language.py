@@ -35,6 +35,7 @@ _UNNAMEABLE = regex.compile(
     regex.VERSION1,
 )
 _SAMPLE = 2_000  # characters
+_PLAINLY_ENGLISH = 0.85  # the share of words from which nothing more is asked
 
 # In log odds against the best expected language:
 _LEAD = 4.0  # what another language needs
@@ -64,7 +65,7 @@ def identify(text: str, expected: Sequence[str] = (ENGLISH,)) -> str:
         scores = _log_odds(text)
         del scores[ENGLISH]
         return _best(scores, expected, _LEAD)
-    if english == len(latin) and not in_other_scripts:
+    if english >= _PLAINLY_ENGLISH * len(latin) and not in_other_scripts:
         return ENGLISH
     lead = _LEAD + _LEAD_FOR_ENGLISH_WORDS * english / len(latin)
     if len(latin) - english == 1:

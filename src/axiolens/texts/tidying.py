@@ -27,7 +27,7 @@ _QUOTES = {
 
 # Two or more characters that UTF-8 becomes in a wrong encoding, or Windows' quotes as Latin-1.
 _GARBLED = regex.compile(
-    r"[a-zA-Z]?(?:[\xc2-\xf4\u201a\u221a\xac][^\x00-\x7f]|[\x80-\x9f])[^\x00-\x7f]*+[a-zA-Z]?"
+    r"[a-zA-Z]?(?:[\xc2-\xf4\u201a\u221a\xac][^\x00-\x7f]|[\x80-\x9f])[^\x00-\x7f]{0,999}+[a-zA-Z]?"
 )
 _ENTITY = regex.compile(r"&(?:amp;){0,3}(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]\w{1,31});")
 # Angle brackets are a tag only around HTML's own names or attributes, so "a <b and c> d" is text.
@@ -36,6 +36,7 @@ _TAG = regex.compile(
     r"|</?(?P<name>[a-z][\w:-]*+)(?P<attributes>\s(?=[^<>=]*+=)[^<>]*+)?\s*+/?>",
     regex.IGNORECASE | regex.DOTALL,
 )
+_UNUSUAL = regex.compile(r"[^\n -^a-~]")
 _CHARACTER = regex.compile(
     r"(?P<apostrophe>(?<=\p{L})(?:\ufffd{1,3}|`)(?=(?:s|t|d|m|ll|re|ve)\b))"
     r"|(?P<invisible>[\p{Cs}\ufffd\ufeff\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060]+)"
@@ -48,6 +49,7 @@ _MARKDOWN = regex.compile(
     r"|\*{2,3}+|~~|^[ \t]*+(?:>[ >]*+|#{1,6} )",
     regex.MULTILINE,
 )
+_SIGN_OF_LINK = regex.compile(r"[@/]|\.\w")
 _LINK = regex.compile(
     rf"(?i:{_ADDRESS})|\bpic\.twitter\.com/\w+|(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]+)+"
     r"|(?:\bRT\s+)?(?<!\w)@[A-Za-z_]\w*+:?|(?<![\w/])/?u/[\w-]{3,}"
@@ -115,11 +117,12 @@ def tidy(text: str) -> Tidied:
         tidied.replace(_ENTITY, lambda entity: _unescaped(entity[1]))
     if "<" in tidied.text:
         tidied.replace(_TAG, _without_tag)
-    tidied.replace(_CHARACTER, _plain_character)
+    if _UNUSUAL.search(tidied.text):  # this and the like only save time
+        tidied.replace(_CHARACTER, _plain_character)
     tidied.replace(_MARKDOWN, lambda _: "")
-    with_links = tidied.text
-    tidied.replace(_LINK, lambda _: "")
-    tidied.had_links = tidied.text != with_links
+    if _SIGN_OF_LINK.search(with_links := tidied.text):
+        tidied.replace(_LINK, lambda _: "")
+        tidied.had_links = tidied.text != with_links
     tidied.replace(_SPACING, _one_space)
     return tidied
 

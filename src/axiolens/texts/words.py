@@ -21,4 +21,4 @@ def count_words(text: str) -> int:
     Args:
         text: Any text. Tidy it first if its markup should not count.
     """
-    return sum(1 for _ in WORD.finditer(text))
+    return len(WORD.findall(text))
