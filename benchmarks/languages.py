@@ -11,6 +11,7 @@ import json
 import random
 import subprocess
 import sys
+import tempfile
 import time
 from importlib.metadata import distribution
 
@@ -125,9 +126,11 @@ def samples():
 
 def lacking_wheels(package):
     def has_wheel(python, tags):
-        command = [sys.executable, "-m", "pip", "index", "versions", package, "--only-binary=:all:"]
+        command = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:"]
         options = [f"--python-version={python}", *(f"--platform={tag}" for tag in tags)]
-        return subprocess.run([*command, *options], capture_output=True).returncode == 0
+        with tempfile.TemporaryDirectory() as folder:
+            done = subprocess.run([*command, *options, "-d", folder, package], capture_output=True)
+        return done.returncode == 0
 
     return [
         f"{name}, Python {python}"

@@ -37,7 +37,7 @@ def scores_of(backbone, names, texts):
         taxonomy.write_text("\n".join(values), encoding="utf-8")
         settings = [f"backbone={backbone}", f"taxonomy={taxonomy}", "export.format=safetensors"]
         train(read_recipe("zero-shot", settings), None, model, Reporter())
-        found = Detector(model, any_language=True).detect_many(texts)
+        found = Detector(model, any_language=True, score_non_answers=True).detect_many(texts)
         return np.array([[f.scores[name] for name in names] for f in found])
 
 

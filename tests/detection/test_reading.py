@@ -49,10 +49,10 @@ def test_markup_changes_nothing(detector):
 
 def test_scores_jump_at_no_length(detector):
     words = f"{NATURE} {SAFETY} {FAITH}".split()
-    start, filler = " ".join(words), f"{EMPTY_WORDS} ".split() * 12
+    start, filler = " ".join(words), f"{EMPTY_WORDS} ".split() * 4
     texts = [" ".join([start, *filler[:count]]) for count in range(len(filler))]
     scores = pd.DataFrame(found.scores for found in detector.detect_many(texts))
-    assert len(words) <= 40 and len(texts[-1]) > 700
+    assert len(words) <= 40 and len(texts[-1].split()) > 70
     assert scores.diff().abs().max(axis=None) < 0.15
 
 

@@ -9,6 +9,7 @@ from axiolens.texts.language import identify, language_name
     "text",
     [
         *("Pro choice", "Status quo", "Laissez-faire", "carpe diem", "Medicaid", "Ramadan"),
+        *("EU", "The EU", "WW2", "20k", "Dr", "s p o o k y", "qzx"),
         *(
             "my famly",
             "enviroment",

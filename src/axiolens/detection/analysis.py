@@ -61,8 +61,16 @@ class Analysis:
     ) -> Plan[list[Reading]]:
         return (yield from self.plan_for(list(map(self.split, arguments)), evidence))
 
-    def plan_for(self, readings: list[Reading], evidence: Evidence | None) -> Plan[list[Reading]]:
-        """The same, for texts that have been split."""
+    def plan_for(
+        self, readings: list[Reading], evidence: Evidence | None, per_passage: bool = False
+    ) -> Plan[list[Reading]]:
+        """The same, for texts that have been split.
+
+        Args:
+            readings: From `split`.
+            evidence: Also find where each value is.
+            per_passage: Only the passages' scores are wanted, which spares the model some work.
+        """
         scored = [reading for reading in readings if reading.passages]
         by_text = yield from self._scores_of([reading.parts() for reading in scored])
         for reading, scores in zip(scored, by_text, strict=True):
@@ -72,6 +80,8 @@ class Analysis:
             reading.found = self.found(reading.mean)
             if several:
                 self._add_stated(reading, reading.scores)
+        if per_passage:
+            return readings
         by_text = yield from self._scores_of(list(map(self._drowned_sentences, scored)))
         for reading, scores in zip(scored, by_text, strict=True):
             if len(scores):

@@ -24,7 +24,9 @@ def score_frame(
     survey = Survey.of(columns)
     layout = replace(layout, speakers=survey.with_transcripts)
     builder = Builder([survey], layout.fields, model, per_passage=layout.per_passage)
-    reads = read_each(entries(columns), layout.analysis, scorer, layout.evidence)
+    reads = read_each(
+        entries(columns), layout.analysis, scorer, layout.evidence, layout.per_passage
+    )
     table = pa.Table.from_batches(builder.batches(layout.rows(reads)), builder.schema)
     rows = [row - 1 for row in table[builder.names[ROW]].to_pylist()]
     # A text that was drawn out of a nested field has a column that the frame lacks.

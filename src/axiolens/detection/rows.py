@@ -32,6 +32,7 @@ def read_each(
     analysis: Analysis,
     scorer: Scorer,
     evidence: Evidence | None = None,
+    per_passage: bool = False,
 ) -> Iterator[Read]:
     """In order. The next texts are read and split while the model scores these."""
 
@@ -46,7 +47,8 @@ def read_each(
         coming = reader.submit(next, chunks, None)
         while chunk := coming.result():
             coming = reader.submit(next, chunks, None)
-            carry_out(analysis.plan_for([read.reading for read in chunk], evidence), scorer)
+            readings = [read.reading for read in chunk]
+            carry_out(analysis.plan_for(readings, evidence, per_passage), scorer)
             yield from chunk
 
 

@@ -119,7 +119,8 @@ class Job:
         """
 
         def counted() -> Iterator[Read]:
-            for read in read_each(records, self._analysis, scorer, self.settings.evidence):
+            evidence, per_passage = self._layout.evidence, self._layout.per_passage
+            for read in read_each(records, self._analysis, scorer, evidence, per_passage):
                 reading = read.reading
                 status = OK if self._layout.per_passage and reading.passages else reading.status
                 tally.statuses[status] += 1

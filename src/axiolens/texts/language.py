@@ -21,9 +21,11 @@ ENGLISH = "en"
 UNKNOWN = "und"
 
 _DATA = files("axiolens.texts") / "data"
-_LATIN_WORD = regex.compile(r"\p{Latin}[\p{Latin}\p{M}]*+")
-# A lone letter is a symbol or a part of an emoticon, unless the text has nothing else.
+# A lone letter is an initial, a symbol or a part of an emoticon, unless the text has nothing else.
+_LATIN_WORD = regex.compile(r"\p{Latin}[\p{Latin}\p{M}]++")
+_LATIN = regex.compile(r"\p{Latin}")
 _OTHER_SCRIPT = regex.compile(r"(?:[\p{L}--\p{Latin}]\p{M}*+){2,}", regex.VERSION1)
+_TELLING = regex.compile("[a-z]{3}")  # "EU" and "WW2" belong to every language
 _SCRIPTS = (
     "Latin Greek Cyrillic Armenian Georgian Hebrew Arabic Ethiopic Devanagari Bengali Gurmukhi "
     "Gujarati Oriya Tamil Telugu Kannada Malayalam Sinhala Thai Lao Tibetan Myanmar Khmer Hangul "
@@ -39,7 +41,7 @@ _PLAINLY_ENGLISH = 0.85  # the share of words from which nothing more is asked
 
 # In log odds against the best expected language:
 _LEAD = 4.0  # what another language needs
-_LEAD_FOR_ONE_WORD = 5.0  # more, where one word is in doubt: it may be a name or a slip
+_LEAD_FOR_ONE_WORD = 6.0  # more, where one word is in doubt: it may be a name or a slip
 _LEAD_FOR_ENGLISH_WORDS = 10.0  # more, times the share of words that are English
 _LEAD_FOR_UNCOMMON = 8.0  # more, for an uncommon language
 
@@ -52,6 +54,8 @@ def identify(text: str, expected: Sequence[str] = (ENGLISH,)) -> str:
         expected: The languages that have the benefit of the doubt.
     """
     text = text[:_SAMPLE].lower()
+    if text.isascii() and not _TELLING.search(text):
+        return expected[0]
     if not text.isascii() and _is_unnameable(text):
         return UNKNOWN
     dictionary = english_words() if ENGLISH in expected else frozenset()
@@ -61,13 +65,13 @@ def identify(text: str, expected: Sequence[str] = (ENGLISH,)) -> str:
         latin = _LATIN_WORD.findall(text)
     english = sum(word in dictionary for word in latin)
     in_other_scripts = 0 if text.isascii() else count_words(" ".join(_OTHER_SCRIPT.findall(text)))
-    if not latin or in_other_scripts > english:
+    if in_other_scripts > english or not _LATIN.search(text):
         scores = _log_odds(text)
         del scores[ENGLISH]
         return _best(scores, expected, _LEAD)
     if english >= _PLAINLY_ENGLISH * len(latin) and not in_other_scripts:
         return ENGLISH
-    lead = _LEAD + _LEAD_FOR_ENGLISH_WORDS * english / len(latin)
+    lead = _LEAD + _LEAD_FOR_ENGLISH_WORDS * english / max(1, len(latin))
     if len(latin) - english == 1:
         lead += _LEAD_FOR_ONE_WORD
     return _best(_log_odds(text), expected, lead)
@@ -84,9 +88,11 @@ def _log_odds(text: str) -> dict[str, float]:
 
     common, others = _languages()["common"], _languages()["others"]
     # The spaces show it where the first word starts and the last one ends.
+    ranked = py3langid.rank(f" {text} ")
+    best = ranked[0][1]  # of a text that it knows nothing of, so low that no lead would count
     return {
-        code: score if code in common else score - _LEAD_FOR_UNCOMMON
-        for code, score in py3langid.rank(f" {text} ")
+        code: score - best - (0 if code in common else _LEAD_FOR_UNCOMMON)
+        for code, score in ranked
         if code in common or code in others
     }
 
