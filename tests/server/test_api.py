@@ -29,6 +29,17 @@ def test_one_text_and_a_batch_give_the_detectors_results(url, detector):
     assert reply.json()["results"] == list(map(asdict, expected))
 
 
+def test_missing_answers_are_told_from_answers(url):
+    def statuses(**options):
+        body = {"texts": ["NA", "idk", "Skipped"], **options}
+        return [
+            r["status"] for r in httpx.post(f"{url}/v1/detect/batch", json=body).json()["results"]
+        ]
+
+    assert statuses() == ["missing", "non-answer", "ok"]
+    assert statuses(missing=["skipped"], score_non_answers=True) == ["missing", "ok", "missing"]
+
+
 def test_the_taxonomy_the_card_and_the_metrics(url, detector):
     assert len(httpx.get(f"{url}/v1/taxonomy").json()["levels"]) == 4
     model = httpx.get(f"{url}/v1/model").json()

@@ -12,7 +12,6 @@ TRANSCRIPTS = Message(
     Setting("per", "passage"),
     " names them in a column 'speaker', so that a study can leave the interviewer out.",
 )
-_MOST_LANGUAGES = 5
 
 
 def on_statuses(statuses: Counter[str]) -> list[Note]:
@@ -54,5 +53,4 @@ def _languages(statuses: Counter[str]) -> str:
         for status, count in statuses.most_common()
         if (code := language_in(status))
     ]
-    more = f" and {len(named) - _MOST_LANGUAGES} more" if len(named) > _MOST_LANGUAGES else ""
-    return ", ".join(named[:_MOST_LANGUAGES]) + more
+    return ", ".join(named)
