@@ -3,6 +3,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
+import pypdfium2
 import pytest
 from studied import VALUE, scored_frame
 
@@ -119,7 +120,10 @@ def test_each_chart_can_be_saved_as_svg_and_pdf(report, page):
             assert download.value.suggested_filename == f"{name}.{kind.lower()}"
             saved[kind] = download.value.path().read_bytes()
         assert "Tradition" in "".join(ElementTree.fromstring(saved["SVG"]).itertext())
-        assert saved["PDF"].startswith(b"%PDF") and b"/FontFile2" in saved["PDF"]
+        printed = pypdfium2.PdfDocument(saved["PDF"])[0].render().to_numpy()[..., :3]
+        labels, dots = printed[:, :100].max(2) < 100, np.ptp(printed, axis=2) > 100
+        assert labels.sum() > 100 or name == "circle"
+        assert dots.sum() > 100
         page.wait_for_timeout(250)  # Chromium allows a page ten downloads in a second
 
 

@@ -112,6 +112,13 @@ def test_only_calibrated_or_corrected_means_are_called_shares():
     assert all("Attacking a value" in sentences.meaning(p) for p in (unknown, centred))
 
 
+def test_the_prevalence_in_long_texts_is_no_share_of_texts():
+    note = model_note(ModelFolder.open("default"), with_context=False)
+    answers, speeches = (replace(study(0.4, {"words": n}), model=note) for n in (12, 5000))
+    assert Terms(answers).axis == "Prevalence, in % of texts"
+    assert Terms(speeches).axis == "Prevalence, in % of a text's passages"
+
+
 def test_the_models_f1_on_debates_never_passes_for_this_corpus():
     note = model_note(ModelFolder.open("default"), with_context=False)
     note.validation["higher-order"]["per_value"][VALUE]["f1"] = 0.31
@@ -133,7 +140,7 @@ def test_coders_replace_the_validation_and_the_model_is_one_of_them():
     (alphas,) = tables.agreement(profile)
     assert (len(alphas.header), alphas.header[-1]) == (5, "The model")
     written = " ".join(methods(profile))
-    assert "A random sample of 200 texts was coded by 2 coders." in written
+    assert "A random sample of 200 texts was coded on 2 sheets." in written
     assert "sampling error only" not in written + render_report(profile)
     unverified = replace(profile, coding=replace(profile.coding, verified=False))
     assert "A random sample" not in " ".join(methods(unverified))

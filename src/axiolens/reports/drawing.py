@@ -184,14 +184,14 @@ def _element(shape: Shape) -> str:
     match shape:
         case Line():
             faint = f' opacity="{shape.opacity:g}"' if shape.opacity < 1 else ""
-            path = "".join(f"M{' '.join(run)}" for run in _runs(shape) if len(run) > 1)
+            path = "".join(f"M{' '.join(run)}" for run in runs(shape) if len(run) > 1)
             return (
                 f'<path d="{path}" fill="none" stroke="{shape.colour}" '
                 f'stroke-width="{shape.width:g}" stroke-linejoin="round"{faint}/>'
             )
         case Marks():
             outline = _OUTLINES[shape.marker]
-            path = "".join(f"M{point}{outline}" for run in _runs(shape) for point in run)
+            path = "".join(f"M{point}{outline}" for run in runs(shape) for point in run)
             fill = shape.colour if shape.filled else PAPER
             return f'<path d="{path}" fill="{fill}" stroke="{shape.colour}"/>'
         case Box():
@@ -215,8 +215,8 @@ def _anchor(spot: Spot, link: Link) -> str:
     )
 
 
-def _runs(shape: Line | Marks) -> Iterator[list[str]]:
-    """The points between NaNs."""
+def runs(shape: Line | Marks) -> Iterator[list[str]]:
+    """The points between NaNs, each as "x y"."""
     points = np.column_stack(np.broadcast_arrays(shape.x, shape.y)).round(1)
     run: list[str] = []
     for (x, y), known in zip(points.tolist(), np.isfinite(points).all(1), strict=True):

@@ -79,7 +79,7 @@ def _scoring(profile: Profile) -> Iterator[str]:
     if profile.per_passage:
         yield "Long texts were split into passages, each of which is one observation."
     else:
-        yield "Each text is one observation, and a long text's score is the mean over its passages."
+        yield "Each text is one observation, and a long text's score is a mean over its passages."
     yield "Rows that could not be scored were left out, and not counted as lacking a value."
 
 
@@ -87,13 +87,13 @@ def _coding(profile: Profile) -> Iterator[str]:
     if not (coding := profile.coding):
         return
     rows = counted(profile.overall.prevalence.basis.coded, Terms(profile).row)
-    coders = counted(len(coding.coders), "coder")
+    sheets = counted(len(coding.coders), "sheet")  # one person may have filled in several
     if not coding.verified:
-        yield f"A sample of {rows}, which we take to be random, was coded by {coders}."
+        yield f"A sample of {rows}, which we take to be random, was coded on {sheets}."
     else:
         strata = joined(map(plain, coding.stratified_by))
         within = f", stratified by {strata} and weighted accordingly," if strata else ""
-        yield f"A random sample of {rows}{within} was coded by {coders}."
+        yield f"A random sample of {rows}{within} was coded on {sheets}."
     if coding.coded_twice:
         yield (
             f"Of these, {coding.coded_twice:,} were coded more than once, and agreement is given "

@@ -62,8 +62,8 @@ def standing(profile: Profile) -> str:
             "well as sampling error, and take the coders to be right."
         )
     return (
-        "Nobody has checked the model on this corpus, so the intervals cover sampling error only, "
-        "and not the model's errors. A sample coded by people would cover both."
+        "The intervals cover sampling error only, and not the model's errors on this corpus. "
+        "With a sample coded by people, they would cover both."
     )
 
 

@@ -96,7 +96,7 @@ def meaning(profile: Profile) -> str:
             "mean over all values, so it shows relative priority."
         )
     elif terms.is_share:
-        what = f"Prevalence is the estimated share of {terms.row}s that draw on a value."
+        what = f"Prevalence is the estimated share of {terms.share_of} that draw on a value."
     else:
         what = "A mean score runs from 0 to 100, and rises as more texts draw on a value."
     return (
@@ -150,12 +150,13 @@ def _on_groups(profile: Profile) -> Answer:
         for i in np.flatnonzero(clear.any(0)).tolist()
     ]
     chosen.sort(key=lambda pair: weight(*pair), reverse=True)
-    statements = [
-        _difference(terms, gap, i, others=int(clear[:, i].sum()) - 1)
-        for gap, i in chosen[:MOST_STATEMENTS]
-    ]
+    statements = [_difference(terms, gap, i) for gap, i in chosen[:MOST_STATEMENTS]]
+    rest = chosen[MOST_STATEMENTS:]
+    held = [i for gap, i in rest if _leading(gap, i) is gap.adjusted]
+    unheld = f"without holding {terms.covariates} equal" if adjusted else ""
     closing = [
-        _further(profile, [i for _, i in chosen], "differences"),
+        _further(profile, held, "differences", terms.held_equal),
+        _further(profile, [i for _, i in rest if i not in held], "differences", unheld),
         _not_absent([gap.raw for gap in gaps] + adjusted, "difference", terms.points, 1),
     ]
     return Answer(title, opening, statements, " ".join(filter(None, closing)))
@@ -165,7 +166,7 @@ def _leading(gap: Difference, i: int) -> Finding:
     return gap.adjusted if gap.adjusted and gap.adjusted.clear[i] else gap.raw
 
 
-def _difference(terms: Terms, gap: Difference, i: int, others: int) -> Statement:
+def _difference(terms: Terms, gap: Difference, i: int) -> Statement:
     profile, leading = terms.profile, _leading(gap, i)
     # All figures are turned, so that they read from the higher group to the lower.
     sign = 1 if leading.effect.value[i] > 0 else -1
@@ -183,8 +184,11 @@ def _difference(terms: Terms, gap: Difference, i: int, others: int) -> Statement
     else:
         claim += f", {size} {terms.held_equal}."
         detail.append(_beside(f"without holding {terms.covariates} equal", gap.raw, i, sign))
-    if others:
-        detail.append(f"The value also differs clearly in {counted(others, 'other comparison')}.")
+    alike = [g.raw if leading is gap.raw else g.adjusted for g in profile.differences]
+    if others := sum(bool(finding and finding.clear[i]) for finding in alike) - 1:
+        detail.insert(
+            1, f"The value also differs clearly in {counted(others, 'other comparison')}."
+        )
     said = " ".join(filter(None, detail))
     named = [group for group in (higher, lower) if group]
     return Statement(profile.names[i], claim, said, doubts(profile, i), named)
@@ -203,7 +207,7 @@ def _on_slopes(profile: Profile) -> Answer:
     chosen = [(max(own, key=lambda s: weight(s, i)), i) for i, own in clear.items() if own]
     chosen.sort(key=lambda pair: weight(*pair), reverse=True)
     closing = [
-        _further(profile, [i for _, i in chosen], "slopes"),
+        _further(profile, [i for _, i in chosen[MOST_STATEMENTS:]], "slopes"),
         _not_absent(findings, "slope", f"{terms.points} {terms.per_step}", terms.step),
         "The groups' slopes are not tested against each other." if len(slopes) > 1 else "",
     ]
@@ -283,12 +287,18 @@ def _tally(findings: Sequence[Finding], noun: str, condition: str = "") -> str:
         said = f"no {noun} could be tested"
     if 0 < tested < p.size:
         said += f" ({p.size - tested:,} more could not be tested)"
-    return capitalised(f"{condition}, {said}." if condition else f"{said}.")
+    return _given(condition, said)
 
 
-def _further(profile: Profile, values: list[int], nouns: str) -> str:
-    rest = [plain(profile.names[i]) for i in values[MOST_STATEMENTS:]]
-    return f"There are also clear {nouns} in {joined(rest, 20)}." if rest else ""
+def _further(profile: Profile, values: list[int], nouns: str, condition: str = "") -> str:
+    if not values:
+        return ""
+    names = joined((plain(profile.names[i]) for i in values), 20)
+    return _given(condition, f"there are also clear {nouns} in {names}")
+
+
+def _given(condition: str, clause: str) -> str:
+    return capitalised(f"{condition}, {clause}." if condition else f"{clause}.")
 
 
 def _not_absent(findings: Sequence[Finding], noun: str, unit: str, scale: float) -> str:

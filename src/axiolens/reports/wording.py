@@ -9,6 +9,7 @@ from axiolens.study.findings import Difference, Group, Profile
 
 MINUS, UNKNOWN = "\N{MINUS SIGN}", "\N{EN DASH}"
 _LONGEST_NAME = 100
+_WORDS_OF_A_LONG_TEXT = 50
 _JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
 
 
@@ -108,6 +109,15 @@ class Terms:
         return not self.centred and bool(self.profile.coding or (model and model.calibrated))
 
     @property
+    def share_of(self) -> str:
+        """A long text's score is a mean over its passages, whereas coders judge it whole."""
+        words = self.profile.overall.words
+        long = words is None or words.value > _WORDS_OF_A_LONG_TEXT
+        if long and not self.profile.per_passage and not self.profile.coding:
+            return "a text's passages"
+        return f"{self.row}s"
+
+    @property
     def centred(self) -> bool:
         return self.profile.question.centre
 
@@ -124,7 +134,7 @@ class Terms:
     def axis(self) -> str:
         if self.centred:
             return f"{self.measure.capitalize()}: points above the {self.row}'s own mean"
-        scale = f"in % of {self.row}s" if self.is_share else "out of 100"
+        scale = f"in % of {self.share_of}" if self.is_share else "out of 100"
         return f"{self.measure.capitalize()}, {scale}"
 
     @property
