@@ -52,12 +52,12 @@ def write_scored(path):
             writer.writerow([*cells, f"{row}: {texts[text]}{ending}", row, *ours[text]])
 
 
-def seconds(command, table, options, environment=None):
-    words = [*command, "profile", table, *options, "-q", "-o", table.with_name("figures.csv")]
+def seconds(command, table, options, environment=None, output="figures.csv"):
+    words = [*command, "profile", table, *options, "-q", "-o", table.with_name(output)]
 
     def run():
         subprocess.run(words, check=True, env=environment)
-        table.with_name("figures.csv").unlink()
+        table.with_name(output).unlink()
 
     return min(timed(run) for _ in range(REPEATS))
 
@@ -71,9 +71,13 @@ if __name__ == "__main__":
             found[name] = {
                 "plain": seconds(AXIOLENS, table, options),
                 "three_covariates": seconds(AXIOLENS, table, options + ADJUSTED),
+                "report": seconds(AXIOLENS, table, options, output="report.html"),
             }
             if sys.argv[1:]:
                 other = [sys.argv[1], "-m", "axiolens"]
                 found[name]["first_release"] = seconds(other, table, options, without_path)
+                found[name]["first_release_report"] = seconds(
+                    other, table, options, without_path, "report.html"
+                )
             print(name, found[name], flush=True)
     record("profile-speed", {"rows": ROWS, "seconds": found})

@@ -7,6 +7,7 @@ import numpy as np
 
 from axiolens.reports.reliability import validation
 from axiolens.reports.wording import Terms, counted, joined, number, plain, quoted
+from axiolens.stats.regression import SKEW_BETWEEN_CLUSTERS
 from axiolens.study.comparisons import LENGTHS_MAY_DIFFER
 from axiolens.study.estimator import LEAST_CODED, LEAST_EXPECTED
 from axiolens.study.findings import FALSE_DISCOVERY_RATE, Profile
@@ -72,7 +73,7 @@ def _scoring(profile: Profile) -> Iterator[str]:
         if model.on_valueeval:
             source += " of Touché23-ValueEval (Mirzakhmedova et al. 2023)"
         yield (
-            f"On {source} ({counted(figures['arguments'], 'text')}), the model has a mean "
+            f"On {counted(figures['arguments'], 'text')} from {source}, the model has a mean "
             f"per-value F1 of {number(figures['mean_f1'])}, and {number(figures['f1'])} as the F1 "
             "of macro precision and recall; these figures need not hold for our corpus."
         )
@@ -130,6 +131,10 @@ def _estimating(profile: Profile) -> Iterator[str]:
         "also evaluated at the value under test, in the manner of Wilson's interval (Wilson 1927), "
         "and the more cautious result was kept."
     )
+    yield (
+        f"For the interval of a value's mean, at least {SKEW_BETWEEN_CLUSTERS:.0%} of the skew was "
+        "assumed to lie between clusters."
+    )
     if not profile.coding:
         yield "The intervals cover sampling error only, and not the model's errors."
     yield f"The statistics were computed with axiolens {version('axiolens')}."
@@ -147,8 +152,8 @@ def _testing(profile: Profile) -> Iterator[str]:
         )
         if question.adjust:
             yield (
-                f"Adjusted differences add {joined(map(quoted, question.adjust))} as covariates, "
-                "in the rows that have them all."
+                f"Adjusted differences add {joined(map(quoted, question.adjust))} to the "
+                "regression, in the rows that lack no covariate."
             )
     if profile.slopes:
         held = f", {terms.held_equal}" if terms.held_equal else ""

@@ -83,7 +83,8 @@ class _Page:
                 self._place(marks.marker, point)
 
     def text(self, text: Text) -> None:
-        placed, _, _ = TextToPath().get_glyphs_with_font(self._font, text.text, self._glyphs)
+        line = f"\N{LEFT-TO-RIGHT MARK}{text.text}"  # as in SVG, whichever script it starts with
+        placed, _, _ = TextToPath().get_glyphs_with_font(self._font, line, self._glyphs)
         inked = [(glyph, x, y) for glyph, x, y, _ in placed if len(self._glyphs[glyph][0])]
         width = max((x + self._glyphs[glyph][0][:, 0].max() for glyph, x, _ in inked), default=0)
         scale = FONT_SIZE / _EM

@@ -3,21 +3,18 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
 from axiolens.reports.drawing import (
     GRID,
     LINE_HEIGHT,
-    MARKERS,
     PAPER,
     QUIET,
     STRIPE,
     Box,
     Drawing,
     Line,
-    Marker,
     Marks,
     Spot,
     Text,
@@ -25,37 +22,12 @@ from axiolens.reports.drawing import (
     text_width,
     wrapped,
 )
-from axiolens.reports.wording import MINUS, plain
-from axiolens.stats.arrays import Flags, Floats
+from axiolens.reports.plot_parts import GAP, Scale, Series, add_axis_title, add_legend
+from axiolens.reports.wording import plain
+from axiolens.stats.arrays import Floats
 
-# Okabe and Ito's colours, which readers with any colour vision can tell apart.
-_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#888888")
 _LEAST_PANEL = 170
-_GAP = 14
 _MOST_MARKED = 40
-
-
-@dataclass(frozen=True)
-class Series:
-    """Arrays have an entry for each row of the plot or, in `line_plot`, a row for each panel."""
-
-    label: str
-    style: int
-    """Which colour and marker it has."""
-    value: Floats
-    interval: tuple[Floats, Floats] | None = None
-    filled: Flags | None = None
-    """Which marks are solid, if not all."""
-    group: str | None = None
-    """The name of the one group that it is about."""
-
-    @property
-    def colour(self) -> str:
-        return _COLOURS[self.style]
-
-    @property
-    def marker(self) -> Marker:
-        return MARKERS[self.style]
 
 
 @dataclass(frozen=True)
@@ -66,41 +38,14 @@ class Panel:
     """[any, rows] numbers, each drawn as a short stroke."""
 
 
-@dataclass(frozen=True)
-class Scale:
-    """It always includes zero."""
-
-    low: float
-    high: float
-    ticks: Floats
-
-    @classmethod
-    def of(cls, numbers: Sequence[Floats], most_ticks: int) -> Self:
-        known = np.concatenate([[0], *(part[np.isfinite(part)] for part in numbers)])
-        low, high = known.min(), known.max()
-        if high - low < 1e-9:
-            high = low + 1
-        least = (high - low) / most_ticks
-        power = 10 ** math.floor(math.log10(least))
-        step = next(n * power for n in (1, 2, 2.5, 5, 10) if n * power >= least)
-        ticks = step * np.arange(math.ceil(low / step), math.floor(high / step) + 1)
-        return cls(low, high, ticks) if len(ticks) > 1 else cls.of(numbers, most_ticks + 1)
-
-    def place(self, numbers: Floats, start: float, end: float) -> Floats:
-        return start + (end - start) * (numbers - self.low) / (self.high - self.low)
-
-    def labels(self, unit: str) -> list[str]:
-        return [f"{tick:z.4g}{unit}".replace("-", MINUS) for tick in self.ticks]
-
-
 def dot_plot(
     rows: Sequence[str], panels: Sequence[Panel], axis: str, unit: str, width: float
 ) -> Drawing:
     """A row of dots and intervals for each label. Panels share a scale, and stack if they must."""
     drawing = Drawing(width)
-    _legend(drawing, [series for panel in panels for series in panel.series])
-    left = min(max(text_width(plain(row)) for row in rows), 0.36 * width) + _GAP
-    labels = [wrapped(plain(row), left - _GAP) for row in rows]
+    add_legend(drawing, [series for panel in panels for series in panel.series])
+    left = min(max(text_width(plain(row)) for row in rows), 0.36 * width) + GAP
+    labels = [wrapped(plain(row), left - GAP) for row in rows]
     across = min(len(panels), max(1, int((width - left) // _LEAST_PANEL)))
     each = (width - left) / across
     numbers = [part for panel in panels for part in _numbers(panel.series)]
@@ -111,7 +56,7 @@ def dot_plot(
 
     for first in range(0, len(panels), across):
         beside = panels[first : first + across]
-        titles = [wrapped(panel.title, each - _GAP) if panel.title else [] for panel in beside]
+        titles = [wrapped(panel.title, each - GAP) if panel.title else [] for panel in beside]
         room = LINE_HEIGHT * max(map(len, titles)) + 4
         edges = drawing.height + room + np.append(0, heights.cumsum())
         middles = edges[:-1] + heights / 2
@@ -121,7 +66,7 @@ def dot_plot(
             drawing.write(4, middles[row], label)
             drawing.spots.append(Spot((0, edges[row], width, heights[row]), rows[row]))
         for column, (panel, title) in enumerate(zip(beside, titles, strict=True)):
-            start, end = left + column * each + _GAP, left + (column + 1) * each - _GAP - 4
+            start, end = left + column * each + GAP, left + (column + 1) * each - GAP - 4
             drawing.write((start + end) / 2, drawing.height + room / 2, title, "middle")
             ticks = scale.place(scale.ticks, start, end)
             zero = ticks[scale.ticks == 0]
@@ -133,7 +78,7 @@ def dot_plot(
                 drawing.add(Text(x, edges[-1] + 11, label_text, "middle", QUIET))
             _dots(drawing, panel, scale, (start, end), middles, rows)
         drawing.height = edges[-1] + 22
-        _axis_title(drawing, axis, left)
+        add_axis_title(drawing, axis, left)
     return drawing
 
 
@@ -148,7 +93,7 @@ def line_plot(
 ) -> Drawing:
     """A small panel for each title, with its own scale. A line breaks where it has NaN."""
     drawing = Drawing(width)
-    _legend(drawing, series)
+    add_legend(drawing, series)
     across = min(len(titles), max(1, int(width // _LEAST_PANEL)))
     each, tall = width / across, 80 if across > 2 else 90
     shares = (times - times[0]) / np.ptp(times) if len(times) > 1 else np.full(1, 0.5)
@@ -178,7 +123,7 @@ def line_plot(
                     for i, y in marks
                 ]
         drawing.height = top + tall + 30
-    _axis_title(drawing, axis, 0)
+    add_axis_title(drawing, axis, 0)
     return drawing
 
 
@@ -187,7 +132,7 @@ def circle_plot(
 ) -> Drawing:
     """A closed line for each series. Where labels have no room, spokes are numbered."""
     drawing = Drawing(width)
-    _legend(drawing, series)
+    add_legend(drawing, series)
     margin = max(map(text_width, spokes)) + 12
     numbered = width / 2 - margin < 120
     radius = min(150, width / 2 - (30 if numbered else margin))
@@ -222,7 +167,7 @@ def circle_plot(
             y = y0 + (radius + 8) * dy + 18 * dy**15
             drawing.add(Text(x0 + (radius + 8) * dx, y, spoke, "start" if dx > 0 else "end"))
     drawing.height = y0 + radius + 36
-    _axis_title(drawing, axis, 0)
+    add_axis_title(drawing, axis, 0)
     if numbered:
         _key(drawing, spokes)
     return drawing
@@ -293,33 +238,6 @@ def _time_ticks(
             taken.append((start, start + size))
             drawing.add(Line([x[i], x[i]], [y - 2, y + 2], QUIET))
             drawing.add(Text(start + size / 2, y + 10, labels[i], "middle", QUIET))
-
-
-def _legend(drawing: Drawing, series: Sequence[Series]) -> None:
-    """Entries run on in rows, and a long one wraps."""
-    entries = {one.style: one for one in series if one.label}
-    x, tallest = 0.0, 0
-    for _, one in sorted(entries.items()):
-        lines = wrapped(one.label, drawing.width - 28)
-        size = 24 + max(map(text_width, lines))
-        if x and x + size > drawing.width:
-            x, drawing.height, tallest = 0, drawing.height + tallest + 3, 0
-        y, tall = drawing.height + 9, LINE_HEIGHT * len(lines)
-        drawing.add(Line([x + 2, x + 18], [y, y], one.colour, 1.4))
-        drawing.add(Marks([x + 10], [y], one.colour, one.marker))
-        drawing.write(x + 24, drawing.height + 2 + tall / 2, lines)
-        x, tallest = x + size + _GAP, max(tallest, tall)
-    if entries:
-        drawing.height += tallest + 10
-
-
-def _axis_title(drawing: Drawing, title: str, left: float) -> None:
-    if text_width(title) > drawing.width - left:
-        left = 0
-    lines = wrapped(title, drawing.width - 4)
-    tall = LINE_HEIGHT * len(lines)
-    drawing.write((left + drawing.width) / 2, drawing.height + tall / 2, lines, "middle", QUIET)
-    drawing.height += tall + 8
 
 
 def _key(drawing: Drawing, labels: Sequence[str]) -> None:

@@ -7,7 +7,8 @@ from functools import partial
 import numpy as np
 
 from axiolens.reports.drawing import Drawing
-from axiolens.reports.plots import Panel, Series, circle_plot, dot_plot, line_plot
+from axiolens.reports.plot_parts import Series
+from axiolens.reports.plots import Panel, circle_plot, dot_plot, line_plot
 from axiolens.reports.wording import (
     Terms,
     capitalised,

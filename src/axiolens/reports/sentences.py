@@ -73,7 +73,8 @@ def basis(profile: Profile) -> str:
     if question.cluster:
         said += f" in {counted(rests_on.clusters, 'cluster')} by {plain(question.cluster)}"
     elif rests_on.clusters != rests_on.rows:
-        said += f" from {rests_on.clusters:,} documents or respondents"
+        source = "document" if profile.per_passage else "respondent"
+        said += f" from {counted(rests_on.clusters, source)}"
     if question.where:
         said += f", where {joined(map(quoted, question.where))}"
     if question.weights:
@@ -118,16 +119,13 @@ def _on_values(profile: Profile) -> Answer:
     said += f", and lowest for {named(order[-1])}"
     if len(order) == 1:
         said = f"The {terms.measure} was estimated for one value: {named(0)}"
-    if weak := [
-        plain(profile.names[i]) for i in dict.fromkeys([*top, order[-1]]) if is_weak(profile, i)
-    ]:
-        said += f". The model is weak on {joined(weak)}"
+    said += "." + _weak_among(profile, [*top, order[-1]])
     closing = ""
     if profile.periods:
         closing = (
             f"Change over {plain(profile.question.over or '')} is drawn in a chart, but not tested."
         )
-    return Answer("Overall", f"{said}.", closing=closing)
+    return Answer("Overall", said, closing=closing)
 
 
 def _on_groups(profile: Profile) -> Answer:
@@ -186,9 +184,12 @@ def _difference(terms: Terms, gap: Difference, i: int) -> Statement:
         detail.append(_beside(f"without holding {terms.covariates} equal", gap.raw, i, sign))
     alike = [g.raw if leading is gap.raw else g.adjusted for g in profile.differences]
     if others := sum(bool(finding and finding.clear[i]) for finding in alike) - 1:
-        detail.insert(
-            1, f"The value also differs clearly in {counted(others, 'other comparison')}."
-        )
+        also = f"the value also differs clearly in {counted(others, 'other comparison')}"
+        if leading is gap.adjusted:
+            also += f" {terms.held_equal}"
+        elif gap.adjusted:
+            also += f" without holding {terms.covariates} equal"
+        detail.append(f"{capitalised(also)}.")
     said = " ".join(filter(None, detail))
     named = [group for group in (higher, lower) if group]
     return Statement(profile.names[i], claim, said, doubts(profile, i), named)
@@ -294,7 +295,15 @@ def _further(profile: Profile, values: list[int], nouns: str, condition: str = "
     if not values:
         return ""
     names = joined((plain(profile.names[i]) for i in values), 20)
-    return _given(condition, f"there are also clear {nouns} in {names}")
+    return _given(condition, f"there are also clear {nouns} in {names}") + _weak_among(
+        profile, values
+    )
+
+
+def _weak_among(profile: Profile, values: list[int]) -> str:
+    """A sentence to append, if there is a need."""
+    weak = [plain(profile.names[i]) for i in dict.fromkeys(values) if is_weak(profile, i)]
+    return f" The model is weak on {joined(weak)}." if weak else ""
 
 
 def _given(condition: str, clause: str) -> str:
