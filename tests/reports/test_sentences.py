@@ -150,7 +150,7 @@ def test_the_methods_name_what_was_used_and_cite_each_work():
     bare = methods(study(0.4))
     columns = {"age": AGE, "wt": 1 + SIDE, "words": 5 + AGE}
     full = methods(study(0.4, columns, by="vote", adjust="age", weights="wt", centre=True))
-    for words in ("Benjamini", "Berger", "covariates", "weighted by “wt”", "subtracting"):
+    for words in ("Benjamini", "Berger", "Adjusted differences", "weighted by “wt”", "subtracting"):
         assert words in " ".join(full) and words not in " ".join(bare)
     for paragraphs in (bare, full):
         cited = set(re.findall(r"[a-z.] ((?:19|20)\d\d[ab]?)[;)]", " ".join(paragraphs)))

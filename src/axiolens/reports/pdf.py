@@ -14,6 +14,7 @@ from matplotlib.font_manager import fontManager, get_font
 from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
 from matplotlib.textpath import TextToPath
+from matplotlib.transforms import Affine2D
 
 from axiolens.reports.drawing import FONT, FONT_SIZE, PAPER, Box, Drawing, Line, Marks, Text, runs
 
@@ -74,7 +75,9 @@ class _Page:
     def marks(self, marks: Marks) -> None:
         if marks.marker not in self._forms:
             style, size = MarkerStyle(marks.marker), 5 if marks.marker in "sD" else 6
-            path = style.get_path().transformed(style.get_transform().scale(size, -size))
+            path = style.get_path().transformed(
+                style.get_transform() + Affine2D().scale(size, -size)
+            )
             self._store(marks.marker, path).fill_and_stroke()
         if not marks.filled:
             self.content.set_color_rgb(*to_rgb(PAPER))

@@ -11,7 +11,7 @@ from axiolens.stats.design import Design
 from axiolens.stats.inference import Estimate
 
 _KNOT_QUANTILES = (0.05, 0.275, 0.5, 0.725, 0.95)
-_SKEW_BETWEEN_CLUSTERS = 0.15
+SKEW_BETWEEN_CLUSTERS = 0.15
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Skew:
         A handful of clusters often lacks the rare one that is high, and then cannot show it. The
         part is about the least with which intervals of a mean hold in benchmarks/false_findings.py.
         """
-        least = _SKEW_BETWEEN_CLUSTERS * self.of_rows
+        least = SKEW_BETWEEN_CLUSTERS * self.of_rows
         return type(self)(
             self.of_rows, np.where(self.of_clusters * least < least**2, least, self.of_clusters)
         )
