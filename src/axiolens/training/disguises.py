@@ -58,7 +58,7 @@ def with_typos(arguments: Sequence[Argument], share: float, random: Random) -> C
         text = argument.premise
         if random.random() < share and (places := list(_INSIDE_A_WORD.finditer(text))):
             at = random.choice(places).start()
-            first, second = text[at : at + 2]
+            first, second = text[at], text[at + 1]
             typed = random.choice([second, first + first + second, second + first])
             copies.append((row, replace(argument, premise=text[:at] + typed + text[at + 2 :])))
     return copies

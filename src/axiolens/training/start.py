@@ -71,7 +71,7 @@ def start(
     on_base_model = not parent or _same_adapters(parent.network.architecture, architecture)
     encoder = backbone.encoder(pretrained=on_base_model, with_head=bool(architecture.nli_classes))
     size = 4 * sum(weights.numel() for weights in encoder.parameters())
-    inherited = {}
+    inherited: dict[str, Any] = {}
     if parent:
         inherited = (
             stored_weights(parent) if on_base_model else _merged(parent, encoder, architecture)
