@@ -171,6 +171,24 @@ def serving():
     return measured("serving", ["Load", "Result"], rows)
 
 
+def app():
+    if not (RESULTS / "app").is_dir():
+        return "`python benchmarks/app.py` measures this."
+    found = result("app")
+    quickest = min(both["profile"] for both in found["groupings"].values())
+    times = {
+        "Opening the study, with its first findings": (found["opening"], quickest),
+        **{
+            f"A new grouping into {count} groups": (both["app"], both["profile"])
+            for count, both in found["groupings"].items()
+        },
+        f"The slowest of {len(found['pages'])} pages of texts": (max(found["pages"]), quickest),
+    }
+    rows = [[step, f"{a:.2f}", f"{b:.2f}", f"{a / b:.0%}"] for step, (a, b) in times.items()]
+    header = [f"On {found['rows']:,} rows", "Seconds", "Seconds of `profile`", "Share"]
+    return measured("app", header, rows)
+
+
 def slow_clients():
     if not (RESULTS / "serving-slow").is_dir():
         return "`python benchmarks/serving.py slow` measures this."
@@ -310,6 +328,7 @@ PARTS = [
     *(headline, accuracy, leads, validation, behaviour, evidence, speeches),
     *(reading, reading_time, languages),
     *(speed, throughput, scale, formats, serving, slow_clients),
+    *(speed, throughput, scale, formats, app, serving, slow_clients),
     *(false_findings, coded_sample, profile_speed),
     *(table_1, ablations, own_values, nli_search, nli_speed),
 ]

@@ -16,6 +16,8 @@ from workspace import MARKUP, Client
 from axiolens.app.record import Asked, Codes, Record, Setup, State, load
 from axiolens.app.store import Store
 from axiolens.app.wording import CONTROLS
+from axiolens.models.folder import ModelFolder
+from axiolens.models.store import bytes_to_fetch
 from axiolens.study import Question
 
 CARES, KEEPS = "Self-transcendence", "Conservation"
@@ -109,6 +111,25 @@ def test_documents_with_a_table_about_them_and_a_bad_file(app, tmp_path):
     assert app.client.ask(f"{study}/table")["statuses"] == {"ok": 2, "unreadable (damaged)": 1}
     for file in app.client.unpack(study, tmp_path / "export").glob("*.*"):
         assert str(app.studies).encode() not in file.read_bytes()
+
+
+def test_a_text_keeps_its_scores_and_passages_when_its_model_is_gone(app, study):
+    live = app.client.ask(f"{study}/text", {"row": 2})
+    stored = Store(app.studies).get(study.removeprefix("studies/"))
+    stored.change(setup=Setup(model="withdrawn"))
+    kept = app.client.ask(f"{study}/text", {"row": 2})
+    assert [v["score"] for v in kept["values"]] == [v["score"] for v in live["values"]]
+    nature = [value["name"] for value in kept["about"]].index("Universalism: nature")
+    assert kept["values"][nature]["words"] == [[0, len(kept["text"])]] and "passages" not in kept
+
+
+def test_a_model_knows_how_much_it_must_download(monkeypatch, tmp_path):
+    monkeypatch.setenv("AXIOLENS_CACHE", str(tmp_path))
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_, **__: None)
+    assert bytes_to_fetch(ModelFolder.open("default")) == 0
+    assert bytes_to_fetch(accurate := ModelFolder.open("accurate")) > 1e9
+    monkeypatch.setattr("huggingface_hub.try_to_load_from_cache", lambda *_, **__: "a file")
+    assert bytes_to_fetch(accurate) == 0
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,7 @@ def on_screen(opened: Opened, asked: Asked, width: int) -> dict[str, Any]:
         "warnings": for_screen(profile.warnings),
         "notes": for_screen(profile.notes),
         "charts": _charts(profile, width),
-        "tables": list(map(asdict, _tables(profile))),
+        "tables": list(map(_plain, _tables(profile))),
         "methods": [*paragraphs, *references(paragraphs)],
         "commands": commands(opened.study, asked, found.sheets),
     }
@@ -82,7 +82,7 @@ def agreement(opened: Opened) -> dict[str, Any]:
     return {
         "coded_twice": profile.coding.coded_twice,
         "low_alpha": reliability.LOW_ALPHA,
-        "tables": [asdict(t) for t in [*tables.agreement(profile), tables.accuracy(profile)] if t],
+        "tables": [_plain(t) for t in [*tables.agreement(profile), tables.accuracy(profile)] if t],
     }
 
 
@@ -114,6 +114,10 @@ def _charts(profile: Profile, width: int) -> list[dict[str, str]]:
             }
             for chart in sorted(charts(profile).values(), key=lambda chart: chart.name in _OVERALL)
         ]
+
+
+def _plain(table: tables.Table) -> dict[str, Any]:
+    return vars(table) | {"rows": [list(map(vars, row)) for row in table.rows]}
 
 
 def _tables(profile: Profile) -> list[tables.Table]:
