@@ -327,7 +327,6 @@ def speeches():
 PARTS = [
     *(headline, accuracy, leads, validation, behaviour, evidence, speeches),
     *(reading, reading_time, languages),
-    *(speed, throughput, scale, formats, serving, slow_clients),
     *(speed, throughput, scale, formats, app, serving, slow_clients),
     *(false_findings, coded_sample, profile_speed),
     *(table_1, ablations, own_values, nli_search, nli_speed),
