@@ -19,10 +19,10 @@ from axiolens.jobs.local import run_locally
 from axiolens.models.folder import ModelFolder
 from axiolens.models.scorer import MeanScorer
 from axiolens.progress import Reporter
-from axiolens.training.assess import assess
-from axiolens.training.data import read_splits
+from axiolens.training.data.splits import read_splits
+from axiolens.training.distillation.teachers import Teacher
+from axiolens.training.output.assess import assess
 from axiolens.training.recipe import read_recipe
-from axiolens.training.teachers import Teacher
 from axiolens.training.train import train
 
 UNLABELLED_CREDITS = [

@@ -26,7 +26,7 @@ from axiolens.models.folder import ModelFolder
 from axiolens.models.scorer import MeanScorer
 from axiolens.progress import Reporter
 from axiolens.taxonomy import schwartz
-from axiolens.training.teachers import Teacher
+from axiolens.training.distillation.teachers import Teacher
 
 NAMES = schwartz().level().names
 RATES = {"Sure": 0.85, "Possible": 0.35}

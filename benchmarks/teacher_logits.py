@@ -18,10 +18,10 @@ from shared import RESULTS, VALUEEVAL
 from axiolens.models.cache import CachedScorer
 from axiolens.models.folder import ModelFolder
 from axiolens.progress import Reporter
-from axiolens.training.data import read_splits
-from axiolens.training.lessons import unlabelled
+from axiolens.training.data.lessons import unlabelled
+from axiolens.training.data.splits import read_splits
+from axiolens.training.distillation.teachers import Teacher, cache_of
 from axiolens.training.recipe import read_recipe
-from axiolens.training.teachers import Teacher, cache_of
 
 STEPS = 16  # to a unit of logit, which moves a score by .008 at most
 

@@ -16,9 +16,9 @@ from axiolens import Argument, Detector
 from axiolens.detection import loading
 from axiolens.errors import ModelError
 from axiolens.files import sha256
+from axiolens.methods.stored import torch_scorers
 from axiolens.models import assembly, store
 from axiolens.models.folder import ModelFolder
-from axiolens.networks.stored import torch_scorers
 
 REVISION = "0" * 40
 TEXT = "we should think about the forest now"

@@ -3,10 +3,10 @@ import pytest
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
+from axiolens.training.data.targets import gold_targets, positive_weights
 from axiolens.training.losses import cross_entropy
 from axiolens.training.optimiser import rate_share
 from axiolens.training.recipe import BUILT_IN, Loss, Training, read_recipe
-from axiolens.training.targets import gold_targets, positive_weights
 
 
 @pytest.mark.parametrize("path", sorted(BUILT_IN.glob("*.toml")), ids=lambda path: path.stem)

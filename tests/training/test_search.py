@@ -7,8 +7,8 @@ from axiolens.errors import InputError, RecipeError
 from axiolens.progress import Reporter
 from axiolens.training import loop
 from axiolens.training.recipe import read_recipe
-from axiolens.training.search import run_search
-from axiolens.training.search_plan import read_search
+from axiolens.training.search.plan import read_search
+from axiolens.training.search.run import run_search
 
 SEARCH = """
 sampler = "random"

@@ -5,7 +5,7 @@ from safetensors.torch import load_file
 from support import read_csv, write_csv
 
 from axiolens.progress import Reporter
-from axiolens.training.data import read_splits
+from axiolens.training.data.splits import read_splits
 
 
 def soft_table(path, rows=400):

@@ -8,13 +8,13 @@ from support import NATURE, write_csv
 from axiolens import Argument, Detector
 from axiolens.detection.loading import load_scorer
 from axiolens.errors import InputError, ModelError
+from axiolens.methods import stored
 from axiolens.models.folder import ModelFolder
-from axiolens.networks import stored
 from axiolens.progress import Reporter
 from axiolens.training import loop
-from axiolens.training.data import read_splits
+from axiolens.training.data.lessons import unlabelled
+from axiolens.training.data.splits import read_splits
 from axiolens.training.experiment import Experiment
-from axiolens.training.lessons import unlabelled
 
 TEXTS = [
     Argument("the forest"),

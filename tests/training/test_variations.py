@@ -1,6 +1,6 @@
 from axiolens import Argument
 from axiolens.models.folder import ModelFolder
-from axiolens.training.variations import variations
+from axiolens.training.distillation.variations import variations
 
 ARGUMENTS = [
     Argument(

@@ -23,12 +23,12 @@ def tune(
 ) -> None:
     """Search for hyper-parameters. The same command goes on with an interrupted search."""
     from axiolens.training.recipe import read_recipe
-    from axiolens.training.search_plan import read_search
+    from axiolens.training.search.plan import read_search
 
     base = read_recipe(recipe, overrides or [])
     plan = read_search(search, base, trials)
     with needs_extra("train", "Tuning"):
-        from axiolens.training.search import run_search
+        from axiolens.training.search.run import run_search
     table = run_search(plan, base, data, output, Reporter(quiet=quiet), force=force)
     spelt = [[f"{c:.4g}" if isinstance(c, float) else c for c in row] for row in table.rows()]
     print_table(table.columns, [["" if cell is None else cell for cell in row] for row in spelt])

@@ -26,7 +26,7 @@ def load_scorer(folder: ModelFolder, threads: int | None = None, *, gpu: bool = 
             file, outputs = onnx_file(member, Reporter()), member.network.architecture.outputs
             scorers.append(OnnxScorer(file, member.layout(), outputs, threads))
     if on_torch:
-        from axiolens.networks.stored import torch_scorers
+        from axiolens.methods.stored import torch_scorers
 
         scorers += torch_scorers(on_torch, "auto" if gpu else "cpu")
     return scorers[0] if len(scorers) == 1 else MeanScorer(scorers)

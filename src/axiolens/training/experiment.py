@@ -13,8 +13,8 @@ from axiolens.networks.lora import halve_frozen_weights
 from axiolens.networks.scorer import TorchScorer
 from axiolens.progress import Reporter
 from axiolens.training.checkpoint import Checkpoint
-from axiolens.training.data import Splits
-from axiolens.training.lessons import make_epochs, output_levels
+from axiolens.training.data.lessons import make_epochs, output_levels
+from axiolens.training.data.splits import Splits
 from axiolens.training.loop import History, fit
 from axiolens.training.optimiser import freeze
 from axiolens.training.recipe import Recipe

@@ -16,7 +16,7 @@ from axiolens.networks.scorer import tensors
 from axiolens.progress import Reporter
 from axiolens.training.adversarial import adversarial_loss
 from axiolens.training.checkpoint import Checkpoint
-from axiolens.training.examples import Epochs, Example
+from axiolens.training.data.epochs import Epochs, Example
 from axiolens.training.losses import cross_entropy
 from axiolens.training.optimiser import adamw, rate_share
 from axiolens.training.recipe import Recipe

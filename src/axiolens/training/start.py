@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from torch import nn
 
 from axiolens.errors import InputError, RecipeError, listing
+from axiolens.methods.build import build_network
+from axiolens.methods.stored import load_network, stored_backbone, stored_weights
 from axiolens.models.architecture import Adapters, Architecture, Graph
 from axiolens.models.folder import MANIFEST, ModelFolder, locate
 from axiolens.models.layouts import LAYOUTS, JointLayout, Layout, LayoutSpec
 from axiolens.models.manifest import Network
 from axiolens.networks.backbone import Backbone, without_head
-from axiolens.networks.build import build_network
 from axiolens.networks.lora import merge_adapters
-from axiolens.networks.stored import load_network, stored_backbone, stored_weights
 from axiolens.taxonomy import Level, Taxonomy, Value, name_key
 from axiolens.training.graph import adjacency
 from axiolens.training.recipe import Recipe

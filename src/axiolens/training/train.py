@@ -17,16 +17,16 @@ from axiolens.overwriting import check_folder
 from axiolens.progress import Reporter
 from axiolens.sources.options import ReadOptions
 from axiolens.taxonomy import Taxonomy, read_taxonomy, schwartz
-from axiolens.training.assess import Assessment, assess
-from axiolens.training.card import write_card
 from axiolens.training.checkpoint import remove_checkpoint
-from axiolens.training.credits import credits_for
-from axiolens.training.data import Splits, read_splits
+from axiolens.training.data.splits import Splits, read_splits
+from axiolens.training.distillation.teachers import Teacher
 from axiolens.training.experiment import Experiment, data_hashes
-from axiolens.training.export import export
+from axiolens.training.output.assess import Assessment, assess
+from axiolens.training.output.card import write_card
+from axiolens.training.output.credits import credits_for
+from axiolens.training.output.export import export
 from axiolens.training.recipe import Recipe
 from axiolens.training.start import Start, start
-from axiolens.training.teachers import Teacher
 
 _LIBRARIES = ("axiolens", "torch", "transformers", "peft", "tokenizers", "onnxruntime")
 

@@ -19,20 +19,20 @@ from axiolens.sources.reading import read_table
 from axiolens.taxonomy import Level
 from axiolens.texts.passages import passages_of
 from axiolens.texts.screening import Screen
-from axiolens.training.data import Splits, fixed_sample
-from axiolens.training.disguises import with_other_groups, with_typos
-from axiolens.training.examples import Epochs, views_of
-from axiolens.training.pairs import PairSampler
-from axiolens.training.recipe import Distil, Recipe
-from axiolens.training.targets import (
+from axiolens.training.data.disguises import with_other_groups, with_typos
+from axiolens.training.data.epochs import Epochs, views_of
+from axiolens.training.data.pairs import PairSampler
+from axiolens.training.data.splits import Splits, fixed_sample
+from axiolens.training.data.targets import (
     Targets,
     gold_targets,
     output_weights,
     positive_weights,
     soft_targets,
 )
-from axiolens.training.teachers import Teacher
-from axiolens.training.variations import variations
+from axiolens.training.distillation.teachers import Teacher
+from axiolens.training.distillation.variations import variations
+from axiolens.training.recipe import Distil, Recipe
 
 _LONGEST_PREMISE = 800  # characters: about the longest in ValueEval'23
 

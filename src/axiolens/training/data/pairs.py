@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from axiolens.training.data.targets import Targets
 from axiolens.training.recipe import NliOptions
-from axiolens.training.targets import Targets
 
 _LEAST_CHANCE = 0.02  # so that hard sampling still shows every value as a negative
 

@@ -13,12 +13,12 @@ from axiolens.networks.hardware import Hardware
 from axiolens.networks.scorer import tensors
 from axiolens.progress import Reporter
 from axiolens.taxonomy import schwartz
-from axiolens.training.data import read_splits
-from axiolens.training.lessons import make_epochs, output_levels
-from axiolens.training.pairs import PairSampler
+from axiolens.training.data.lessons import make_epochs, output_levels
+from axiolens.training.data.pairs import PairSampler
+from axiolens.training.data.splits import read_splits
+from axiolens.training.data.targets import gold_targets
 from axiolens.training.recipe import NliOptions, read_recipe
 from axiolens.training.start import start
-from axiolens.training.targets import gold_targets
 from axiolens.training.train import train
 
 ZERO_SHOT = {"method": "nli", "training.epochs": 0}

@@ -8,8 +8,8 @@ from axiolens.evaluation.metrics import Counts, Floats, mean_average_precision
 from axiolens.evaluation.validation import Predictions, cross_fit, fit_views, with_coarse_levels
 from axiolens.models.decisions import Rule
 from axiolens.models.scorer import Scorer
-from axiolens.training.data import Splits
-from axiolens.training.examples import views_of
+from axiolens.training.data.epochs import views_of
+from axiolens.training.data.splits import Splits
 from axiolens.training.recipe import Recipe
 
 

@@ -2,11 +2,11 @@
 
 from torch import nn
 
+from axiolens.methods.classifier import Classifier
+from axiolens.methods.label_graph import LabelGraphTransformer
+from axiolens.methods.nli import Entailment
 from axiolens.models.architecture import Architecture
-from axiolens.networks.classifier import Classifier
-from axiolens.networks.label_graph import LabelGraphTransformer
 from axiolens.networks.lora import add_adapters
-from axiolens.networks.nli import Entailment
 
 
 def build_network(encoder: nn.Module, architecture: Architecture) -> nn.Module:

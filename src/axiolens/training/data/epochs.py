@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from axiolens.argument import Argument
 from axiolens.models.layouts import Layout, Tokens
-from axiolens.training.pairs import PairSampler
-from axiolens.training.targets import Targets
+from axiolens.training.data.pairs import PairSampler
+from axiolens.training.data.targets import Targets
 
 _BATCHES_PER_POOL = 50
 

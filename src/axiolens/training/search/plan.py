@@ -17,7 +17,7 @@ from pydantic import (
 from axiolens.errors import RecipeError, problems
 from axiolens.training.recipe import Recipe, Section, make_recipe, read_settings
 
-BUILT_IN = Path(__file__).with_name("searches")
+BUILT_IN = Path(__file__).parent
 Setting = bool | int | float | str
 _FIXED_FOR_A_STUDY = ("data.", "taxonomy", "members", "training.select")
 

@@ -13,9 +13,9 @@ from torch import Tensor, nn
 from transformers import AutoConfig
 
 from axiolens.errors import ModelError, listing
+from axiolens.methods.build import build_network
 from axiolens.models.folder import CONFIG, ONNX, SAFETENSORS, ModelFolder
 from axiolens.networks.backbone import Backbone
-from axiolens.networks.build import build_network
 from axiolens.networks.hardware import Hardware
 from axiolens.networks.lora import halve_frozen_weights, merge_adapters
 from axiolens.networks.scorer import TorchScorer

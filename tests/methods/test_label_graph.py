@@ -6,7 +6,7 @@ from torch_geometric.nn import GCNConv
 
 from axiolens import Argument
 from axiolens.datasets.valueeval import read_split
-from axiolens.networks.label_graph import GraphConvolution
+from axiolens.methods.label_graph import GraphConvolution
 from axiolens.networks.scorer import tensors
 from axiolens.taxonomy import Taxonomy, schwartz
 from axiolens.training.adversarial import Perturbation, adversarial_loss, applied

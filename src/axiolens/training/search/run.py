@@ -18,10 +18,10 @@ from axiolens.reports.model_charts import trials_chart
 from axiolens.sources.table import Table
 from axiolens.sources.writing import save_table
 from axiolens.training.checkpoint import remove_checkpoint
-from axiolens.training.data import Splits, read_splits
+from axiolens.training.data.splits import Splits, read_splits
 from axiolens.training.experiment import Experiment, data_hashes
 from axiolens.training.recipe import Recipe
-from axiolens.training.search_plan import Phase, Range, Search, varied
+from axiolens.training.search.plan import Phase, Range, Search, varied
 from axiolens.training.train import train
 
 _STUDY, _LOCK = "study.sqlite", "study.lock"

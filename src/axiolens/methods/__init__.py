@@ -1,0 +1,1 @@
+"""The methods: each one's network, and what it is trained on."""

@@ -1,0 +1,1 @@
+"""What a run learns from: labelled texts, their splits, targets and batches."""

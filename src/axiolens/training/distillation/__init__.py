@@ -1,0 +1,1 @@
+"""Learning from what larger models make of unlabelled texts."""

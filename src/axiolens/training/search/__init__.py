@@ -1,0 +1,1 @@
+"""Searching for hyper-parameters. The TOML files here are the built-in searches."""
