@@ -8,13 +8,12 @@ import statistics
 import subprocess
 import sys
 
-import numpy as np
 import torch
 import transformers
 from shared import AXIOLENS, arguments, record, timed
 
 from axiolens import Detector
-from axiolens.models.folder import CONFIG, ModelFolder
+from axiolens.models.folder import ModelFolder
 
 
 def pipeline_rate(backbone, texts, batch_size):
@@ -28,22 +27,6 @@ def pipeline_rate(backbone, texts, batch_size):
     pairs = [{"text": a.premise, "text_pair": f"{a.stance}: {a.conclusion}"} for a in texts]
     pipeline(pairs[:4])
     return len(pairs) / timed(lambda: pipeline(pairs, batch_size=batch_size))
-
-
-def matrix_rate(size=2048):
-    """Float32 operations a second: the best that numpy or torch reaches."""
-    a, b = np.random.default_rng(0).random((2, size, size), np.float32)
-    products = [lambda: a @ b, lambda: torch.from_numpy(a) @ torch.from_numpy(b)]
-    return 2 * size**3 / min(timed(product) for product in products for _ in range(8))
-
-
-def operations(folder, texts):
-    """In the matrix products of a plain float32 encoder, without padding."""
-    config, layout = json.loads(folder.part(CONFIG).read_text()), folder.layout()
-    hidden, inner = config["hidden_size"], config["intermediate_size"]
-    tokens = np.array([len(layout.input(w).ids) for parts in layout.windows(texts) for w in parts])
-    layer = tokens * (8 * hidden**2 + 4 * hidden * inner) + 4 * tokens**2 * hidden
-    return float(config["num_hidden_layers"] * layer.sum())
 
 
 def start_seconds(command):
@@ -66,8 +49,6 @@ if __name__ == "__main__":
             name: {str(size): pipeline_rate(backbone, samples[name], size) for size in (1, 32)}
             for name, backbone in backbones.items()
         },
-        "matrix_gflops": (rate := matrix_rate()) / 1e9,
-        "float32_limit": len(texts) * rate / operations(folder, texts),
         "cold_start_seconds": start_seconds([*AXIOLENS, "detect", "--text", "Be kind."]),
         "import_seconds": start_seconds([sys.executable, "-c", "import transformers, torch"]),
     }

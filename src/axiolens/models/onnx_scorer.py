@@ -12,10 +12,11 @@ from axiolens.cores import usable_cores
 from axiolens.models.layouts import Feeds, Layout
 from axiolens.models.scorer import Logits, NetworkScorer, token_batches
 
-_TOKEN_BUDGET = 512  # a batch's activations then stay in one core's cache
+_TOKEN_BUDGET = 256  # more would push a batch's activations out of one core's cache
 # One node: c = MatMulInteger(uint8[8, 64] a, int8[64, 16] b)
 _PRODUCT = Path(__file__).with_name("integer_product.onnx")
 _CPU = ["CPUExecutionProvider"]
+_SLOWER_WHEN_FUSED = ["BiasGeluFusion", "SkipLayerNormFusion"]  # than the nodes that they replace
 _INFERS_ZERO_POINTS = (1, 30)  # before it, onnxruntime aborts on an exact product that states none
 
 onnxruntime.disable_telemetry_events()  # for a program that imported onnxruntime before axiolens
@@ -53,7 +54,9 @@ class OnnxScorer(NetworkScorer):
                 from axiolens.models.onnx_weights import with_zero_points
 
                 model = with_zero_points(path)
-        self._session = onnxruntime.InferenceSession(model, options, _CPU)
+        self._session = onnxruntime.InferenceSession(
+            model, options, _CPU, disabled_optimizers=_SLOWER_WHEN_FUSED
+        )
         self._inputs = [node.name for node in self._session.get_inputs()]
         self._threads = threads or usable_cores()
 

@@ -18,6 +18,8 @@ _LEAST_NUMBERS = 2**16  # smaller matrices save nothing worth their rounding
 _ROWS, _COLUMNS, _SCALES, _ZEROS = ".int8", ".int8_transposed", ".scales", ".zero_points"
 _CONSTANTS = {
     "int8.step": np.array(1 / 127, np.float32),
+    "int8.one": np.array(1, np.float32),
+    "int8.gelu_depth": np.array(0.17, np.float32),  # no output of GELU lies further below zero
     "int8.tiny": np.array(1e-12, np.float32),
     "int8.zero_point": np.array(128, np.uint8),
     "int8.last_axis": np.array([-1]),
@@ -94,11 +96,14 @@ class _Rewriter:
         self._stored = stored
         self._nodes: list[NodeProto] = []
         self._rounded: dict[str, tuple[str, str]] = {}
+        self._from_gelu: set[str] = set()
 
     def rewrite(self, nodes: Collection[NodeProto]) -> list[NodeProto]:
         transposed = {}
         for node in nodes:
             first = node.input[0] if node.input else ""
+            if node.op_type == "Gelu":
+                self._from_gelu.add(node.output[0])
             if first + _ROWS in self._stored:
                 self._lookup(first, node.input[1]).output[0] = node.output[0]
             elif first + _COLUMNS in self._stored:
@@ -118,15 +123,27 @@ class _Rewriter:
 
     def _product(self, activations: str, matrix: str) -> NodeProto:
         if activations not in self._rounded:  # query, key and value share their input
-            peak = self._add("ReduceMax", self._add("Abs", activations), "int8.last_axis")
-            peak = self._add("Max", peak, "int8.tiny")
-            unit = self._add("Mul", activations, self._add("Reciprocal", peak))
-            codes = self._add("QuantizeLinear", unit, "int8.step", "int8.zero_point")
-            self._rounded[activations] = codes, peak
-        codes, peak = self._rounded[activations]
-        inputs = (codes, matrix + _COLUMNS, "int8.step", matrix + _SCALES, "int8.zero_point")
-        self._add("Mul", self._add("MatMulIntegerToFloat", *inputs, domain="com.microsoft"), peak)
+            self._rounded[activations] = self._round(activations)
+        codes, step = self._rounded[activations]
+        inputs = (codes, matrix + _COLUMNS, "int8.one", matrix + _SCALES, "int8.zero_point")
+        self._add("Mul", self._add("MatMulIntegerToFloat", *inputs, domain="com.microsoft"), step)
         return self._nodes[-1]
+
+    def _round(self, activations: str) -> tuple[str, str]:
+        """The codes, and each token's step. Only one node writes an array of the input's size."""
+        highest = self._add("ReduceMax", activations, "int8.last_axis")
+        if activations in self._from_gelu:
+            peak = self._add("Max", highest, "int8.gelu_depth")
+        else:
+            depth = self._add("Neg", self._add("ReduceMin", activations, "int8.last_axis"))
+            peak = self._add("Max", highest, depth, "int8.tiny")
+        step = self._add("Mul", peak, "int8.step")
+        steps = self._add("Reshape", step, "int8.last_axis")
+        middle = numpy_helper.from_array(np.array([128], np.uint8))
+        zero_points = self._add("ConstantOfShape", self._add("Shape", steps), value=middle)
+        tokens = self._add("Flatten", activations, axis=-1)
+        codes = self._add("QuantizeLinear", tokens, steps, zero_points, axis=0)
+        return self._add("Reshape", codes, self._add("Shape", activations)), step
 
     def _add(self, kind: str, *inputs: str, **attributes: Any) -> str:
         output = f"int8.{len(self._nodes)}"
