@@ -112,6 +112,15 @@ def test_answers_do_not_get_the_interviewers_values(cli, tmp_path, detector):
     rows, _ = scored(cli, tmp_path, [INTERVIEW, SAFETY], "--per", "passage")
     assert [row["speaker"] for row in rows] == ["Interviewer", "Respondent"] * 2 + [""]
     assert ["Tradition" in row["values"] for row in rows] == [True, False, True, False, False]
-    assert "--per passage" in scored(cli, tmp_path, [INTERVIEW, SAFETY])[1]
     frame = detector.detect_frame(pd.DataFrame({"text": [INTERVIEW]}), per="passage")
     assert frame["speaker"].tolist() == ["Interviewer", "Respondent"] * 2
+
+
+def test_a_whole_transcript_is_scored_without_its_interviewer(cli, tmp_path, detector):
+    named = INTERVIEW.replace("Interviewer", "Jane")
+    rows, said = scored(cli, tmp_path, [INTERVIEW, named, f"Interviewer: {FAITH}\nAnn: No idea."])
+    assert ["Tradition" in row["values"] for row in rows] == [False, True, False]
+    assert rows[0]["text"].strip() == INTERVIEW.strip() and rows[2]["status"] == "non-answer"
+    assert "2 transcript(s) without the interviewer's turns ('Interviewer')" in said
+    assert "all count, such as 'Jane', 'Respondent'. --per passage" in said
+    assert gap(detector, INTERVIEW, NATURE) < 0.001

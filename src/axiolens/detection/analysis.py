@@ -102,12 +102,14 @@ class Analysis:
         named = dict(zip(self.names, reading.mean.tolist(), strict=True))
         return Detection(reading.status, values, named, reading.evidence)
 
-    def split(self, argument: Argument) -> Reading:
+    def split(self, argument: Argument, per_passage: bool = False) -> Reading:
+        """An interviewer's passages can have rows of their own, but are no part of the text's."""
         if len(argument.premise) > MAX_CELL_CHARACTERS:
             raise InputError(
                 f"A text is longer than the limit of {MAX_CELL_CHARACTERS:,} characters. Split it."
             )
-        return Reading(*passages_of(argument, self.screen))
+        everyone = per_passage or self.screen.keeps_all
+        return Reading(*passages_of(argument, self.screen, with_interviewers=everyone))
 
     def _scores(self, logits: Logits) -> Floats:
         return self._decisions.scores(logits, self.level).round(DECIMALS)

@@ -22,7 +22,7 @@ def score_frame(
     data = from_frame(frame)
     columns = TextColumns.find(Table.of(data, "The frame"), names)
     survey = Survey.of(columns)
-    layout = replace(layout, speakers=survey.with_transcripts)
+    layout = replace(layout, speakers=bool(survey.transcripts))
     builder = Builder([survey], layout.fields, model, per_passage=layout.per_passage)
     reads = read_each(
         entries(columns), layout.analysis, scorer, layout.evidence, layout.per_passage

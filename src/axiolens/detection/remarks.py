@@ -1,17 +1,38 @@
 """What a user should know of how their texts were read, beyond each row's status."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from axiolens.detection.reading import Reading
-from axiolens.errors import Message, Note, Setting
+from axiolens.errors import Message, Note, Setting, listing
+from axiolens.scored.inputs import Transcripts
 from axiolens.texts.language import language_name
 from axiolens.texts.status import Status, language_in
 
-TRANSCRIPTS = Message(
-    "Some texts are transcripts, and each was scored with all its speakers. ",
-    Setting("per", "passage"),
-    " names them in a column 'speaker', so that a study can leave the interviewer out.",
-)
+
+def on_transcripts(found: Sequence[Transcripts], *, per_passage: bool) -> list[Note]:
+    """Whose words count, which decides what a study of interviews finds."""
+    if per_passage:
+        return [
+            "Every speaker's passages get a row. Leave the interviewer out of a study by the "
+            "column 'speaker'."
+        ]
+    notes: list[Note] = []
+    passages = Setting("per", "passage")
+    if count := sum(one.with_interviewer for one in found):
+        names = listing(sorted({name for one in found for name in one.interviewers}), 5)
+        said = f"Scored {count:,} transcript(s) without the interviewer's turns ({names}). "
+        notes.append(Message(said, passages, " scores those too."))
+    if count := sum(one.without for one in found):
+        names = listing(sorted({name for one in found for name in one.speakers})[:5])
+        said = (
+            f"No speaker is marked as the interviewer in {count:,} transcript(s), so the words of "
+            f"all count, such as {names}. "
+        )
+        notes.append(
+            Message(said, passages, " lets a study leave one out by the column 'speaker'.")
+        )
+    return notes
 
 
 def on_statuses(statuses: Counter[str]) -> list[Note]:

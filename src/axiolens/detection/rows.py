@@ -37,7 +37,7 @@ def read_each(
     """In order. The next texts are read and split while the model scores these."""
 
     def split(argument: Argument, entry: Entry) -> Read:
-        reading = analysis.split(argument)
+        reading = analysis.split(argument, per_passage)
         if entry.unread and reading.status == Status.EMPTY:
             reading.status = entry.unread
         return Read(entry, argument.premise, reading)

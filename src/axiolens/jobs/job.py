@@ -82,10 +82,10 @@ class Job:
                 for path in paths
             ]
         )
-        transcripts = any(survey.with_transcripts for survey in self.inputs.surveys)
-        if transcripts and not per_passage and not kind:
-            self.inputs.notes.append(remarks.TRANSCRIPTS)
-        self._layout = replace(layout, speakers=transcripts)
+        transcripts = [survey.transcripts for survey in self.inputs.surveys]
+        if any(transcripts) and not kind:
+            self.inputs.notes.extend(remarks.on_transcripts(transcripts, per_passage=per_passage))
+        self._layout = replace(layout, speakers=any(transcripts))
         self._builder = Builder(
             self.inputs.surveys,
             self._layout.fields,

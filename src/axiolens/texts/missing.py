@@ -8,6 +8,7 @@ _MARKERS = frozenset(
         *("na", "n/a", "<na>", "nan", "nat", "null", "(null)", "\\n", "undefined", "."),
         *("(blank)", "(missing)", "[blank]", "[missing]", "<missing>"),
         *("#n/a", "#na", "#nv", "#null!", "#value!", "#ref!", "#div/0!", "#name?", "#num!"),
+        *("#spill!", "#calc!", "#error!"),
     }
 )
 # What Reddit, chat exports and forums leave where a message was.

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from axiolens.argument import Argument
+from axiolens.texts.interviewers import interviewers
 from axiolens.texts.screening import Screen
 from axiolens.texts.sentences import Sentence, in_passages, sentences_of
-from axiolens.texts.speakers import Turn, turns_of
+from axiolens.texts.speakers import Turn, may_have_turns, turns_of
 from axiolens.texts.status import Status
 from axiolens.texts.tidying import Tidied, tidy
 
@@ -36,7 +37,9 @@ class Passage:
         return start, end, self._tidied.original[start:end]
 
 
-def passages_of(argument: Argument, screen: Screen) -> tuple[str, list[Passage]]:
+def passages_of(
+    argument: Argument, screen: Screen, *, with_interviewers: bool = True
+) -> tuple[str, list[Passage]]:
     """A text's status, and its passages, each with a status of its own.
 
     A text is in another language if most of its words are. One without content has no passages.
@@ -44,6 +47,7 @@ def passages_of(argument: Argument, screen: Screen) -> tuple[str, list[Passage]]
     Args:
         argument: The text as it was written.
         screen: What is not to be scored.
+        with_interviewers: Whether an interviewer's turns give passages too.
     """
     tidied = tidy(argument.premise)
     if (status := screen.content(tidied)) is not Status.OK:
@@ -53,9 +57,12 @@ def passages_of(argument: Argument, screen: Screen) -> tuple[str, list[Passage]]
             argument, conclusion=tidy(argument.conclusion).text or argument.conclusion
         )
     line = tidied.text.replace("\n", " ")  # once the turns are known, a line break is spacing
+    turns = turns_of(tidied)
+    left_out = () if with_interviewers else interviewers(turns, line)
     passages = [
         _passage(sentences, line, tidied, argument, found, turn.speaker)
-        for turn in turns_of(tidied.text)
+        for turn in turns
+        if turn.speaker not in left_out
         for found, run in _runs(line, turn, screen)
         for sentences in in_passages(run)
     ]
@@ -64,9 +71,14 @@ def passages_of(argument: Argument, screen: Screen) -> tuple[str, list[Passage]]
     return _overall(passages), passages
 
 
-def is_transcript(text: str) -> bool:
-    """Whether a text's passages will have speakers."""
-    return text.count(":") > 1 and any(turn.speaker for turn in turns_of(tidy(text).text))
+def speakers_of(text: str) -> dict[str, bool]:
+    """The speakers of a text, if it is a transcript, and whether each is an interviewer."""
+    if not may_have_turns(text):
+        return {}
+    tidied = tidy(text)
+    turns = turns_of(tidied)
+    asking = interviewers(turns, tidied.text)
+    return {turn.speaker: turn.speaker in asking for turn in turns if turn.speaker}
 
 
 def _runs(line: str, turn: Turn, screen: Screen) -> Iterator[tuple[str, list[Sentence]]]:

@@ -37,14 +37,14 @@ class Screen:
         text = tidied.text
         if self.keeps_all:
             return Status.OK
-        if not text and not tidied.had_links:
+        if not text and not tidied.had_marks:
             return Status.EMPTY
         if self.missing and {marker_key(text), marker_key(tidied.original)} & set(
             map(marker_key, self.missing)
         ):
             return Status.MISSING
         if not LETTER.search(text):
-            return Status.MISSING if tidied.had_links else Status.NO_WORDS
+            return Status.MISSING if tidied.had_marks else Status.NO_WORDS
         if is_non_answer(text) and not text.startswith("#"):  # "#N/A" is Excel's
             return Status.OK if self.score_non_answers else Status.NON_ANSWER
         return Status.MISSING if is_marker(text) else Status.OK

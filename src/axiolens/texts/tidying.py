@@ -55,6 +55,17 @@ _LINK = regex.compile(
     r"|(?:\bRT\s+)?(?<!\w)@[A-Za-z_]\w*+:?|(?<![\w/])/?u/[\w-]{3,}"
     r"|\A\s*+[\w.-]+\.(?:com|org|net|gov|edu|io|ly|be|co\.uk)(?:/\S*+)?\s*+\Z"
 )
+# What a transcriber or a transcribing program adds to the words that were said.
+_ASIDE = regex.compile(
+    r"[\[(] ?(?:(?:all|both|audience|long|short) )?(?:laugh(?:s|ter|ing)?|chuckl(?:es?|ing)|sighs?"
+    r"|coughs?|applause|pause|cross-?talk|inaudible|unintelligible|indiscernible|unclear)"
+    r"(?: and applause)?(?: [\d:]{4,8})?\.? ?[\])]"
+    r"|\[(?:music|silence)\]|#\d\d:\d\d:\d\d-\d#"
+    r"|^Transcribed by https://otter\.ai"
+    r"|^(?-i:\p{Lu}\S{1,30} ){2,4}(?:started|stopped) transcription(?=\r?$)",
+    regex.IGNORECASE | regex.MULTILINE,
+)
+_SIGNS_OF_ASIDE = ("(", "[", "#", "ranscri")
 _SPACING = regex.compile(r"\A\s+|\s{2,}|[^\S \n]|\s\Z")
 _LINE_BREAK = regex.compile("[\n\r\x0b\x0c\u2028\u2029]")
 
@@ -71,7 +82,8 @@ class Tidied:
     original: str
     text: str
     """Words stand one space apart, or one line break."""
-    had_links: bool = False
+    had_marks: bool = False
+    """Whether links, handles or a transcriber's asides were taken out."""
     _steps: list[list[_Edit]] = field(default_factory=list)
     """For each step that made any, the edits that moved characters."""
 
@@ -105,7 +117,7 @@ class Tidied:
 
 
 def tidy(text: str) -> Tidied:
-    """Mend garbled characters, and take out tags, entities, links, handles and extra spacing.
+    """Mend garbled characters, and take out tags, entities, links, asides and extra spacing.
 
     Args:
         text: Any string, even one with half a surrogate pair.
@@ -120,9 +132,12 @@ def tidy(text: str) -> Tidied:
     if _UNUSUAL.search(tidied.text):  # this and the like only save time
         tidied.replace(_CHARACTER, _plain_character)
     tidied.replace(_MARKDOWN, lambda _: "")
-    if _SIGN_OF_LINK.search(with_links := tidied.text):
+    with_marks = tidied.text
+    if any(sign in with_marks for sign in _SIGNS_OF_ASIDE):
+        tidied.replace(_ASIDE, lambda _: "")
+    if _SIGN_OF_LINK.search(tidied.text):
         tidied.replace(_LINK, lambda _: "")
-        tidied.had_links = tidied.text != with_links
+    tidied.had_marks = tidied.text != with_marks
     tidied.replace(_SPACING, _one_space)
     return tidied
 

@@ -3,7 +3,7 @@ from paper import text_of
 from support import NATURE, notes_of, read_file
 
 from axiolens.errors import InputError
-from axiolens.texts.speakers import turns_of
+from axiolens.texts.passages import speakers_of
 
 
 def srt(*cues):
@@ -59,7 +59,7 @@ def test_each_turn_is_a_line_that_begins_with_its_speaker(tmp_path, cues):
 def test_speakers_with_one_turn_each_are_kept(tmp_path, sentences):
     cues = ["<v Ann>Go on.", *(f"<v Bo>{n}. {NATURE}" for n in range(sentences))]
     text = text_of(tmp_path, vtt(*cues), "t.vtt")
-    assert {turn.speaker for turn in turns_of(text)} == {"Ann", "Bo"}
+    assert set(speakers_of(text)) == {"Ann", "Bo"}
 
 
 def test_spaces_at_the_ends_of_lines_change_nothing(tmp_path):

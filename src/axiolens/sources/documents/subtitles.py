@@ -13,7 +13,7 @@ from webvtt.errors import MalformedCaptionError, MalformedFileError
 
 from axiolens.sources.documents.document import Cause, Document, unreadable
 from axiolens.sources.documents.turns import labels_for
-from axiolens.texts.passages import is_transcript
+from axiolens.texts.passages import speakers_of
 
 _FILLED_CUE = re.compile(r"\d *-->.{0,200}\n ?\n?(?<!\n\n)[^\S\n]*\S")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
@@ -22,7 +22,7 @@ _MARKUP = re.compile(
     r"|\[(?:music|applause|laughter|silence|inaudible|blank_audio)\]|[\u266a\u266b]",
     re.IGNORECASE,
 )
-_NAMED = re.compile(r"([^:\n]{1,60}): +")
+_NAMED = re.compile(r"([^:\n]{1,60}):[ \xa0]+")
 _NEW_SPEAKER = re.compile(r">>+ *|- *(?=[A-Z])|(?=[A-Z][\w.' -]{0,40}: )")
 _LONGEST_OVERLAP = 100  # words
 _LONGEST_LINE = 1_500  # characters, after which a speaker is named again at a sentence's end
@@ -52,7 +52,7 @@ def read_subtitles(source: str, name: str) -> Document:
     filled = [caption.raw_text for caption in captions if caption.raw_text.strip()]
     cues = _without_repeats(list(_cues(filled)))
     text = "\n".join(_turns(cues, _LONGEST_LINE))
-    if any(cue.speaker for cue in cues) and not is_transcript(text):
+    if any(cue.speaker for cue in cues) and not speakers_of(text):
         # Names that each stand once look like prose, so they are given with every sentence.
         text = "\n".join(_turns(cues, 0))
     if (lost := len(_FILLED_CUE.findall(source)) - len(filled)) > 0:
