@@ -1,0 +1,9 @@
+"""A profile's findings in sentences, as plain text.
+
+`Finding.clear` is the only verdict. What is not clear is never called absent.
+"""
+
+from axiolens.reports.sentences.answer import Answer
+from axiolens.reports.sentences.overview import answers, basis, meaning, what_clear_means
+
+__all__ = ["Answer", "answers", "basis", "meaning", "what_clear_means"]

@@ -1,0 +1,99 @@
+"""An answer to one part of a question, and the phrases that all answers share."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from axiolens.reports.reliability import is_weak
+from axiolens.reports.wording import Terms, capitalised, counted, joined, p_value, plain, points
+from axiolens.study.findings import Effect, Finding, Group, Profile
+
+MOST_STATEMENTS = 6
+
+
+@dataclass(frozen=True)
+class Statement:
+    """One clear finding. `claim` follows the value's name, and the rest are whole sentences."""
+
+    value: str
+    claim: str
+    detail: str
+    doubts: str
+    groups: list[Group]
+    """Those that the claim names, the higher one first."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    """To one part of the question."""
+
+    title: str
+    opening: str
+    statements: list[Statement] = field(default_factory=list)
+    closing: str = ""
+
+
+def interval(effect: Effect, i: int, scale: float) -> str:
+    ends = sorted([scale * effect.low[i], scale * effect.high[i]])
+    return " to ".join(points(end, signed=False) for end in ends)
+
+
+def how_sure(terms: Terms, finding: Finding, i: int, scale: float) -> str:
+    """For a clear finding, which has the same direction at equal length."""
+    p = p_value(finding.adjusted_p[i])
+    said = f"The 95% interval is {interval(finding.effect, i, scale)} (adjusted {p})."
+    if not (effect := finding.at_equal_length):
+        return said
+    amount = points(scale * effect.value[i], signed=False)
+    ends = interval(effect, i, scale)
+    return f"{said} Among {terms.row}s of equal length, the figure is {amount} ({ends})."
+
+
+def tally(findings: Sequence[Finding], noun: str, condition: str = "") -> str:
+    p = np.array([finding.adjusted_p for finding in findings])
+    tested, clear = int((~np.isnan(p)).sum()), int(sum(f.clear.sum() for f in findings))
+    verb = "are" if clear > 1 else "is"
+    said = (
+        f"{f'{clear:,}' if clear else 'none'} of {counted(tested, f'tested {noun}')} {verb} clear"
+    )
+    if not tested:
+        said = f"no {noun} could be tested"
+    if 0 < tested < p.size:
+        said += f" ({p.size - tested:,} more could not be tested)"
+    return _given(condition, said)
+
+
+def further(profile: Profile, values: list[int], nouns: str, condition: str = "") -> str:
+    if not values:
+        return ""
+    names = joined((plain(profile.names[i]) for i in values), 20)
+    return _given(condition, f"there are also clear {nouns} in {names}") + weak_among(
+        profile, values
+    )
+
+
+def weak_among(profile: Profile, values: list[int]) -> str:
+    """A sentence to append, if there is a need."""
+    weak = [plain(profile.names[i]) for i in dict.fromkeys(values) if is_weak(profile, i)]
+    return f" The model is weak on {joined(weak)}." if weak else ""
+
+
+def not_absent(findings: Sequence[Finding], noun: str, unit: str, scale: float) -> str:
+    if all(finding.clear.all() for finding in findings):
+        return ""
+    said = f"A {noun} that is not clear may still exist"
+    reach = np.concatenate(
+        [
+            np.fmax(-f.effect.low, f.effect.high)[~f.clear & ~np.isnan(f.adjusted_p)]
+            for f in findings
+        ]
+    )
+    if not len(reach):
+        return f"{said}."
+    most = points(scale * reach.max(), signed=False)
+    return f"{said}: the intervals of those tested reach up to {most} {unit}."
+
+
+def _given(condition: str, clause: str) -> str:
+    return capitalised(f"{condition}, {clause}." if condition else f"{clause}.")
