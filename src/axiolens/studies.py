@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -49,6 +50,7 @@ class Findings:
         return render_summary(self._profile)
 
     def __repr__(self) -> str:
+        from axiolens.reports.reliability import about_findings
         from axiolens.study.summary import clear_findings
 
         rows = self._profile.overall.prevalence.basis.rows
@@ -59,6 +61,7 @@ class Findings:
             [
                 f"A profile of {rows:,} scored rows. Clear findings: {len(clear)}",
                 *clear,
+                *filter(None, [about_findings(self._profile)]),
                 *self.notes,
             ]
         )
@@ -170,10 +173,13 @@ def sample(
     from axiolens.study.levels import choose_level
     from axiolens.study.workbook import save_sheet
 
+    for setting, given in (("size", size), ("seed", seed)):
+        if not isinstance(given, Integral):
+            raise InputError(Setting(setting), f" takes a whole number, not {given!r}.")
     path = _new_file("output", output)
     source = _source(scored, text_column, encoding, sheet)
     chosen = choose_level(source, None if level is None else str(level))
-    drawn = study.sample(source, size, by=_names("by", by), seed=seed, level=chosen.name)
+    drawn = study.sample(source, size, by=_names("by", by), seed=int(seed), level=chosen.name)
     if path:
         save_sheet(drawn, source.layout.taxonomy, chosen, path)
     return _frame(drawn, scored)

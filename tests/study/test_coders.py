@@ -102,6 +102,40 @@ def test_a_sample_stands_for_a_part_of_its_table_but_not_for_more(scored):
         profile(scored, coded=coded(sample(scored[SMALL], 100)))
 
 
+def test_a_sample_of_one_wave_stands_for_that_wave_alone(scored):
+    sheet = coded(sample(scored, 200, by="g"))
+    later = scored_frame(ROWS, seed=1, g="few", age=scored["age"])
+    waves = pd.concat([scored.assign(wave=1), later.assign(wave=2)])
+    alone = pick(profile(scored, coded=sheet))
+    assert pick(profile(waves, where="wave=1", coded=sheet)).equals(alone)
+    with pytest.raises(AxiolensError, match="drawn from 3,000 rows"):
+        profile(waves, where="age<20", coded=sheet)
+
+
+def test_groups_that_were_drawn_by_may_be_renamed_but_not_merged(scored):
+    frame = scored.assign(g=np.where(SMALL, 0, 1 + scored["row"] % 3))
+    sheet = coded(sample(frame, 200, by="g"))
+    renamed = frame.assign(g=9 - frame["g"]).iloc[::-1]
+    estimate = pick(profile(frame, coded=sheet))["estimate"]
+    assert pick(profile(renamed, coded=sheet))["estimate"] == pytest.approx(estimate)
+    with pytest.raises(AxiolensError, match="drawn by 'g', whose groups have changed"):
+        profile(frame.assign(g=frame["g"] // 2), coded=sheet)
+
+
+def test_uncoded_lines_that_were_filled_with_zeros_stay_uncoded(scored):
+    sheet = coded(sample(scored, 200))
+    sheet.loc[120:, [VALUE, "no value"]] = None
+    filled = profile(scored, coded=sheet.fillna(0).astype({VALUE: int, "no value": int}))
+    assert filled.figures.equals(profile(scored, coded=sheet).figures)
+    assert "80 texts have no mark" in said(filled)
+
+
+def test_a_size_is_a_whole_number(scored):
+    assert len(sample(scored, np.int64(5), seed=np.int64(2))) == 5
+    with pytest.raises(AxiolensError, match="size= takes a whole number"):
+        sample(scored, 0.1)
+
+
 @pytest.mark.parametrize("spelling", ["{}.0", "{},00"])
 def test_row_numbers_may_be_saved_with_decimals(scored, spelling):
     sheet = coded(sample(scored, 50))

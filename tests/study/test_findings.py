@@ -194,7 +194,7 @@ def test_where_keeps_the_rows_that_meet_it(survey, conditions, query):
         ({"where": "age>200"}, "No scored row"),
         ({"adjust": "age"}, "by= or trend="),
         ({"by": "sex", "adjust": "Sex"}, "both compared and held equal"),
-        ({"trend": "party"}, "trend= needs numbers"),
+        ({"trend": "party"}, "trend= needs numbers. The column has none"),
         ({"trend": "year", "where": "year=2020"}, "different numbers"),
         ({"over": "year", "period": "week"}, "period= takes one of"),
         ({"precision": 3}, "coded="),
@@ -222,6 +222,30 @@ def test_frames_of_either_kind_and_files_give_the_commands_figures(cli, survey, 
     assert pl.from_arrow(profile(table, **options).figures).equals(expected)
     assert "slope on year" not in (printed := cli("profile", table, *flags).out)
     assert "Country minus Town" in printed and "(response rate)" in printed
+    assert "Slopes for one more of year with age held equal" in printed
+    for figure in expected.filter(measure="slope")["estimate"]:
+        assert f"{figure:+.2g} (" in printed
+
+
+def test_a_code_for_no_answer_shows_in_the_range_of_a_number(survey):
+    frame = survey.assign(age=survey["age"].mask(survey["row"] == 5, 999))
+    assert "to 999." in said(profile(frame, by="party", adjust="age"))
+    assert "to 999." in said(profile(frame, trend="age"))
+
+
+def test_thin_periods_are_called_chance(survey):
+    frame = survey.assign(day=pd.date_range("2021-01-01", periods=len(survey), freq="2D"))
+    assert "may be chance" in said(profile(frame, by="party", over="day"))
+    assert "may be chance" not in said(profile(frame, by="party", over="day", period="quarter"))
+    with pytest.raises(AxiolensError, match="write a whole date"):
+        profile(frame, where="day>=2022")
+
+
+def test_clusters_are_named_for_what_they_are():
+    frame = scored_frame(12, question=["a", "b"] * 6)
+    frame = frame.assign(row=np.arange(12) // 2 + 1, document=[f"d-{i // 2}" for i in range(12)])
+    assert "only 6 respondents" in said(profile(frame))
+    assert "needs two respondents, so there is none" in said(profile(frame.head(2)))
 
 
 def test_a_frame_knows_its_shipped_model_without_a_sidecar(detector):

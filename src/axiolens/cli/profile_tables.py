@@ -3,7 +3,9 @@
 import math
 
 from axiolens.cli.display import print_table
-from axiolens.study.findings import Coding, Mean, Prevalence, Profile
+from axiolens.reports.reliability import about_findings
+from axiolens.reports.wording import Terms
+from axiolens.study.findings import Coding, Effect, Mean, Prevalence, Profile
 from axiolens.study.summary import clear_findings
 
 _MOST_SIDE_BY_SIDE = 4
@@ -11,19 +13,13 @@ _MOST_SIDE_BY_SIDE = 4
 
 def print_profile(found: Profile) -> None:
     _print_groups(found)
+    _print_regressions(found)
     if found.findings:
-        clear = list(clear_findings(found))
-        print(f"\nDifferences that are clear at a false discovery rate of 5%: {len(clear)}")
-        if clear:
-            header = ["Value", "Comparison", "Estimate", "At equal length", found.effect_measure]
-            rows = [
-                [c.value, c.comparison, *map(_figure, c[2:5]), f"{c.adjusted_p:.2g}"] for c in clear
-            ]
-            print_table([*header, "Adjusted p"], rows)
+        _print_clear(found)
     if found.periods:
         print()
         print_table(
-            ["Value", "Group", "Period", "Prevalence"],
+            ["Value", "Group", "Period", Terms(found).measure.capitalize()],
             (
                 [
                     name,
@@ -57,6 +53,42 @@ def _print_groups(found: Profile) -> None:
         print_table(["Value", *(group.name for group in shown)], rows)
 
 
+def _print_regressions(found: Profile) -> None:
+    """The adjusted differences and the slopes, whether they are clear or not."""
+    terms = Terms(found)
+    gaps = [
+        (f"{gap.first.name} minus {gap.versus}", gap.adjusted.effect)
+        for gap in found.differences
+        if gap.adjusted
+    ]
+    slopes = [((s.group or found.overall).name, s.finding.effect) for s in found.slopes]
+    for title, effects in (
+        ("Differences", gaps),
+        (f"Slopes for one more of {terms.trend}", slopes),
+    ):
+        for first in range(0, len(effects), _MOST_SIDE_BY_SIDE):
+            shown = effects[first : first + _MOST_SIDE_BY_SIDE]
+            print(f"\n{title} {terms.held_equal}".rstrip())
+            print_table(
+                ["Value", *(label for label, _ in shown)],
+                ([name, *(_effect(e, i) for _, e in shown)] for i, name in enumerate(found.names)),
+            )
+
+
+def _print_clear(found: Profile) -> None:
+    clear = list(clear_findings(found))
+    nouns = "Findings" if found.slopes else "Differences"
+    print(f"\n{nouns} that are clear at a false discovery rate of 5%: {len(clear)}")
+    if clear:
+        header = ["Value", "Comparison", "Estimate", "At equal length", found.effect_measure]
+        rows = [
+            [c.value, c.comparison, *map(_figure, c[2:5]), f"{c.adjusted_p:.2g}"] for c in clear
+        ]
+        print_table([*header, "Adjusted p"], rows)
+    if weak := about_findings(found):
+        print(weak)
+
+
 def _print_coding(found: Profile, coding: Coding) -> None:
     measures = {m.capitalize(): coding.model[m] for m in ("precision", "recall", "f1", "kappa")}
     print("\nThe model's agreement with the coders")
@@ -79,6 +111,14 @@ def _share(part: Prevalence, i: int) -> str:
         "no interval" if math.isnan(part.low[i]) else f"{part.low[i]:.3f} to {part.high[i]:.3f}"
     )
     return f"{part.value[i]:.3f} ({bounds}){' too rare' if part.too_rare[i] else ''}"
+
+
+def _effect(effect: Effect, i: int) -> str:
+    if math.isnan(effect.value[i]):
+        return "unknown"
+    low, high = effect.low[i], effect.high[i]
+    bounds = "no interval" if math.isnan(low) else f"{low:.2g} to {high:.2g}"
+    return f"{effect.value[i]:+.2g} ({bounds})"
 
 
 def _mean(mean: Mean | None, form: str) -> str:

@@ -53,6 +53,16 @@ def doubts(profile: Profile, value: int) -> str:
     return " ".join(said)
 
 
+def about_findings(profile: Profile) -> str:
+    """The weak values among those with a clear finding. Empty if there are none."""
+    weak = [
+        plain(name)
+        for i, name in enumerate(profile.names)
+        if is_weak(profile, i) and any(finding.clear[i] for finding in profile.findings)
+    ]
+    return f"The model is weak on {joined(weak)}." if weak else ""
+
+
 def standing(profile: Profile) -> str:
     """What the intervals cover."""
     if profile.coding:

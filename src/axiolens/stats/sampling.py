@@ -26,6 +26,14 @@ def random_order(strata: Ints, seed: int) -> Ints:
     return np.lexsort((np.array([draw() for _ in strata]), turn))
 
 
+def took_turns(strata: Ints) -> bool:
+    """Whether rows with these strata, in this order, can be the beginning of a `random_order`."""
+    turn = np.empty(len(strata), np.intp)
+    for rows in rows_by_code(strata, strata.max() + 1):
+        turn[rows] = np.arange(len(rows))
+    return bool((np.diff(turn) >= 0).all())
+
+
 def stands_for(strata: Ints, drawn: Ints) -> Floats:
     """[drawn]: how many rows of its stratum each drawn row stands for."""
     sizes = np.bincount(strata).astype(float)

@@ -13,15 +13,17 @@ from axiolens.study.estimator import LEAST_CODED
 from axiolens.study.findings import Group, Mean, Profile
 
 FEW_CLUSTERS = 20
+_FEW_IN_A_PERIOD = 10
 _NOTABLE_RATIO = 1.1
 _NOTABLE_REPEATS = 0.3
 _WORDS_OF_A_UNIQUE_TEXT = 8
 
 
-def cautions(profile: Profile) -> Iterator[str]:
+def cautions(profile: Profile) -> Iterator[Note]:
     if profile.model and not profile.model.calibrated and not profile.coding:
         yield "The model is uncalibrated: compare its means, but do not read them as shares."
     yield from _about_clusters(profile)
+    yield from _about_periods(profile)
     yield from _about_answers(profile)
     yield from _about_regressions(profile)
     if profile.coding:
@@ -64,10 +66,19 @@ def repeated_texts(corpus: Corpus, words: Floats | None) -> Iterator[str]:
         )
 
 
+def _units(profile: Profile) -> str:
+    """What the clusters are."""
+    if cluster := profile.question.cluster:
+        return f"clusters by {cluster!r}"
+    basis = profile.overall.prevalence.basis
+    return "documents" if profile.per_passage or basis.clusters == basis.rows else "respondents"
+
+
 def _about_clusters(profile: Profile) -> Iterator[str]:
-    cluster = profile.question.cluster
-    units = f"clusters by {cluster!r}" if cluster else "documents"
-    count = profile.overall.prevalence.basis.clusters
+    units, count = _units(profile), profile.overall.prevalence.basis.clusters
+    if count == 1:
+        yield f"An interval needs two {units}, so there is none."
+        return
     if count < FEW_CLUSTERS:
         yield f"There are only {count} {units}. Intervals are widened, and rough."
     elif few := [g.name for g in profile.groups if 1 < g.prevalence.basis.clusters < FEW_CLUSTERS]:
@@ -82,6 +93,19 @@ def _about_clusters(profile: Profile) -> Iterator[str]:
     if alone := [name for name, part in parts if np.isnan(part.low).all()]:
         coded = " with coded texts" if profile.coding else ""
         yield f"An interval needs two {units}{coded}, so these have none: {listing(alone, 5)}."
+
+
+def _about_periods(profile: Profile) -> Iterator[Note]:
+    periods = [period for period in profile.periods if period.group] or profile.periods
+    if all((period.start.month, period.start.day) == (1, 1) for period in periods):
+        return  # no step is longer than a year
+    if np.median([period.prevalence.basis.clusters for period in periods]) < _FEW_IN_A_PERIOD:
+        yield Message(
+            f"Most points over time rest on fewer than {_FEW_IN_A_PERIOD} {_units(profile)}, so "
+            "their ups and downs may be chance. A longer ",
+            Setting("period"),
+            " gives steadier lines.",
+        )
 
 
 def _about_answers(profile: Profile) -> Iterator[str]:

@@ -18,7 +18,7 @@ from axiolens.study.corpus import Corpus
 from axiolens.study.drawing import strata_of, texts_to_code, value_columns
 from axiolens.study.estimator import Estimator, Sample
 from axiolens.study.findings import MODEL, Coding, Prevalence
-from axiolens.study.matching import ABSENT, find_rows
+from axiolens.study.matching import find_rows
 from axiolens.study.sheets import DISAGREEMENT, DISPUTED, Sheet
 from axiolens.taxonomy import Level
 
@@ -54,22 +54,20 @@ class CodedSample:
         coders = [sheet for sheet in sheets if not sheet.settles]
         values = _shared_values(coders, level, notes)
         found = [find_rows(sheet, source) for sheet in coders]
-        randomness.check_draws(coders, corpus.scored)
+        draws = randomness.draws_of(coders, found)
+        pool = randomness.drawn_from(draws, corpus)
         unnumbered = [i for i, s in enumerate(coders) if not all(line.draw for line in s.lines)]
         verified = not unnumbered or randomness.check_unnumbered(
             [coders[i] for i in unnumbered], [found[i] for i in unnumbered], source
         )
 
-        in_table = np.unique([row for rows in found for row in rows if row != ABSENT]).astype(
-            np.intp
-        )
-        in_table = in_table[source.ok[in_table]]
-        studied = np.isin(in_table, corpus.scored_rows)
+        drawn = pool[np.isin(pool, np.concatenate(found))]
+        studied = np.isin(drawn, corpus.scored_rows)
         if studied.sum() < 2:
             raise InputError(
                 f"Fewer than two coded texts are among the rows that are profiled in {source.name}."
             )
-        rows = in_table[studied]
+        rows = drawn[studied]
         positions = np.searchsorted(corpus.scored_rows, rows)
         if not verified:
             name = coders[unnumbered[0]].name
@@ -87,10 +85,9 @@ class CodedSample:
             settled = _marks(sheet, find_rows(sheet, source), rows, values)
             codes = np.where(np.isnan(settled), codes, settled)
 
-        by = list(
-            dict.fromkeys(n for s in coders for line in s.lines if line.draw for n in line.draw.by)
-        )
-        shares = _stands_for(corpus, by, in_table)[studied]
+        by = list(dict.fromkeys(name for draw in draws for name in draw.by))
+        shares = _stands_for(corpus, by, pool, drawn)[studied]
+        randomness.check_groups(draws, source, pool)
         names = [level.names[value] for value in values]
         sample = Sample(positions, codes, shares)
         return cls(corpus, _short_names(coders), values, names, marks, sample, by, verified)
@@ -185,17 +182,17 @@ def _marks(sheet: Sheet, found: list[int], rows: Ints, values: list[int]) -> Flo
     return marks
 
 
-def _stands_for(corpus: Corpus, by: list[str], coded: Ints) -> Floats:
+def _stands_for(corpus: Corpus, by: list[str], pool: Ints, coded: Ints) -> Floats:
     """A draw by group gives a small group's rows a better chance, which their weight undoes."""
-    source, scored = corpus.source, np.flatnonzero(corpus.source.ok)
+    source = corpus.source
     try:
-        strata = strata_of(source, by, scored)
+        strata = strata_of(source, by, pool)
     except InputError as error:
         raise InputError(
             f"The coded texts were drawn by {listing(by)}, which {source.name} must still have."
         ) from error
-    drawn = np.searchsorted(scored, coded)
-    if not np.isin(strata[np.searchsorted(scored, corpus.scored_rows)], strata[drawn]).all():
+    drawn = np.searchsorted(pool, coded)
+    if not np.isin(strata[np.searchsorted(pool, corpus.scored_rows)], strata[drawn]).all():
         raise InputError(f"Some groups by {listing(by)} have no coded text yet. Code more texts.")
     return stands_for(strata, drawn)
 

@@ -91,5 +91,11 @@ def _compare(variable: Variable, sign: str, wanted: str) -> Flags:
             _WHERE,
             f", write a number like 2.5 or a date like 2021-03-31, not {wanted[:40]!r}.",
         )
+    if any(map(_ISO_DATE.match, variable.cells().names[:1])):
+        raise InputError(
+            f"The column {variable.name!r} holds dates. After {sign} in ",
+            _WHERE,
+            f", write a whole date like 2021-03-31, not {wanted[:40]!r}.",
+        )
     meets: Flags = _ORDERS[sign](variable.numbers(), bound)
     return meets

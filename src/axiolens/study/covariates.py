@@ -20,7 +20,7 @@ def covariates(variables: list[Variable], rows: int, notes: list[Note]) -> Float
     for variable in variables:
         if _holds_numbers(variable):
             blocks.append(variable.numbers(any_scale=True)[:, None])
-            notes.append(f"Adjusted for {variable.name!r} as a number.")
+            notes.append(f"Adjusted for {variable.name!r} as a number{extent(blocks[-1])}.")
             continue
         factor = variable.groups()
         if sum(block.shape[1] for block in blocks) + len(factor.names) > MAX_PREDICTORS:
@@ -34,6 +34,12 @@ def covariates(variables: list[Variable], rows: int, notes: list[Note]) -> Float
         blocks.append(np.where(factor.codes[:, None] < 0, np.nan, indicators))
         notes.append(f"Adjusted for {variable.name!r} as {len(factor.names)} categories.")
     return np.hstack(blocks)
+
+
+def extent(numbers: Floats) -> str:
+    """The least and the greatest, which give away a code such as 999 for "refused"."""
+    known = numbers[~np.isnan(numbers)]
+    return f" from {known.min():,.10g} to {known.max():,.10g}" if len(known) else ""
 
 
 def _holds_numbers(variable: Variable) -> bool:

@@ -15,7 +15,7 @@ from axiolens.study.cautions import cautions, coding_advice, repeated_texts
 from axiolens.study.coding import CodedSample
 from axiolens.study.comparisons import Comparer, Members, adjusted_together
 from axiolens.study.corpus import Corpus
-from axiolens.study.covariates import covariates
+from axiolens.study.covariates import covariates, extent
 from axiolens.study.estimator import Estimator
 from axiolens.study.examples import examples_of
 from axiolens.study.findings import MOST_GROUPS_IN_PAIRS, Group, Period, Profile, Slope
@@ -75,9 +75,8 @@ def profile(source: ScoredTable, question: Question, sheets: Sequence[Table] = (
         np.any(np.isnan(held_equal), axis=1), question.adjust, "the adjusted figures"
     )
     comparer = Comparer(estimator, words, held_equal)
-    differences, slopes = adjusted_together(
-        comparer.differences(members), _slopes(corpus, question, comparer, members, warnings)
-    )
+    slopes = _slopes(corpus, question, comparer, members, notes, warnings)
+    differences, slopes = adjusted_together(comparer.differences(members), slopes)
 
     coding = None
     if coded:
@@ -165,7 +164,12 @@ def _describe(
 
 
 def _slopes(
-    corpus: Corpus, question: Question, comparer: Comparer, members: Members, warnings: list[Note]
+    corpus: Corpus,
+    question: Question,
+    comparer: Comparer,
+    members: Members,
+    notes: list[Note],
+    warnings: list[Note],
 ) -> list[Slope]:
     if not question.trend:
         return []
@@ -174,6 +178,7 @@ def _slopes(
         raise InputError(
             f"The column {question.trend!r} needs different numbers for ", Setting("trend"), "."
         )
+    notes.append(f"The slopes are on {question.trend!r} as a number{extent(trend)}.")
     warnings += _left_out(np.isnan(trend), [question.trend], "the slopes")
     slopes = [comparer.slope(trend, None, np.arange(corpus.scored))]
     if 1 < len(members) <= MOST_GROUPS_IN_PAIRS:
@@ -208,4 +213,6 @@ def _left_out(missing: Flags, names: Sequence[str], of: str) -> list[Note]:
     if not missing.any():
         return []
     columns = " or ".join(map(repr, names))
+    if missing.sum() == 1:
+        return [f"One scored row has no entry in {columns}, and is left out of {of}."]
     return [f"{missing.sum():,} scored rows have no entry in {columns}, and are left out of {of}."]

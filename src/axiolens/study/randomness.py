@@ -4,12 +4,14 @@ from collections import defaultdict
 
 import numpy as np
 
-from axiolens.errors import InputError
+from axiolens.errors import InputError, listing
 from axiolens.scored.reading import ScoredTable
 from axiolens.stats.arrays import Floats, Ints
 from axiolens.stats.design import Design
 from axiolens.stats.regression import Skew, regress
-from axiolens.stats.sampling import random_order
+from axiolens.stats.sampling import random_order, took_turns
+from axiolens.study.corpus import Corpus
+from axiolens.study.drawing import strata_of
 from axiolens.study.matching import ABSENT
 from axiolens.study.sheets import DRAW, NO_VALUE, Draw, Sheet
 
@@ -21,19 +23,19 @@ _MOST_GROWTH = 1.1
 _GAP = "Texts may be left uncoded only from the end, since choosing them would bias the result."
 
 
-def check_draws(sheets: list[Sheet], studied: int) -> None:
-    """Refuse a gap in the draws that the sheets name. Coders may share a draw out among them."""
-    coded: dict[Draw, set[int]] = defaultdict(set)
-    for line in (line for sheet in sheets for line in sheet.lines):
-        if line.draw and line.marks is not None:
-            coded[line.draw].add(line.position)
-    for draw, positions in coded.items():
-        if studied > _MOST_GROWTH * draw.pool:
-            raise InputError(
-                f"The coded texts were drawn from {draw.pool:,} rows, and cannot stand for these "
-                f"{studied:,}. Profile the rows that they were drawn from, or draw anew."
-            )
-        gap = min(set(range(1, len(positions) + 2)) - positions)
+Draws = dict[Draw, dict[int, int]]
+"""For each draw, the rows of its coded texts by their places in it."""
+
+
+def draws_of(sheets: list[Sheet], found: list[list[int]]) -> Draws:
+    """The draws that the sheets name, unless one has a gap. Coders may share a draw out."""
+    draws: Draws = defaultdict(dict)
+    for sheet, rows in zip(sheets, found, strict=True):
+        for line, row in zip(sheet.lines, rows, strict=True):
+            if line.draw and line.marks is not None:
+                draws[line.draw][line.position] = row
+    for draw, positions in draws.items():
+        gap = min(set(range(1, len(positions) + 2)) - set(positions))
         if gap > len(positions):
             continue
         holders = [s for s in sheets if any(line.draw == draw for line in s.lines)]
@@ -45,6 +47,40 @@ def check_draws(sheets: list[Sheet], studied: int) -> None:
             f"{holders[0].name} lacks text {gap} of its draw, but has later ones. {_GAP} Draw "
             "again with the same seed, and put the deleted lines back."
         )
+    return draws
+
+
+def drawn_from(draws: Draws, corpus: Corpus) -> Ints:
+    """The scored rows that the coded ones stand for.
+
+    A table that has grown, as by a second wave, does not show which of its rows could be drawn.
+    So the profiled rows must then be about as many as could, and hold the coded ones.
+    """
+    scored = np.flatnonzero(corpus.source.ok)
+    grown = [draw for draw in draws if len(scored) > _MOST_GROWTH * draw.pool]
+    for draw in grown:
+        inside = np.isin(list(draws[draw].values()), corpus.scored_rows).mean()
+        if inside and (corpus.scored > _MOST_GROWTH * draw.pool or _MOST_GROWTH * inside < 1):
+            raise InputError(
+                f"The coded texts were drawn from {draw.pool:,} rows, and cannot stand for others "
+                f"of these {len(scored):,}. Profile the table that they were drawn from, or draw "
+                "anew."
+            )
+    return corpus.scored_rows if grown else scored
+
+
+def check_groups(draws: Draws, source: ScoredTable, pool: Ints) -> None:
+    """Refuse groups that have changed since they took turns, since the weights would be wrong."""
+    for draw, coded in draws.items():
+        rows = [coded[position] for position in sorted(coded)]
+        if not draw.by or len(pool) != draw.pool or not np.isin(rows, pool).all():
+            continue
+        if not took_turns(strata_of(source, draw.by, pool)[np.searchsorted(pool, rows)]):
+            raise InputError(
+                f"The coded texts were drawn by {listing(draw.by)}, whose groups have changed "
+                "since. Put the entries back as they were, and give new groups a column of their "
+                "own."
+            )
 
 
 def check_unnumbered(sheets: list[Sheet], found: list[list[int]], source: ScoredTable) -> bool:

@@ -100,6 +100,10 @@ class Sheet:
                             f"{cell[:40]!r}. {HOW_TO_MARK}"
                         )
                     marks[value] = mark
+                # Neither a value nor "no value": a blank line that was filled up with zeros.
+                denied = cells.get(DRAW) and parse_flag(cells.get(NO_VALUE, "")) is False
+                if denied and not np.nansum(marks):
+                    marks = None
             about = cells.get(columns.DOCUMENT, ""), cells.get(TEXT, "")
             if key[columns.ROW] or cells.get(TEXT):  # a line of totals has neither
                 lines.append(Line(key, *about, *_read_ticket(cells.get(DRAW, "")), marks))

@@ -87,11 +87,13 @@ class Variable:
         found = np.array([*map(number, typed), np.nan])
         for code in np.flatnonzero(~(np.abs(found[:-1]) < _LARGEST))[:1]:
             row = self.rows[cells.codes == code][0]
+            some = np.isfinite(found).any()
             raise InputError(
                 f"{self.source.name}, {self.source.place(row)}: {self.name!r} holds "
                 f"{cells.names[code][:40]!r}, but ",
                 Setting(self.setting),
-                " needs numbers. Mend the cell, or leave it empty.",
+                " needs numbers. ",
+                "Mend the cell, or leave it empty." if some else "The column has none.",
             )
         return found[cells.codes]
 
