@@ -124,3 +124,10 @@ def test_a_whole_transcript_is_scored_without_its_interviewer(cli, tmp_path, det
     assert "2 transcript(s) without the interviewer's turns ('Interviewer')" in said
     assert "all count, such as 'Jane', 'Respondent'. --per passage" in said
     assert gap(detector, INTERVIEW, NATURE) < 0.001
+
+
+def test_totals_and_footnotes_are_named(cli, tmp_path):
+    path = tmp_path / "t.csv"
+    path.write_text("text,age\nPeace,20\nNote: I work.,30\nTotal,50\nSource: Town hall,\n")
+    said = cli("detect", path).err
+    assert re.findall(r"row (\d) .* looks like a total or a footnote", said) == ["3", "4"]

@@ -185,3 +185,53 @@ def test_a_readme_does_not_turn_a_folder_of_tables_into_one_of_texts(tmp_path, n
         (tmp_path / other).write_text("About these answers.")
     files, notes = files_of(tmp_path, ReadOptions())
     assert (files, "README.md" in notes[0]) == ([tmp_path / name], True)
+
+
+SAID = [
+    "Parks matter a lot to me.",
+    "Keep the café.",
+    "We need more buses.",
+    "I want peace.",
+]
+
+
+@pytest.mark.parametrize(
+    ("head", "starts"),
+    [
+        (",kind,said\n", ["0,text", "1,photo", "2,photo", "3,photo"]),
+        (",kind,said\n", ["a,photo", "b,Text", "c,Text", "d,photo"]),
+        ('"kind","said"\n', ['"1","photo"', '"2","text"', '"3","photo"', '"4","photo"']),
+        ("", ["1,post", "2,comment", "3,post", "4,post"]),
+        ("Name,Things that matter the most to me in life\n", ["Al", "Bo", "Cy", "Di"]),
+    ],
+)
+def test_no_answer_is_taken_for_the_header_nor_the_header_for_an_answer(tmp_path, head, starts):
+    content = head + "".join(f"{a},{b}\n" for a, b in zip(starts, SAID, strict=True))
+    assert [row[-1] for row in rows(tmp_path, content)] == SAID
+
+
+@pytest.mark.parametrize(
+    "first", ["Prefer not to say,north,Why should I care?", ",south,Why should I?,Who knows?"]
+)
+def test_a_first_respondent_who_asks_back_is_no_header(tmp_path, first):
+    below = "".join(f"{age},south,{said},\n" for age, said in enumerate(SAID * 2, 20))
+    assert len(rows(tmp_path, f"age,region,q7,q8\n{first}\n{below}")) == 9
+
+
+def test_a_text_that_a_bare_line_break_cuts_gets_a_note(tmp_path):
+    table = read_file(tmp_path, f"{TABS}\nfor all of us\n009\tPeace", "t.tsv")
+    assert len(list(table.rows())) == 4
+    assert "fewer cells than the header, as on line 4." in notes_of(table)
+
+
+def test_prose_with_a_comma_in_each_line_is_no_table(tmp_path):
+    speech = "Speech, Berlin\nWe came, we saw\nPeace matters, always"
+    assert rows(tmp_path, speech, "t.txt") == [["t.txt", speech]]
+
+
+def test_a_readme_among_documents_is_not_scored(tmp_path):
+    for name in ("README.md", "ann.txt", "notes.txt"):
+        (tmp_path / name).write_text("Peace matters.")
+    table = read_table(tmp_path)
+    assert [row[0] for row in table.rows()] == ["ann.txt", "notes.txt"]
+    assert "'README.md'" in notes_of(table)

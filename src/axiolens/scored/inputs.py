@@ -12,6 +12,7 @@ import pyarrow as pa
 from axiolens.argument import Argument
 from axiolens.sources.cells import cell_text, is_gap
 from axiolens.sources.columns import TextColumns
+from axiolens.sources.footers import footers
 from axiolens.texts.passages import speakers_of
 
 _LABELLED_ROWS = 100
@@ -84,7 +85,12 @@ class Survey:
                     transcripts.add(speakers_of(text))
                     words = "" if is_gap(text) else " ".join(text.split())
                     fingerprint.update(f"{words}\n".encode())
-            rows += len(batch)
+            rows, last = rows + len(batch), batch
+        for number, start in footers(last, rows) if rows else ():
+            table.note(
+                f"{table.name}: row {number:,} ({start[:40]!r}) looks like a total or a footnote, "
+                "and counts as a row. If it is one, delete it."
+            )
         for row in islice(table.rows(), _LABELLED_ROWS):
             cells = (cell_text(cell).strip().casefold().removesuffix(".0") for cell in row)
             labels = sorted(c for c in cells if _PLAIN_LABEL.fullmatch(c) and not is_gap(c))

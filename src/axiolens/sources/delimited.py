@@ -8,10 +8,16 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from axiolens.errors import InputError, Setting
+from axiolens.errors import InputError, Setting, listing
 from axiolens.sources.arrays import LABEL, saying
 from axiolens.sources.cells import Row
-from axiolens.sources.header import SAMPLE_ROWS, find_header, header_position, names_a_column
+from axiolens.sources.header import (
+    SAMPLE_ROWS,
+    find_header,
+    header_position,
+    names_a_column,
+    names_columns,
+)
 from axiolens.sources.options import ReadOptions
 from axiolens.sources.records import ONE_COLUMN, Record, read_records
 from axiolens.sources.table import Table, check_width
@@ -19,6 +25,7 @@ from axiolens.sources.text import read_lines
 
 _SEPARATORS = ",;\t|"
 _SAMPLE_CHARACTERS = 1_000_000
+_MOST_LINES = 3
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 _SPACED_NAMES = re.compile(r'"[^"]*"( "[^"]*")+\s*')  # the default of R's write.table
 
@@ -44,12 +51,15 @@ def read_delimited(
     header_rows = first[: header.end][-3:] if width > 1 else []
 
     def rows() -> Iterator[Row]:
+        short: list[int] = []
         for line, cells in islice(records(), header.end, None):
             if cells in header_rows:
                 table.note(f"{name}: passed over the header where it is repeated further down")
             elif len(cells) == width:
                 yield cells
             elif not any(map(str.strip, cells[width:])):
+                if len(cells) < width and len(short) < _MOST_LINES:
+                    short.append(line)
                 yield cells[:width] + [""] * (width - len(cells))
             else:
                 raise InputError(
@@ -58,6 +68,12 @@ def read_delimited(
                     Setting("header_rows"),
                     ".",
                 )
+        if short:
+            table.note(
+                f"{name}: some rows have fewer cells than the header, as on line "
+                f"{listing(short)}. If a text with a line break was saved without quotes, it is "
+                "cut there: save the table again with quoting."
+            )
 
     columns = zip(header.names, header.labels, strict=True)
     schema = pa.schema(saying(pa.field(n, pa.string()), LABEL, label) for n, label in columns)
@@ -78,6 +94,8 @@ def holds_a_table(path: Path, name: str, options: ReadOptions, expected: Sequenc
     known = any(names_a_column(cell, expected) for cell in names)
     if _share_fitting(rows) < (0.5 if known else 0.9):
         return False
+    if separator != "\t" and all(cell[:1] == " " for row in rows for cell in row[1:]):
+        return False  # a space after each comma tells of prose
     if separator == " " or known:
         return all(len(cell.split()) <= 3 for cell in names) or separator == "\t"
     speakers = any(row[0] == names[0] for row in rows[1:]) or names[0].endswith(":")
@@ -151,7 +169,7 @@ def _share_fitting(rows: list[list[str]]) -> float:
 
 def _name_row_names(rows: list[list[str]], sample: list[str], separator: str) -> None:
     """R's write.table gives every row a name, and the header no cell above these: add that cell."""
-    known = (at for at, row in enumerate(rows[:10]) if any(map(names_a_column, row)))
+    known = (at for at in range(min(10, len(rows))) if names_columns(rows, at))
     header, *data = rows[next(known, 0) :] or [[]]
     if (
         (separator == "\t" or any(line.startswith('"') for line in sample))

@@ -9,6 +9,7 @@ from typing import Any
 from axiolens.errors import InputError, Message, Note, Setting
 from axiolens.sources.cells import cell_text, filled, is_gap
 from axiolens.taxonomy import name_key
+from axiolens.texts.non_answers import is_non_answer
 
 SAMPLE_ROWS = 200
 PLAIN_TEXT_COLUMNS = ("text", "premise")
@@ -19,13 +20,14 @@ _TEXT_KEYS = frozenset(
         *("sentence", "statement", "speech", "post", "tweet", "review"),
     )
 )
+_OTHER_KEYS = frozenset(("id", "name", "timestamp", "date", "age", "gender", "email", "respondent"))
 _MOST_TITLE_ROWS = 10
 _QUALTRICS_IDS = re.compile(r"""\{\s*["']ImportId""")
 _QUALTRICS_LABELS = frozenset(("startdate", "enddate", "responseid", "duration(inseconds)"))
 _SURVEYMONKEY_LABELS = ("Open-Ended Response", "Response")
 _FIGURE = re.compile(r"[-+]?\.?\d[\d\s.,:/TZ+-]*(%| ?[AP]M)?")  # a number, a date or a time
 _QUESTION = re.compile(
-    r".*\?|.*(:|…|\.\.\.)$|(please|describe|tell us|explain|in your|q\d+)\b", re.IGNORECASE
+    r".*\?|.*(:|…|\.\.\.)$|(please|describe|write|tell us|explain|in your|q\d+)\b", re.IGNORECASE
 )
 
 Grid = list[list[str]]
@@ -45,6 +47,18 @@ def names_a_column(cell: Any, expected: Sequence[str] = ()) -> bool:
     """Whether a cell is a column name that the caller expects, or a usual one for text."""
     key = name_key(cell_text(cell))
     return key in _TEXT_KEYS or key in map(name_key, expected)
+
+
+def names_columns(rows: Sequence[Sequence[Any]], at: int, expected: Sequence[str] = ()) -> bool:
+    """Whether a row names such a column. Data may say "text" too, as a kind of post."""
+    known = [column for column, cell in enumerate(rows[at]) if names_a_column(cell, expected)]
+    if not known:
+        return False
+    cells = [cell_text(cell).strip() for cell in rows[at]]
+    if any(map(_FIGURE.fullmatch, cells)) and any(len(cell.split()) >= 4 for cell in cells):
+        return False
+    below = [row for row in rows[at + 1 :] if row != rows[at]]
+    return not at or not all(any(r[c : c + 1] == rows[at][c : c + 1] for r in below) for c in known)
 
 
 def find_header(
@@ -93,14 +107,14 @@ def header_position(rows: Sequence[Sequence[Any]], expected: Sequence[str] = ())
     counts = [filled(row) for row in rows]
     usual = sorted(counts)[len(counts) // 2]
     for position, row in enumerate(rows[: _MOST_TITLE_ROWS + 1]):
-        if any(names_a_column(cell, expected) for cell in row):
+        if names_columns(rows, position, expected):
             plain = any(name_key(cell_text(cell)) in PLAIN_TEXT_COLUMNS for cell in row)
             above = max(counts[:position], default=0)
             if plain and (max(counts) == 1 or above < counts[position]):
                 return position
             break
     for position, row in enumerate(rows[: _MOST_TITLE_ROWS + 1]):
-        if any(names_a_column(cell, expected) for cell in row):
+        if names_columns(rows, position, expected):
             return position
         # pandas and R write a blank name over the row index.
         count = counts[position] + (len(row) == usual and not cell_text(row[0]).strip())
@@ -139,7 +153,7 @@ def _other_header(
 ) -> tuple[int, int]:
     start = header_position(grid, expected)
     head, below = grid[start], grid[start + 1 :]
-    known = any(names_a_column(cell, expected) for cell in head)
+    known = names_columns(grid, start, expected)
     if start and not known and _spans(grid[start - 1], head):
         return start - 1, 2
     if not known and _is_data(head, below):
@@ -152,10 +166,11 @@ def _other_header(
     second, figures = below[0], _columns_of_figures(below[1:])
     if figures and _spans(head, second) and not all(head[1 : len(second)] or [""]):
         return start, 2
-    words = sum(1 for c in figures if c < len(second) and not is_gap(second[c]))
+    above_figures = [second[c] for c in figures if c < len(second)]
+    words = sum(not (is_gap(cell) or is_non_answer(cell)) for cell in above_figures)
     questions = [sum(cell.endswith("?") for cell in row) for row in below]
     asks = questions[0] > 0 and sum(map(bool, questions[1:])) < len(below) / 4
-    if asks and (words or questions[0] > 1):
+    if asks and (words or questions[0] > 1) and not _shares_a_label(second, below[1:]):
         return start, 2
     shown = ", ".join(filter(None, second))[:80]
     doubt = f"{name}: the row under the header, {shown!r}, may be a part of it. If so, add "
@@ -182,15 +197,18 @@ def _is_data(row: list[str], below: Grid) -> bool:
     numbered = any(_FIGURE.fullmatch(row[column]) for column in figures)
     if numbered:  # pandas names its columns 0, 1, 2, and a header may name years
         return sentence or (figures[0] == 0 and not all(map(_FIGURE.fullmatch, row)))
-    if any(map(_QUESTION.match, row)):
+    if any(map(_QUESTION.match, row)) or _OTHER_KEYS & set(map(name_key, row)):
         return False
     if any(len(cell.split()) >= 3 and cell[-1] in ".!" for cell in row):
         return True
     if any(map(_heads_labels, row, zip(*below, strict=False))):
         return False
+    return (sentence and _shares_a_label(row, below)) or any(len(c.split()) >= 7 for c in row)
+
+
+def _shares_a_label(row: list[str], below: Grid) -> bool:
     others = [other for other in below if other != row]
-    label = any(a and a == b for other in others for a, b in zip(row, other, strict=False))
-    return (sentence and label) or any(len(cell.split()) >= 7 for cell in row)
+    return any(a and a == b for other in others for a, b in zip(row, other, strict=False))
 
 
 def _heads_labels(cell: str, column: Sequence[str]) -> bool:

@@ -76,7 +76,10 @@ def _array(path: Path, name: str, encoding: str | None) -> list[Record]:
     if isinstance(content, list) and all(isinstance(item, str | None) for item in content):
         return [{"text": item} for item in content]
     if not isinstance(content, list) or not all(isinstance(item, dict) for item in content):
-        raise InputError(f"{name} needs one array with an object for each row: [{_EXAMPLE}].")
+        raise InputError(
+            f"{name} needs one array with an object for each row: [{_EXAMPLE}]. "
+            'In pandas, save it with orient="records".'
+        )
     return content
 
 

@@ -33,6 +33,7 @@ _EXPORTED = [
     for form in (
         rf"\[{_ACCOUNT}\](?: {_TIME}\n|: )",  # Zoom's saved captions, WhisperX
         rf"{_CLOCK} From {_ACCOUNT}(?: [Tt]o [^:\n]{{1,40}})? ?:\s",  # Zoom's chat
+        rf"\[?[\d./-]{{6,10}},? {_CLOCK}(?:\]| -) {_ACCOUNT}: ",  # WhatsApp
         rf"{_CUE_TIME} --> {_CUE_TIME}\n{_ACCOUNT}\n(?!{_CUE_TIME})",  # Teams until 2023
         rf"{_TIME} (?P<name>{_NAME})\n",  # Word's own transcription
     )

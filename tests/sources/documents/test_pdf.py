@@ -102,3 +102,9 @@ def test_a_partly_scanned_file_names_its_pictures_but_not_its_blank_pages(tmp_pa
 def test_refusals_name_their_cause(tmp_path, make, problem):
     with pytest.raises(InputError, match=problem):
         text_of(tmp_path, make(), "t.pdf")
+
+
+def test_a_line_that_heads_two_columns_of_one_page_stays(tmp_path):
+    both = f"{line('We agree.', 745)} BT /F 12 Tf 350 745 Td (We agree.) Tj ET"
+    page = line("We agree.", 745) + lines(NATURE, SAFETY) + both.partition("ET")[2]
+    assert text_of(tmp_path, pdf(page), "t.pdf").count("We agree.") == 2

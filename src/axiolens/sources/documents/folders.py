@@ -10,7 +10,8 @@ from axiolens.errors import InputError, Note, listing
 from axiolens.files import is_clutter
 from axiolens.sources.formats import DOCUMENTS, OTHER_DOCUMENTS, TABLES, format_of
 
-_ABOUT_THE_FOLDER = ("readme", "license", "licence", "codebook", "changelog", "citation", "notes")
+_NEVER_DATA = ("readme", "license", "licence", "codebook")
+_ABOUT_THE_FOLDER = (*_NEVER_DATA, "changelog", "citation", "notes")
 
 
 class _Contents(NamedTuple):
@@ -34,6 +35,7 @@ def documents_in(
         for file in visible
         if format_of(file) in (*DOCUMENTS, *OTHER_DOCUMENTS) and file.parent not in assets
     ]
+    files = [file for file in files if file.stem.lower() not in _NEVER_DATA] or files
     if not files:
         endings = listing(f".{kind}" for kind in DOCUMENTS)
         raise InputError(f"The folder {name} holds no table and no document ({endings}).")

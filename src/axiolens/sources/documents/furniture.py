@@ -79,10 +79,10 @@ def _running(pages: list[list[Line]]) -> set[tuple[int, str]]:
     """Lines that return at a height where most lines do, which is outside the pages' body."""
     slots: dict[int, Counter[str]] = defaultdict(Counter)
     for page in pages:
-        for line in page:
-            if line.edge_distance < _MARGIN:
-                for slot in (line.slot - 1, line.slot, line.slot + 1):
-                    slots[slot][_pattern(line)] += 1
+        outer = [line for line in page if line.edge_distance < _MARGIN]
+        # Once for each page, since a line may stand in two of its columns.
+        for slot, pattern in {(x.slot + step, _pattern(x)) for x in outer for step in (-1, 0, 1)}:
+            slots[slot][pattern] += 1
     running = set()
     for slot, patterns in slots.items():
         returning = {pattern: count for pattern, count in patterns.items() if count > 1}
