@@ -10,10 +10,10 @@ from matplotlib.figure import Figure
 from shared import ROOT, VALUEEVAL, main_figures, result, seeds
 
 from axiolens.datasets.valueeval import read_split
+from axiolens.methods.label_graph import adjacency
+from axiolens.methods.options import GraphOptions
 from axiolens.reports.svg import COLOURS, GREY, as_svg
 from axiolens.taxonomy import schwartz
-from axiolens.training.graph import adjacency
-from axiolens.training.recipe import GraphOptions
 
 NAMES = schwartz().level().names
 KINDS = {"classifier": "Classifier", "nli": "Label-aware NLI", "label_graph": "Label graph"}

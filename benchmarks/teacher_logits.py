@@ -18,8 +18,8 @@ from shared import RESULTS, VALUEEVAL
 from axiolens.models.cache import CachedScorer
 from axiolens.models.folder import ModelFolder
 from axiolens.progress import Reporter
-from axiolens.training.data.lessons import unlabelled
 from axiolens.training.data.splits import read_splits
+from axiolens.training.distillation.corpus import unlabelled
 from axiolens.training.distillation.teachers import Teacher, cache_of
 from axiolens.training.recipe import read_recipe
 

@@ -6,13 +6,15 @@ from torch_geometric.nn import GCNConv
 
 from axiolens import Argument
 from axiolens.datasets.valueeval import read_split
-from axiolens.methods.label_graph import GraphConvolution
+from axiolens.methods.label_graph import GraphConvolution, adjacency
+from axiolens.methods.options import GraphOptions
 from axiolens.networks.scorer import tensors
+from axiolens.progress import Reporter
 from axiolens.taxonomy import Taxonomy, schwartz
 from axiolens.training.adversarial import Perturbation, adversarial_loss, applied
-from axiolens.training.graph import adjacency
-from axiolens.training.recipe import Adversarial, GraphOptions, read_recipe
+from axiolens.training.recipe import Adversarial, read_recipe
 from axiolens.training.start import start
+from axiolens.training.train import train
 
 GOLD = np.array([[1, 1, 0, 0], [0, 1, 1, 0], [0, 0, 0, 1], [0, 0, 0, 0]], bool)
 
@@ -68,14 +70,16 @@ def test_a_label_that_meets_no_other_keeps_its_own_vector(edges):
     assert adjacency(GOLD, GraphOptions(edges=edges))[3].tolist() == [0, 0, 0, 1]
 
 
-def test_the_papers_recipe_runs_on_a_tiny_deberta(tmp_path, labelled):
-    from axiolens.progress import Reporter
-    from axiolens.training.train import train
-
-    changes = [f"backbone={tiny.backbone(tmp_path / 'b', 'deberta')}", "training.epochs=1"]
+def test_the_papers_recipe_learns_on_a_tiny_deberta(tmp_path, labelled):
+    changes = [f"backbone={tiny.backbone(tmp_path / 'b', 'deberta')}", "export.format=safetensors"]
     changes.append("training.precision=bfloat16")  # which this family cannot take
-    recipe = read_recipe("label-graph-paper", [*changes, "export.format=safetensors"])
-    manifest = train(recipe, labelled, tmp_path / "m", Reporter(quiet=True)).manifest
+    # Its weights start at random, and need a higher rate than pretrained ones.
+    changes += ["training.learning_rate=2e-3", "training.head_learning_rate=1e-3"]
+    changes += ["training.epochs=14", "training.batch_size=16", "training.dropout=0"]
+    recipe = read_recipe("label-graph-paper", changes)
+    trained = train(recipe, labelled, tmp_path / "m", Reporter(quiet=True))
+    assert tiny.figures(trained)["mean_f1"] > 0.8  # yes to everything has 0.5
+    manifest = trained.manifest
     assert manifest.levels["value"].thresholds == (0.5, 0.5, 0.5) and not manifest.calibrated
 
 

@@ -8,16 +8,20 @@ from transformers import AutoModelForSequenceClassification
 from axiolens import Argument, Detector
 from axiolens.detection.loading import load_scorer
 from axiolens.errors import AxiolensError
+from axiolens.methods.base import method_of
+from axiolens.methods.nli import PairSampler
+from axiolens.methods.options import NliOptions
+from axiolens.models.decisions import Rule
 from axiolens.models.folder import ModelFolder
 from axiolens.networks.hardware import Hardware
 from axiolens.networks.scorer import tensors
 from axiolens.progress import Reporter
-from axiolens.taxonomy import schwartz
-from axiolens.training.data.lessons import make_epochs, output_levels
-from axiolens.training.data.pairs import PairSampler
+from axiolens.taxonomy import Taxonomy, schwartz
 from axiolens.training.data.splits import read_splits
 from axiolens.training.data.targets import gold_targets
-from axiolens.training.recipe import NliOptions, read_recipe
+from axiolens.training.lessons import make_epochs, output_levels
+from axiolens.training.output.zero_shot import neutral_texts
+from axiolens.training.recipe import read_recipe
 from axiolens.training.start import start
 from axiolens.training.train import train
 
@@ -47,26 +51,65 @@ def test_a_new_head_learns_and_then_takes_another_taxonomy(tmp_path, bert, label
     (tmp_path / "t.toml").write_text(
         'values = [{name = "Police", hypothesis = "This text is about Safety: the police."}]'
     )
-    tiny.train(
-        tmp_path / "m", None, tmp_path / "other", ZERO_SHOT | {"taxonomy": str(tmp_path / "t.toml")}
-    )
+    changes = ZERO_SHOT | {"taxonomy": str(tmp_path / "t.toml"), "nli.controls": "The town."}
+    other = tiny.train(tmp_path / "m", None, tmp_path / "other", changes).manifest
+    assert not other.network.layout.controls and other.levels["value"] == Rule.plain(1)
     found = Detector(tmp_path / "other", any_language=True).detect_many(
         ["the police now", "the town now"]
     )
     assert [one.values for one in found] == [["Police"], []]
 
 
-def test_the_papers_recipe_keeps_the_best_epoch_and_decides_at_one_half(
-    tmp_path, labelled, taxonomy_file
+def test_the_papers_hypotheses_are_one_frame_around_the_names_of_the_finer_values():
+    method, main = method_of(read_recipe("nli-paper")), schwartz().level()
+    said = dict(zip(main.names, method.labels([main]), strict=True))
+    assert {
+        name: said[name].removeprefix("This sentence is about ")
+        for name in ("Hedonism", "Power: dominance", "Tradition", "Stimulation")
+    } == {
+        # These three are word for word as in the paper's Table 1.
+        "Hedonism": "having pleasure.",
+        "Power: dominance": "having influence or having the right to command.",
+        "Tradition": "respecting traditions or holding religious faith.",
+        "Stimulation": "having an exciting life, having a varied life or being daring.",
+    }
+    assert method.labels([Taxonomy.flat(["Cost"]).level()]) == ("This sentence is about Cost.",)
+    assert method_of(read_recipe("nli")).labels([main])[0] == main.values[0].hypothesis
+
+
+def test_the_papers_recipe_learns_keeps_the_best_epoch_and_decides_at_one_half(
+    tmp_path, nli_bert, labelled
 ):
-    classes = dict(enumerate(["entailment", "neutral", "contradiction"]))
-    backbone = tiny.backbone(tmp_path / "backbone", nli_classes=classes)
-    changes = [f"backbone={backbone}", f"taxonomy={taxonomy_file}", "export.format=safetensors"]
-    recipe = read_recipe("nli-paper", changes)
-    manifest = train(recipe, labelled, tmp_path / "m", Reporter(quiet=True)).manifest
-    scores = manifest.training["scores"]
-    assert len(scores) == 4 and scores[manifest.training["kept_epoch"] - 1] == max(scores)
+    changes = [f"backbone={nli_bert}", "export.format=safetensors", "training.precision=float32"]
+    # Its weights start at random, and there are few steps.
+    changes += ["training.learning_rate=3e-3", "training.epochs=14", "training.warmup=10"]
+    recipe = read_recipe("nli-paper", [*changes, "training.dropout=0"])
+    trained = train(recipe, labelled, tmp_path / "m", Reporter(quiet=True))
+    assert tiny.figures(trained)["mean_f1"] > 0.8  # yes to everything has 0.5
+    manifest, scores = trained.manifest, trained.manifest.training["scores"]
+    assert scores[manifest.training["kept_epoch"] - 1] == max(scores) > scores[0]
     assert manifest.levels["value"].thresholds == (0.5, 0.5, 0.5) and not manifest.calibrated
+
+
+def test_without_labels_a_value_is_set_against_controls_and_neutral_texts(
+    tmp_path, nli_bert, taxonomy_file, monkeypatch
+):
+    monkeypatch.setattr(Hardware, "choose", lambda *_: Hardware(torch.device("cpu"), False))
+    changes = ZERO_SHOT | {"taxonomy": str(taxonomy_file)}
+    plain = tiny.train(nli_bert, None, tmp_path / "plain", changes).manifest
+    assert plain.levels["value"] == Rule.plain(3)
+
+    # With two values' own hypotheses as the controls, the plain model says what to expect.
+    changes["nli.controls"] = plain.network.layout.labels[1:]
+    rule = tiny.train(nli_bert, None, tmp_path / "m", changes).manifest.levels["value"]
+    before, after = (
+        load_scorer(ModelFolder.open(tmp_path / name)).logits(neutral_texts())
+        for name in ("plain", "m")
+    )
+    assert after == pytest.approx(before - before[:, 1:].mean(1, keepdims=True), abs=1e-6)
+    assert rule.intercepts == pytest.approx(-np.quantile(after, 0.9, axis=0), abs=1e-4)
+    assert any(rule.intercepts)
+    assert "higher than in 90%" in (tmp_path / "m" / "README.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(
@@ -102,7 +145,7 @@ def test_sampling_keeps_every_positive_and_hard_negatives_are_the_usual_companio
         sampler = PairSampler(
             gold_targets(gold, np.ones(5)), NliOptions(negatives=1, sampling=sampling)
         )
-        rows, values = sampler.draw(np.random.default_rng(0)).T
+        rows, values = np.array([pair[:2] for pair in sampler.draw(np.random.default_rng(0))]).T
         assert len(rows) == sampler.size == 1100 and gold[rows, values].sum() == 600
         shares[sampling] = (values[rows >= 100] == 1).sum() / 400
     assert shares["uniform"] < 0.35 and shares["hard"] > 0.7

@@ -6,9 +6,9 @@ import tiny
 from axiolens import Argument
 from axiolens.progress import Reporter
 from axiolens.training.data.disguises import with_other_groups, with_typos
-from axiolens.training.data.lessons import make_epochs
 from axiolens.training.data.splits import read_splits
 from axiolens.training.experiment import Experiment
+from axiolens.training.lessons import make_epochs
 
 
 def test_groups_are_swapped_throughout_a_text_and_stay_apart():
@@ -35,7 +35,7 @@ def test_a_copy_has_the_labels_of_its_original(tmp_path, bert, labelled):
     recipe, quiet = tiny.recipe(bert, {"data.typos": 1}), Reporter(quiet=True)
     splits = read_splits(labelled, recipe, quiet)
     layout = Experiment(recipe, splits, tmp_path, quiet).start.layout
-    originals, copies = np.split(make_epochs(recipe, splits, layout, quiet)._targets, 2)
+    originals, copies = np.split(make_epochs(recipe, splits, layout, quiet).sampler.targets, 2)
     assert np.array_equal(originals, copies)
 
 

@@ -5,8 +5,9 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from axiolens.training.data.targets import gold_targets, positive_weights
 from axiolens.training.losses import cross_entropy
-from axiolens.training.optimiser import rate_share
+from axiolens.training.optimiser import schedule
 from axiolens.training.recipe import BUILT_IN, Loss, Training, read_recipe
+from axiolens.training.weights import Weights
 
 
 @pytest.mark.parametrize("path", sorted(BUILT_IN.glob("*.toml")), ids=lambda path: path.stem)
@@ -22,6 +23,7 @@ def test_built_in_recipes_are_valid(path):
         (["clasifier"], "Did you mean 'classifier'"),
         (["classifier", "--set", "training.epoch=2"], "Did you mean 'epochs'"),
         (["classifier", "--set", "training.learning_rate=-1"], "greater than 0"),
+        (["classifier", "--set", "method=label-graph"], "Did you mean 'label_graph'"),
         (["classifier", "--set", "epochs"], "KEY=VALUE"),
         (["classifier", "--set", "backbone=./no/such/folder"], "Cannot load the backbone"),
     ],
@@ -31,9 +33,35 @@ def test_a_mistake_is_named_before_training(cli, labelled, tmp_path, words, caus
     assert not list(tmp_path.iterdir())
 
 
-def test_the_rate_warms_up_and_decays():
-    shares = [rate_share(step, 6, Training(warmup=2)) for step in range(6)]
-    assert shares == [0.5, 1, 1, 0.75, 0.5, 0.25]
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ({"warmup": 2}, [0, 0.5, 1, 0.75, 0.5, 0.25]),
+        ({"warmup": 0.5, "decay": "cosine"}, [0, 1 / 3, 2 / 3, 1, 0.75, 0.25]),
+        ({"warmup": 0, "decay": "none"}, [1] * 6),
+    ],
+)
+def test_the_rate_warms_up_and_decays(settings, expected):
+    optimiser = torch.optim.SGD([torch.zeros(1)], lr=1)
+    rates, seen = schedule(optimiser, 6, Training(**settings)), []
+    for _ in range(6):
+        seen += rates.get_last_lr()
+        optimiser.step()
+        rates.step()
+    assert seen == pytest.approx(expected)
+
+
+def test_the_average_leaves_out_the_untrained_start_and_only_stands_in():
+    network = torch.nn.Linear(1, 1, bias=False)
+    weights = Weights(network, 0.5)
+    for number in (3, 6):
+        torch.nn.init.constant_(network.weight, number)
+        weights.update_average()
+    with weights.averaged():
+        weights.keep()
+    assert network.weight.item() == 6
+    weights.use_kept()
+    assert network.weight.item() == pytest.approx((3 / 2 + 6) / 1.5)
 
 
 def test_the_loss_is_torchs_weighted_cross_entropy():

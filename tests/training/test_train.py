@@ -12,8 +12,8 @@ from axiolens.methods import stored
 from axiolens.models.folder import ModelFolder
 from axiolens.progress import Reporter
 from axiolens.training import loop
-from axiolens.training.data.lessons import unlabelled
 from axiolens.training.data.splits import read_splits
+from axiolens.training.distillation.corpus import unlabelled
 from axiolens.training.experiment import Experiment
 
 TEXTS = [
@@ -125,12 +125,7 @@ def test_adapters_stand_alone_and_an_ensemble_loads_their_base_once(
 ):
     members = [tmp_path / "one", tmp_path / "two"]
     for seed, folder in enumerate(members):
-        changes = {
-            "lora.rank": 4,
-            "seed": seed,
-            "training.learning_rate": 1e-2,
-            "training.epochs": 10,
-        }
+        changes = {"lora.rank": 4, "seed": seed, "training.epochs": 10}
         assert tiny.figures(tiny.train(bert, labelled, folder, changes))["map"] > 0.8
     assert all("lora_" in n or "head" in n for n in load_file(members[0] / "model.safetensors"))
     tiny.train("", labelled, tmp_path / "both", {"members": list(map(str, members))})

@@ -55,7 +55,7 @@ def train(
         )
     else:
         print(
-            "It has seen no labels, so its scores are uncalibrated. Rank texts by them: "
-            "the threshold is not fitted, and may find few values.\n"
-            "To fit it, train again with some labelled texts in --data."
+            "It has seen no labels, so its scores are uncalibrated and its thresholds are rough. "
+            "Rank texts by the scores.\n"
+            "To fit both, train again with some labelled texts in --data."
         )

@@ -2,6 +2,7 @@
 
 from importlib.util import find_spec
 
+from axiolens.errors import needs_extra
 from axiolens.models.folder import ModelFolder
 from axiolens.models.onnx_scorer import OnnxScorer
 from axiolens.models.scorer import MeanScorer, Scorer
@@ -26,7 +27,8 @@ def load_scorer(folder: ModelFolder, threads: int | None = None, *, gpu: bool = 
             file, outputs = onnx_file(member, Reporter()), member.network.architecture.outputs
             scorers.append(OnnxScorer(file, member.layout(), outputs, threads))
     if on_torch:
-        from axiolens.methods.stored import torch_scorers
+        with needs_extra("train", "A model that runs on torch"):
+            from axiolens.methods.stored import torch_scorers
 
         scorers += torch_scorers(on_torch, "auto" if gpu else "cpu")
     return scorers[0] if len(scorers) == 1 else MeanScorer(scorers)

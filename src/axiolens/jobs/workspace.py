@@ -10,6 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from axiolens import stamps
 from axiolens.errors import InputError
 from axiolens.files import atomic, is_clutter, is_draft
 from axiolens.jobs.job import Job
@@ -34,9 +35,9 @@ def workspace(output: Path, job: Job, reporter: Reporter) -> Iterator[Path]:
     except Timeout as error:
         raise InputError(f"Another run is writing {output}. Wait for it to end.") from error
     with lock:
-        stamp = json.loads(json.dumps(_stamp(job)))
-        before = json.loads((folder / _STAMP).read_bytes()) if (folder / _STAMP).exists() else stamp
-        changed = [part for part in stamp if before.get(part) != stamp[part]]
+        now = _stamp(job)
+        before = json.loads((folder / _STAMP).read_bytes()) if (folder / _STAMP).exists() else now
+        changed = stamps.changed(before, now)
         stale = {"model", "version of axiolens"} & set(changed)
         if changed:
             rest = "Starting again." if stale else "The output is made afresh."
@@ -50,7 +51,7 @@ def workspace(output: Path, job: Job, reporter: Reporter) -> Iterator[Path]:
             elif entry.is_file() and not kept:
                 entry.unlink()
         with atomic(folder / _STAMP) as draft:
-            draft.write_text(json.dumps(stamp), encoding="utf-8")
+            draft.write_text(json.dumps(now), encoding="utf-8")
         yield folder
     shutil.rmtree(folder)
 
@@ -63,10 +64,11 @@ def _is_ours(entry: Path) -> bool:
     return stamped or entry.name == _LOCK or is_draft(entry) or is_clutter(entry)
 
 
-def _stamp(job: Job) -> dict[str, object]:
-    return {
+def _stamp(job: Job) -> stamps.Stamp:
+    parts = {
         "version of axiolens": version("axiolens"),
         "model": job.folder.hash,
         "options": {key: value for key, value in asdict(job.settings).items() if key != "model"},
         "input": job.inputs.digest,
     }
+    return stamps.stamp(parts)

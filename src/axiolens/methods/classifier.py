@@ -4,7 +4,21 @@ from typing import Any
 
 from torch import Tensor, nn
 
+from axiolens.methods.base import Method, Task
+from axiolens.models.architecture import Architecture
 from axiolens.networks.backbone import encode, finish_first_token_only
+
+
+class ClassifierMethod(Method):
+    def architecture(self, task: Task) -> Architecture:
+        return Architecture(outputs=task.values, pooling=self.options.classifier.pooling)
+
+    @staticmethod
+    def network(encoder: nn.Module, architecture: Architecture) -> nn.Module:
+        return Classifier(encoder, architecture.outputs, pooling=architecture.pooling)
+
+
+METHOD = ClassifierMethod
 
 
 class Classifier(nn.Module):

@@ -1,13 +1,48 @@
 """The Label Graph Transformer (Hemati et al. 2023)."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from axiolens.models.architecture import Graph
+from axiolens.methods.base import Method, Task
+from axiolens.methods.options import GraphOptions
+from axiolens.models.architecture import Architecture, Graph
+from axiolens.models.layouts import JointLayout
 from axiolens.networks.backbone import encode
+from axiolens.taxonomy import Level, name_key
+
+Adjacency = NDArray[np.float64]
+
+
+class LabelGraphMethod(Method):
+    def architecture(self, task: Task) -> Architecture:
+        assert isinstance(task.layout, JointLayout) and task.gold is not None
+        main, *finer = task.levels
+        parents = {name: i for i, value in enumerate(main.values) for name in value.members}
+        graph = Graph(
+            spans=tuple(task.layout.spans),
+            parents=tuple(parents.get(name, 0) for level in finer for name in level.names),
+            adjacency=adjacency(task.gold, self.options.graph).round(6).tolist(),
+            **self.options.graph.model_dump(include={"layers", "width", "dropout", "residual"}),
+        )
+        return Architecture(outputs=task.values, graph=graph)
+
+    @staticmethod
+    def network(encoder: nn.Module, architecture: Architecture) -> nn.Module:
+        assert architecture.graph
+        return LabelGraphTransformer(encoder, architecture.graph)
+
+    def labels(self, levels: Sequence[Level]) -> tuple[str, ...]:
+        names = levels[0].names
+        return _shortened(names) if self.options.graph.short_names else tuple(names)
+
+
+METHOD = LabelGraphMethod
 
 
 class GraphConvolution(nn.Module):
@@ -62,3 +97,45 @@ class LabelGraphTransformer(nn.Module):
         states = encode(self.encoder, input_ids, attention_mask, token_type_ids)
         labels = self.label_vectors(states).index_select(1, self.readers)
         return (labels * self.head.weight).sum(2) + self.head.bias
+
+
+def adjacency(gold: NDArray[np.bool_], options: GraphOptions) -> Adjacency:
+    """The graph of labels, from how they occur together in the training data."""
+    together = gold.T.astype(float) @ gold
+    if options.edges == "paper":
+        return _paper(together)
+    return _conditional(together, len(gold), options)
+
+
+def _paper(together: Adjacency) -> Adjacency:
+    """An edge wherever two labels ever meet, as D^-1/2 (A + I) D^-1/2."""
+    edges = (together > 0) | np.eye(len(together), dtype=bool)
+    degrees = edges.sum(1)
+    normalised: Adjacency = edges / np.sqrt(np.outer(degrees, degrees))
+    return normalised
+
+
+def _conditional(together: Adjacency, texts: int, options: GraphOptions) -> Adjacency:
+    """Label i listens to the few labels j that raise its chance most: by P(i | j) - P(i).
+
+    Each label keeps most of its own vector, and all of it if no label raises its chance.
+    """
+    counts = together.diagonal()
+    gains = (together / counts.clip(min=1) - counts[:, None] / texts).clip(min=0)
+    np.fill_diagonal(gains, 0)
+    gains[(-gains).argsort(1).argsort(1) >= options.neighbours] = 0
+    weights: Adjacency = (
+        options.neighbour_share * gains / gains.sum(1, keepdims=True).clip(min=1e-12)
+    )
+    np.fill_diagonal(weights, 1 - weights.sum(1))
+    return weights
+
+
+def _shortened(names: Sequence[str]) -> tuple[str, ...]:
+    """What follows each name's last colon, where that still tells it from the others."""
+    ends = [name.rpartition(":")[2].strip() for name in names]
+    keys = list(map(name_key, ends))
+    return tuple(
+        end if end and keys.count(key) == 1 else name
+        for name, end, key in zip(names, ends, keys, strict=True)
+    )

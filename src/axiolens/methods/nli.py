@@ -1,10 +1,52 @@
-"""Label-aware NLI through the backbone's own head."""
+"""Label-aware NLI (Talavera Cepeda et al. 2023): does a text entail a value's hypothesis?"""
 
+from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from torch import Tensor, nn
 
+from axiolens.errors import InputError, listing
+from axiolens.methods.base import Drawn, Method, Sampler, Targets, Task
+from axiolens.methods.classifier import Classifier
+from axiolens.methods.options import NliOptions
+from axiolens.models.architecture import Architecture
 from axiolens.networks.backbone import encode, finish_first_token_only
+from axiolens.taxonomy import Level, Value, name_key
+
+_LEAST_CHANCE = 0.02  # so that hard sampling still shows every value as a negative
+_GERUNDS = {"be": "being", "have": "having"}
+
+
+class NliMethod(Method):
+    def architecture(self, task: Task) -> Architecture:
+        classes = task.nli_classes if self.options.nli.head == "backbone" else None
+        return Architecture(outputs=1, pooling="cls", nli_classes=classes)
+
+    @staticmethod
+    def network(encoder: nn.Module, architecture: Architecture) -> nn.Module:
+        if architecture.nli_classes:
+            return Entailment(encoder, architecture.nli_classes)
+        return Classifier(encoder, architecture.outputs, pooling=architecture.pooling)
+
+    def labels(self, levels: Sequence[Level]) -> tuple[str, ...]:
+        values = [value for level in levels for value in level.values]
+        if self.options.nli.wording == "paper":
+            return tuple(map(_papers_hypothesis, values))
+        _check_descriptions(values)
+        return tuple(map(_own_hypothesis, values))
+
+    def sampler(self, targets: Targets) -> Sampler:
+        return PairSampler(targets, self.options.nli)
+
+    def can_learn_fine_level(self) -> bool:
+        return self.options.nli.hypotheses == "both"
+
+    def keeps_head(self, *, same_values: bool) -> bool:
+        return self.options.nli.head == "backbone"  # it knows no values, and suits any taxonomy
+
+
+METHOD = NliMethod
 
 
 class Entailment(nn.Module):
@@ -25,3 +67,62 @@ class Entailment(nn.Module):
         else:
             classes = encode(self.encoder, input_ids, attention_mask, token_type_ids)
         return (classes[:, self.entailment] - classes[:, self.contradiction]).unsqueeze(1)
+
+
+class PairSampler(Sampler):
+    """Each text with every present value, and with all absent ones or a fresh sample of them."""
+
+    def __init__(self, targets: Targets, options: NliOptions) -> None:
+        # A text's output weights sum to about 1, and here a pair stands for all of them.
+        super().__init__(targets * np.float32(targets.shape[2]))
+        self._present = targets[:, 0] > targets[:, 1]
+        self._absent = (targets.sum(1) > 0) & ~self._present  # a held-out value is neither
+        self._negatives = options.negatives or targets.shape[2]
+        self._chances = np.ones(self._present.shape)
+        if options.sampling == "hard":
+            # An absent value is hard where it usually goes with one of the text's values.
+            present = self._present.astype(float)
+            given = present.T @ present / present.sum(0).clip(min=1)[:, None]
+            self._chances = _LEAST_CHANCE + present @ given / present.sum(1).clip(min=1)[:, None]
+        self.size = int(self._present.sum() + self._absent.sum(1).clip(max=self._negatives).sum())
+
+    def draw(self, random: np.random.Generator) -> list[Drawn]:
+        # The first k to arrive in a race of exponential clocks are a weighted sample of k.
+        arrival = random.exponential(1 / self._chances)
+        place = np.where(self._absent, arrival, np.inf).argsort(1).argsort(1)
+        pairs = np.argwhere(self._present | (self._absent & (place < self._negatives)))
+        return [
+            Drawn(row, column, self.targets[row, :, column, None])
+            for row, column in random.permutation(pairs).tolist()
+        ]
+
+
+def _papers_hypothesis(value: Value) -> str:
+    """The frame of the paper's Table 1, around the names of the value's members or its own."""
+    *others, last = map(_as_topic, value.members or [value.name])
+    topics = f"{', '.join(others)} or {last}" if others else last
+    return f"This sentence is about {topics}."
+
+
+def _as_topic(name: str) -> str:
+    """From "Have wealth" to "having wealth", and from "Be holding faith" to "holding faith"."""
+    first, *rest = name.split()
+    if first.lower() == "be" and len(rest) > 1 and rest[0].endswith("ing"):
+        return " ".join(rest)
+    return " ".join([_GERUNDS.get(first.lower(), first), *rest])
+
+
+def _own_hypothesis(value: Value) -> str:
+    about = value.description.rstrip(".")
+    return value.hypothesis or f"This text is about {value.name}: {about[0].lower()}{about[1:]}."
+
+
+def _check_descriptions(values: Sequence[Value]) -> None:
+    if empty := [value.name for value in values if not (value.hypothesis or value.description)]:
+        raise InputError(
+            f"NLI reads each value's description, and these have none: {listing(empty)}. "
+            "Describe them in a taxonomy file, and name it with --taxonomy."
+        )
+    said = [name_key(value.hypothesis or value.description) for value in values]
+    if same := [v.name for v, text in zip(values, said, strict=True) if said.count(text) > 1]:
+        raise InputError(f"These values have the same description: {listing(same)}. Reword one.")

@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from transformers import AutoConfig
 
 from axiolens.errors import ModelError, listing
-from axiolens.methods.build import build_network
+from axiolens.methods.base import build_network
 from axiolens.models.folder import CONFIG, ONNX, SAFETENSORS, ModelFolder
 from axiolens.networks.backbone import Backbone
 from axiolens.networks.hardware import Hardware
@@ -31,8 +31,8 @@ def stored_backbone(folder: ModelFolder) -> Backbone:
 
 def load_network(folder: ModelFolder, base: nn.Module | None = None) -> nn.Module:
     """The stored network on torch. Adapters go on `base`, or else on their own base model."""
-    architecture = folder.network.architecture
-    network = build_network(base or _base_model(folder), architecture)
+    stored = folder.network
+    network = build_network(stored.method, base or _base_model(folder), stored.architecture)
     weights = stored_weights(folder)
     learnt = {name for name, p in network.named_parameters() if p.requires_grad}
     if missing := sorted(learnt - weights.keys()):

@@ -1,18 +1,21 @@
-"""Token layouts: how a method lays an argument out for its network."""
+"""Token layouts: how a method lays an argument out for its network.
+
+They lie here and not in `methods`, because an exported model needs its layout but no torch.
+"""
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import AfterValidator
 from tokenizers import Tokenizer
 
 from axiolens.argument import Argument
-from axiolens.errors import InputError
+from axiolens.errors import InputError, suggestion
 from axiolens.models.architecture import Stored
 
-Method = Literal["classifier", "nli", "label_graph"]
 Feeds = dict[str, NDArray[np.int64]]
 MIN_TEXT_TOKENS = 8
 
@@ -27,6 +30,8 @@ class LayoutSpec(Stored):
     pad_id: int
     labels: tuple[str, ...] = ()
     """The hypotheses or label names that are read with the text."""
+    controls: tuple[str, ...] = ()
+    """Further hypotheses, about no value. Their mean logit is taken from every value's."""
 
 
 class Tokens(NamedTuple):
@@ -99,6 +104,13 @@ class Layout:
             "token_type_ids": (second & mask).astype(np.int64),
         }
 
+    def contrast(self, logits: NDArray[np.float32]) -> NDArray[np.float32]:
+        """From the network's logits for each argument to the values'."""
+        if not (controls := len(self.spec.controls)):
+            return logits
+        own: NDArray[np.float32] = logits[:, :-controls] - logits[:, -controls:].mean(1)[:, None]
+        return own
+
     def _lay_out_labels(self) -> int:
         """Tokenise the labels once, and return how many tokens they take in an input."""
         return 0
@@ -125,14 +137,14 @@ class Layout:
 
 
 class PairLayout(Layout):
-    """NLI: `[CLS] text [SEP] hypothesis [SEP]`, once for each value."""
+    """NLI: `[CLS] text [SEP] hypothesis [SEP]`, once for each value and each control."""
 
     def input(self, window: list[int], column: int = 0) -> Tokens:
         first = self._start + window + self._between
         return Tokens(first + self._hypotheses[column] + self._end, len(first), column)
 
     def _lay_out_labels(self) -> int:
-        self._hypotheses = self._tokenize(list(self.spec.labels))
+        self._hypotheses = self._tokenize([*self.spec.labels, *self.spec.controls])
         self.inputs_per_window = len(self._hypotheses)
         return len(self._between) + max(map(len, self._hypotheses))
 
@@ -160,8 +172,18 @@ class JointLayout(Layout):
         return len(self._prefix) - len(self._start)
 
 
-LAYOUTS: dict[Method, type[Layout]] = {
+LAYOUTS: dict[str, type[Layout]] = {
     "classifier": Layout,
     "nli": PairLayout,
     "label_graph": JointLayout,
 }
+"""Each method's layout, under the name of its file in `methods`."""
+
+
+def _known_method(name: str) -> str:
+    if name not in LAYOUTS:
+        raise ValueError(f"there is no method {name!r}. {suggestion(name, LAYOUTS)}")
+    return name
+
+
+MethodName = Annotated[str, AfterValidator(_known_method)]

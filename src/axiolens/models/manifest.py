@@ -6,14 +6,14 @@ from pydantic import model_validator
 
 from axiolens.models.architecture import Architecture, Stored
 from axiolens.models.decisions import Rule
-from axiolens.models.layouts import LayoutSpec, Method
+from axiolens.models.layouts import LayoutSpec, MethodName
 from axiolens.taxonomy import Taxonomy
 
 FORMAT = 1
 
 
 class Network(Stored):
-    method: Method
+    method: MethodName
     base_model: str
     revision: str | None
     base_model_bytes: int

@@ -44,7 +44,8 @@ class NetworkScorer(ABC):
         for batch, result in zip(batches, results, strict=True):
             for i, row in zip(batch, result, strict=True):
                 total[owners[i], inputs[i].column : inputs[i].column + len(row)] += row
-        return total / np.array([len(parts) for parts in windows], dtype=np.float32)[:, None]
+        counts = np.array([len(parts) for parts in windows], dtype=np.float32)
+        return self.layout.contrast(total / counts[:, None])
 
 
 class MeanScorer:

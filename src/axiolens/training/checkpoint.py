@@ -1,7 +1,5 @@
 """The scratch state from which a killed run goes on."""
 
-import hashlib
-import json
 import pickle
 from contextlib import suppress
 from importlib.metadata import version
@@ -12,6 +10,7 @@ import torch
 
 from axiolens.errors import InputError
 from axiolens.files import atomic, is_draft
+from axiolens.stamps import changed, stamp
 
 _STATE = "state.pt"
 
@@ -23,11 +22,9 @@ class Checkpoint:
         if folder.is_file():
             raise InputError(f"{folder} is in the way. Move it, or choose another output.")
         self.folder, self._file = folder, folder / _STATE
-        self._owner = {
-            "version of axiolens": version("axiolens"),
-            "recipe": _digest(recipe),
-            "set of data": _digest(data),
-        }
+        self._stamp = stamp(
+            {"version of axiolens": version("axiolens"), "recipe": recipe, "set of data": data}
+        )
 
     def load(self) -> dict[str, Any] | None:
         if not self._file.exists():
@@ -39,14 +36,13 @@ class Checkpoint:
             raise InputError(f"The checkpoint {self._file} is damaged. {advice}") from error
         if not isinstance(state, dict) or "owner" not in state:
             raise InputError(f"{self._file} is in the way. Move it, or choose another output.")
-        for part, expected in self._owner.items():
-            if state["owner"].get(part) != expected:
-                raise InputError(f"The checkpoint in {self.folder} is of another {part}. {advice}")
+        if parts := changed(state["owner"], self._stamp):
+            raise InputError(f"The checkpoint in {self.folder} is of another {parts[0]}. {advice}")
         return state
 
     def save(self, state: dict[str, Any]) -> None:
         with atomic(self._file) as draft:
-            torch.save({**state, "owner": self._owner}, draft)
+            torch.save({**state, "owner": self._stamp}, draft)
 
 
 def remove_checkpoint(folder: Path) -> None:
@@ -56,7 +52,3 @@ def remove_checkpoint(folder: Path) -> None:
             entry.unlink()
     with suppress(OSError):
         folder.rmdir()
-
-
-def _digest(settings: object) -> str:
-    return hashlib.sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()

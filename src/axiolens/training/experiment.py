@@ -7,16 +7,15 @@ from axiolens.evaluation.calibration import DecisionFitter
 from axiolens.evaluation.metrics import Counts, mean_average_precision
 from axiolens.evaluation.validation import Predictions
 from axiolens.files import sha256
-from axiolens.networks.dropout import set_dropout
 from axiolens.networks.hardware import Hardware
 from axiolens.networks.lora import halve_frozen_weights
 from axiolens.networks.scorer import TorchScorer
 from axiolens.progress import Reporter
 from axiolens.training.checkpoint import Checkpoint
-from axiolens.training.data.lessons import make_epochs, output_levels
 from axiolens.training.data.splits import Splits
+from axiolens.training.lessons import make_epochs, output_levels
 from axiolens.training.loop import History, fit
-from axiolens.training.optimiser import freeze
+from axiolens.training.optimiser import freeze, set_dropout
 from axiolens.training.recipe import Recipe
 from axiolens.training.start import start
 
@@ -37,7 +36,8 @@ class Experiment:
     def run(self, on_epoch: Callable[[int, float], None] | None = None) -> History:
         network, settings = self.start.network, self.recipe.training
         freeze(network, settings)
-        set_dropout(network.get_submodule("encoder"), settings.dropout)
+        if settings.dropout is not None:
+            set_dropout(network, settings.dropout)
         if self.hardware.bfloat16 and self.recipe.lora:
             halve_frozen_weights(network)
         epochs = make_epochs(self.recipe, self.splits, self.start.layout, self._reporter)

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
+from typing import Any
 
 import numpy as np
 import torch
@@ -18,7 +19,7 @@ from axiolens.training.adversarial import adversarial_loss
 from axiolens.training.checkpoint import Checkpoint
 from axiolens.training.data.epochs import Epochs, Example
 from axiolens.training.losses import cross_entropy
-from axiolens.training.optimiser import adamw, rate_share
+from axiolens.training.optimiser import adamw, schedule
 from axiolens.training.recipe import Recipe
 from axiolens.training.weights import Weights
 
@@ -57,11 +58,13 @@ def fit(
     weights = Weights(network, settings.average)
     optimiser = adamw(network, settings)
     steps = settings.epochs * epochs.steps
+    rates = schedule(optimiser, steps, settings)
+    saved: dict[str, Any] = {"weights": weights, "optimiser": optimiser, "rates": rates}
     history = History()
     if state := checkpoint.load():
         history = History(**state["history"])
-        weights.restore(state)
-        optimiser.load_state_dict(state["optimiser"])
+        for name, part in saved.items():
+            part.load_state_dict(state[name])
         reporter.note(f"Resuming at step {history.step:,} of {steps:,}")
 
     saved_at = time.monotonic()
@@ -74,15 +77,14 @@ def fit(
                 # A seed for each step makes a resumed run equal an unbroken one.
                 seed = np.random.SeedSequence([recipe.seed, history.step]).generate_state(1)[0]
                 torch.manual_seed(int(seed))
-                for group in optimiser.param_groups:
-                    group["lr"] = group["peak_lr"] * rate_share(history.step, steps, settings)
                 loss = _backward(network, epochs, batch, recipe, hardware)
-                nn.utils.clip_grad_norm_(weights.live.values(), _MAX_GRADIENT_NORM)
+                nn.utils.clip_grad_norm_(weights.live, _MAX_GRADIENT_NORM)
                 optimiser.step()
                 optimiser.zero_grad()
+                rates.step()
                 history.step += 1
                 history.losses[-1] += loss / epochs.steps
-                weights.update_average(history.step)
+                weights.update_average()
                 advance(1)
 
                 epoch_ended = history.step % epochs.steps == 0
@@ -98,8 +100,8 @@ def fit(
                 if epoch_ended or time.monotonic() - saved_at >= settings.checkpoint_seconds:
                     history.seconds += time.monotonic() - saved_at
                     saved_at = time.monotonic()
-                    state = {"history": asdict(history), "optimiser": optimiser.state_dict()}
-                    checkpoint.save(state | weights.state())
+                    state = {name: part.state_dict() for name, part in saved.items()}
+                    checkpoint.save(state | {"history": asdict(history)})
     weights.use_kept()
     return history
 

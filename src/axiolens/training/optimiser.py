@@ -1,9 +1,9 @@
-"""Which weights learn, and how fast at each step."""
-
-import math
+"""Which weights learn, with how much dropout, and how fast at each step."""
 
 import torch
 from torch import nn
+from torch.optim.lr_scheduler import LRScheduler
+from transformers import get_scheduler
 
 from axiolens.errors import RecipeError
 from axiolens.networks.backbone import layers_of
@@ -26,6 +26,16 @@ def freeze(network: nn.Module, settings: Training) -> None:
                 weights.requires_grad_(False)
 
 
+def set_dropout(network: nn.Module, rate: float) -> None:
+    """In the encoder. Some families keep their rates in modules, and others as plain numbers."""
+    for module in network.get_submodule("encoder").modules():
+        if isinstance(module, nn.Dropout):
+            module.p = rate
+        for attribute in ("dropout", "attention_dropout"):
+            if isinstance(getattr(module, attribute, None), float):
+                setattr(module, attribute, rate)
+
+
 def adamw(network: nn.Module, settings: Training) -> torch.optim.AdamW:
     """The head has a rate of its own, and biases and norms do not decay."""
     groups: dict[tuple[float, float], list[nn.Parameter]] = {}
@@ -36,18 +46,16 @@ def adamw(network: nn.Module, settings: Training) -> torch.optim.AdamW:
             groups.setdefault((own or settings.learning_rate, decay), []).append(weights)
     return torch.optim.AdamW(
         [
-            {"params": members, "lr": rate, "peak_lr": rate, "weight_decay": decay}
+            {"params": members, "lr": rate, "weight_decay": decay}
             for (rate, decay), members in groups.items()
         ],
         fused=True,
     )
 
 
-def rate_share(step: int, steps: int, settings: Training) -> float:
-    """The share of the peak learning rate at a step: a linear warm-up, then the decay."""
+def schedule(optimiser: torch.optim.Optimizer, steps: int, settings: Training) -> LRScheduler:
+    """A linear warm-up, then the decay."""
     warmup = round(settings.warmup * steps if settings.warmup < 1 else settings.warmup)
-    if step < warmup:
-        return (step + 1) / warmup
-    done = (step - warmup) / (steps - warmup)
-    shares = {"linear": 1 - done, "cosine": (1 + math.cos(math.pi * done)) / 2, "none": 1}
-    return shares[settings.decay]
+    kind = "constant_with_warmup" if settings.decay == "none" else settings.decay
+    scheduler: LRScheduler = get_scheduler(kind, optimiser, warmup, steps)
+    return scheduler

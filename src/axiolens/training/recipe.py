@@ -7,66 +7,20 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
-    BaseModel,
-    ConfigDict,
     Field,
     NonNegativeFloat,
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
     ValidationError,
-    ValidationInfo,
-    field_validator,
     model_validator,
 )
 
 from axiolens.errors import RecipeError, problems, suggestion
 from axiolens.evaluation.calibration import Thresholds
-from axiolens.models.layouts import Method
+from axiolens.methods.options import MethodOptions, Section, Share
 
 BUILT_IN = Path(__file__).with_name("recipes")
-Share = Annotated[float, Field(ge=0, le=1)]
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _keys_are_known(cls, data: Any) -> Any:
-        for key in data if isinstance(data, dict) else ():
-            if key not in cls.model_fields:
-                raise ValueError(f"unknown key {key!r}. {suggestion(key, cls.model_fields)}")
-        return data
-
-    @field_validator("*", mode="before")
-    @classmethod
-    def _one_string_is_a_list(cls, value: Any, field: ValidationInfo) -> Any:
-        wants_list = cls.model_fields[field.field_name or ""].annotation == tuple[str, ...]
-        return [value] if wants_list and isinstance(value, str) else value
-
-
-class ClassifierOptions(Section):
-    pooling: Literal["mean", "cls"] = "mean"
-
-
-class NliOptions(Section):
-    head: Literal["backbone", "new"] = "backbone"
-    hypotheses: Literal["main", "both"] = "main"
-    negatives: PositiveInt | None = None
-    sampling: Literal["uniform", "hard"] = "uniform"
-    held_out: tuple[str, ...] = ()
-
-
-class GraphOptions(Section):
-    edges: Literal["conditional", "paper"] = "conditional"
-    neighbours: PositiveInt = 4
-    neighbour_share: Share = 0.25
-    layers: NonNegativeInt = 3
-    width: PositiveInt = 400
-    dropout: Share = 0.3
-    residual: bool = True
-    short_names: bool = False
 
 
 class Data(Section):
@@ -148,8 +102,7 @@ class Export(Section):
     format: Literal["onnx", "onnx-int8", "safetensors", "adapters"] = "onnx"
 
 
-class Recipe(Section):
-    method: Method = "classifier"
+class Recipe(MethodOptions):
     backbone: str = ""
     members: tuple[str, ...] = ()
     revision: str | None = None
@@ -157,9 +110,6 @@ class Recipe(Section):
     input: Literal["premise", "argument", "both"] = "both"
     window: PositiveInt = 256
     seed: NonNegativeInt = 1
-    classifier: ClassifierOptions = ClassifierOptions()
-    nli: NliOptions = NliOptions()
-    graph: GraphOptions = GraphOptions()
     data: Data = Data()
     training: Training = Training()
     loss: Loss = Loss()

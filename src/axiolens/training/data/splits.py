@@ -15,6 +15,7 @@ from axiolens.taxonomy import Taxonomy, read_taxonomy, schwartz
 from axiolens.training.recipe import Recipe
 
 MODEL_WRITTEN = "model-written"
+MODEL_WRITTEN_FILE = Path(__file__).with_name("model-written.tsv")
 FEW_EXAMPLES = 20
 _LEAST_TOPICS = 10
 _SELECTION_SHARE = 0.15  # of what is not held out
@@ -132,13 +133,12 @@ def _table(
     source: str, taxonomy: Taxonomy, recipe: Recipe, taken: set[str], reporter: Reporter
 ) -> LabelledArguments:
     """A further table, without the texts in `taken`: none is both learnt from and measured on."""
-    bundled = Path(__file__).with_name("model-written.tsv")
-    path = bundled if source == MODEL_WRITTEN else Path(source)
+    path = MODEL_WRITTEN_FILE if source == MODEL_WRITTEN else Path(source)
     _, rows, notes = read_own_labels(path, taxonomy, grades=recipe.data.grades)
     kept = [row for row, argument in enumerate(rows.arguments) if argument.premise not in taken]
     if len(kept) < len(rows):
         notes.append(f"{path}: left out {len(rows) - len(kept):,} texts that another part has")
-    for note in notes if path != bundled else ():
+    for note in notes if source != MODEL_WRITTEN else ():
         reporter.note(note)
     return rows.take(kept)
 

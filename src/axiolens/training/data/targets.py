@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from axiolens.methods.base import Targets
 from axiolens.models.decisions import sigmoid
 from axiolens.models.scorer import Logits
 from axiolens.training.recipe import Loss
 
-Targets = NDArray[np.float32]
-"""[arguments, 2, outputs]"""
 _BALANCE = 0.999  # Cui et al. 2019: n examples count as (1 - b^n) / (1 - b)
 
 

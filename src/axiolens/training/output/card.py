@@ -8,6 +8,7 @@ from jinja2 import Environment, StrictUndefined
 from axiolens.models.folder import CARD, CHART
 from axiolens.models.manifest import Manifest
 from axiolens.reports.model_charts import reliability_chart
+from axiolens.training.output.zero_shot import FALSE_ALARMS
 
 WEAK_F1 = 0.4
 _TEXTS = {
@@ -28,7 +29,12 @@ def write_card(manifest: Manifest, name: str, folder: Path) -> None:
     )
     template = Path(__file__).with_name("card.md.jinja").read_text(encoding="utf-8")
     card = environment.from_string(template).render(
-        name=name, model=manifest, figures=figures, texts=_TEXTS, weak_f1=WEAK_F1
+        name=name,
+        model=manifest,
+        figures=figures,
+        texts=_TEXTS,
+        weak_f1=WEAK_F1,
+        false_alarms=FALSE_ALARMS,
     )
     (folder / CARD).write_text(card, encoding="utf-8")
     if figures:

@@ -15,7 +15,8 @@ from pydantic import (
 )
 
 from axiolens.errors import RecipeError, problems
-from axiolens.training.recipe import Recipe, Section, make_recipe, read_settings
+from axiolens.methods.options import Section
+from axiolens.training.recipe import Recipe, make_recipe, read_settings
 
 BUILT_IN = Path(__file__).parent
 Setting = bool | int | float | str

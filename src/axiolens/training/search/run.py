@@ -1,7 +1,5 @@
 """`axiolens tune`: Optuna's search, one study on disk for each phase."""
 
-import hashlib
-import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,6 +15,7 @@ from axiolens.progress import Reporter
 from axiolens.reports.model_charts import trials_chart
 from axiolens.sources.table import Table
 from axiolens.sources.writing import save_table
+from axiolens.stamps import changed, stamp
 from axiolens.training.checkpoint import remove_checkpoint
 from axiolens.training.data.splits import Splits, read_splits
 from axiolens.training.experiment import Experiment, data_hashes
@@ -123,10 +122,10 @@ class _Runner:
             "search space": [phase.model_dump(mode="json")["space"], self.search.trial_epochs],
             "set of data": data_hashes(self.base, self.splits),
         }
-        for part, content in parts.items():
-            digest = hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
-            if study.user_attrs.get(part, digest) != digest:
-                raise InputError(f"{self.output} is of another {part}. Choose another output.")
+        now = stamp(parts)
+        if other := changed(now | study.user_attrs, now):
+            raise InputError(f"{self.output} is of another {other[0]}. Choose another output.")
+        for part, digest in now.items():
             study.set_user_attr(part, digest)
         return study
 

@@ -1,46 +1,33 @@
 """All that a run learns from: gold or soft labels, extra examples and teachers' scores."""
 
-from dataclasses import replace
-from pathlib import Path
 from random import Random
 
 import numpy as np
 
-from axiolens.argument import Argument
 from axiolens.datasets.labelled import LabelledArguments
 from axiolens.errors import RecipeError, suggestion
-from axiolens.models.folder import ModelFolder
+from axiolens.methods.base import Targets, method_of
 from axiolens.models.layouts import Layout
-from axiolens.models.scorer import MeanScorer
 from axiolens.progress import Reporter
-from axiolens.sources.columns import TextColumns
-from axiolens.sources.options import ColumnNames
-from axiolens.sources.reading import read_table
 from axiolens.taxonomy import Level
-from axiolens.texts.passages import passages_of
-from axiolens.texts.screening import Screen
 from axiolens.training.data.disguises import with_other_groups, with_typos
 from axiolens.training.data.epochs import Epochs, views_of
-from axiolens.training.data.pairs import PairSampler
-from axiolens.training.data.splits import Splits, fixed_sample
+from axiolens.training.data.splits import Splits
 from axiolens.training.data.targets import (
-    Targets,
     gold_targets,
     output_weights,
     positive_weights,
-    soft_targets,
 )
-from axiolens.training.distillation.teachers import Teacher
+from axiolens.training.distillation.corpus import unlabelled
+from axiolens.training.distillation.teachers import with_teachers
 from axiolens.training.distillation.variations import variations
-from axiolens.training.recipe import Distil, Recipe
-
-_LONGEST_PREMISE = 800  # characters: about the longest in ValueEval'23
+from axiolens.training.recipe import Recipe
 
 
 def output_levels(recipe: Recipe, splits: Splits) -> list[Level]:
     """The main level, and the finer one if the recipe wants it and the data has it."""
     fine = splits.taxonomy.fine
-    wanted = recipe.nli.hypotheses == "both" if recipe.method == "nli" else recipe.loss.fine_weight
+    wanted = recipe.loss.fine_weight and method_of(recipe).can_learn_fine_level()
     labelled = fine and all(fine.name in s.labels for s in (splits.training, splits.held_out))
     return [splits.taxonomy.level(), *([fine] if fine and wanted and labelled else [])]
 
@@ -55,7 +42,7 @@ def make_epochs(recipe: Recipe, splits: Splits, layout: Layout, reporter: Report
     if recipe.distil:
         arguments += unlabelled(recipe.distil, splits, reporter)
         arguments += variations(arguments, layout.tokenizer, recipe.distil.copies)
-        targets = _with_teachers(targets, arguments, recipe.distil, levels[0], reporter)
+        targets = with_teachers(targets, arguments, recipe.distil, levels[0], reporter)
     for extra in splits.extra * recipe.data.extra_repeats:
         arguments += extra.arguments
         targets = np.vstack([targets, _extra_targets(extra, levels, weights)])
@@ -67,10 +54,9 @@ def make_epochs(recipe: Recipe, splits: Splits, layout: Layout, reporter: Report
     return Epochs(
         layout,
         list(views_of(arguments, recipe.input).values()),
-        targets,
+        method_of(recipe).sampler(targets),
         batch_size=recipe.training.batch_size,
         seed=recipe.seed,
-        pairs=PairSampler(targets, recipe.nli) if recipe.method == "nli" else None,
     )
 
 
@@ -88,44 +74,3 @@ def _extra_targets(extra: LabelledArguments, levels: list[Level], weights: np.nd
     gold = np.hstack([extra.chances[level.name] for level in known])
     unknown = len(weights) - gold.shape[1]
     return np.pad(gold_targets(gold, weights[: gold.shape[1]]), [(0, 0), (0, 0), (0, unknown)])
-
-
-def unlabelled(settings: Distil, splits: Splits, reporter: Reporter) -> list[Argument]:
-    """The corpus as passages, each once, and none that the run is measured on."""
-    passages: dict[Argument, None] = {}
-    for source in settings.texts:
-        names = ColumnNames(text=settings.text_column)
-        table = read_table(Path(source), expected=names.given)
-        columns = TextColumns.find(table, names)
-        for argument in columns.all_arguments():
-            passages |= dict.fromkeys(_examples_in(argument))
-    labelled = {a.premise for part in (splits.held_out, splits.selection) for a in part.arguments}
-    kept = [argument for argument in passages if argument.premise not in labelled]
-    if settings.limit:
-        kept = [kept[row] for row in fixed_sample(len(kept), settings.limit)]
-    reporter.note(f"Distilling on {len(kept):,} unlabelled passages")
-    return kept
-
-
-def _examples_in(text: Argument) -> list[Argument]:
-    """A text of a labelled argument's length stays as it is, so that it can be told from those."""
-    if len(premise := text.premise.strip()) <= _LONGEST_PREMISE:
-        return [replace(text, premise=premise)] if premise else []
-    _, passages = passages_of(text, Screen(keeps_all=True))
-    return [passage.argument for passage in passages if passage.words]
-
-
-def _with_teachers(
-    gold: Targets, arguments: list[Argument], settings: Distil, main: Level, reporter: Reporter
-) -> Targets:
-    """Teachers read a text's fullest form, and the student learns that answer for each form."""
-    folders = [member for name in settings.teachers for member in ModelFolder.open(name).members()]
-    for folder in folders:
-        if folder.manifest.taxonomy.level().names != main.names:
-            raise RecipeError(f"The teacher {folder.path} knows other values than the data has.")
-    teacher = MeanScorer([Teacher(folder, reporter) for folder in folders])
-    targets = soft_targets(teacher.logits(arguments), gold.shape[2])
-    taught = targets[: len(gold)]
-    share = np.where(taught.sum(1, keepdims=True) > 0, settings.gold_share, 1)
-    targets[: len(gold)] = share * gold + (1 - share) * taught
-    return targets
