@@ -18,6 +18,7 @@ from axiolens.models.folder import ModelFolder
 TRIALS = 10  # in each phase
 REDUCED = [
     "backbone=google/bert_uncased_L-2_H-128_A-2",
+    "nli.wording=taxonomy",
     "data.resplit=true",
     "data.limit=1200",
     "training.epochs=2",
@@ -37,6 +38,6 @@ if __name__ == "__main__":
     }
     for found in figures.values():
         del found["reliability"]
-    results = record("nli-search", {"settings": REDUCED, "finalists": figures})
+    results = record("nli-search-own-hypotheses", {"settings": REDUCED, "finalists": figures})
     for name in ("trials.csv", "trials.svg"):
         shutil.copy(folder / name, results)

@@ -43,7 +43,8 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         folders = {kind: Path(scratch, kind) for kind in ("onnx", "onnx-int8")}
         for kind, folder in folders.items():
-            train(read_recipe("zero-shot", [f"export.format={kind}"]), None, folder, Reporter())
+            settings = [f"export.format={kind}", "nli.controls=[]"]  # the pipeline has none
+            train(read_recipe("zero-shot", settings), None, folder, Reporter())
         network = ModelFolder.open(folders["onnx"]).network
         figures = {
             "backbone": network.base_model,

@@ -3,7 +3,7 @@
     python benchmarks/own_values.py HELD_OUT_MODEL TWIN
 
 The first is an `nli` model that was trained with `nli.held_out`, and the second the same without
-it. Each gets those values as a user's taxonomy file, and the recipe `zero-shot` gets all 20.
+it. Each gets those values as a user's taxonomy file, and the bare backbone gets all 20.
 """
 
 import json
@@ -26,16 +26,25 @@ from axiolens.training.train import train
 MAIN = schwartz().level()
 
 
+def write_taxonomy(path, names):
+    """These values as a user would give them: by name and description."""
+    values = [
+        f"[[values]]\nname = {json.dumps(v.name)}\ndescription = {json.dumps(v.description)}"
+        for v in MAIN.values
+        if v.name in names
+    ]
+    path.write_text("\n".join(values), encoding="utf-8")
+    return path
+
+
 def scores_of(backbone, names, texts):
     with tempfile.TemporaryDirectory() as scratch:
-        taxonomy, model = Path(scratch, "values.toml"), Path(scratch, "model")
-        values = [
-            f"[[values]]\nname = {json.dumps(v.name)}\ndescription = {json.dumps(v.description)}"
-            for v in MAIN.values
-            if v.name in names
-        ]
-        taxonomy.write_text("\n".join(values), encoding="utf-8")
+        taxonomy, model = (
+            write_taxonomy(Path(scratch, "values.toml"), names),
+            Path(scratch, "model"),
+        )
         settings = [f"backbone={backbone}", f"taxonomy={taxonomy}", "export.format=safetensors"]
+        settings.append("nli.controls=[]")
         train(read_recipe("zero-shot", settings), None, model, Reporter())
         found = Detector(model, any_language=True, score_non_answers=True).detect_many(texts)
         return np.array([[f.scores[name] for name in names] for f in found])

@@ -1,10 +1,9 @@
 """The tables in the pages on the two papers' methods. tables.py puts them there."""
 
-import csv
 from statistics import mean
 
-from markup import measured, method, short, table
-from shared import RESULTS, result, seeds
+from markup import measured, short, span, table
+from shared import result, seeds
 
 # Each row's title, and the official F1 that Hemati et al. give for it on test.
 TABLE_1 = {
@@ -24,7 +23,7 @@ ABLATIONS = {
 }
 OWN_VALUES = {
     "always": "Every text has every value",
-    "zero-shot": "`zero-shot`",
+    "zero-shot": "The bare backbone",
     "held-out": "Trained on the other 15",
     "seen": "Trained on all 20",
 }
@@ -63,25 +62,34 @@ def own_values():
     return measured("own-values", ["Values", "Model", "Official F1", "Mean F1", "mAP"], rows)
 
 
+def zero_shot():
+    titles = {
+        "always": "Every text has every value",
+        "built-in": "`zero-shot`, with the built-in hypotheses",
+        "described": "`zero-shot`, with only names and descriptions",
+    }
+    found = result("zero-shot")
+    rows = [
+        [
+            titles[name],
+            f"{short(f['f1'])} ({span(f['interval']['f1'])})",
+            *(short(f["mean_f1"]), short(f["map"])),
+            *(f"{f['values_a_text']:.1f}", f"{f['right']:.0%}"),
+        ]
+        for name, f in found["systems"].items()
+    ]
+    header = ["Official F1 (95%)", "Mean F1", "mAP", "Values found in a text", "Of those, right"]
+    return measured("zero-shot", [f"On {found['texts']} validation arguments", *header], rows)
+
+
 def nli_search():
-    with (RESULTS / "nli-search" / "trials.csv").open(encoding="utf-8-sig", newline="") as file:
-        trials = list(csv.DictReader(file))
-    keys = [key for key in trials[0] if key.startswith("training.")]
-
-    def row(trial):
-        score = short(float(trial["score"]))
-        mark = "**{}**" if trial["model"] else "{}, pruned" if trial["state"] == "pruned" else "{}"
-        settings = (f"{float(trial[key]):.3g}" for key in keys)
-        return [trial["phase"], trial["trial"], *settings, mark.format(score)]
-
-    names = [key.removeprefix("training.").replace("_", " ").capitalize() for key in keys]
+    name = "nli-search-own-hypotheses"
     finalists = [
-        [f"`{name}`", *map(short, (found["micro"]["f1"], found["f1"], found["mean_f1"]))]
-        for name, found in result("nli-search")["finalists"].items()
+        [f"`{trial}`", *map(short, (found["micro"]["f1"], found["f1"], found["mean_f1"]))]
+        for trial, found in result(name)["finalists"].items()
     ]
     header = ["Phase 3, on the re-split's last 20%", "Micro F1", "Official F1", "Mean F1"]
-    first_two = table(["Phase", "Trial", *names, "Micro F1"], map(row, trials))
-    return f"{first_two}\n\n{table(header, finalists)}\n\n{method('nli-search')}"
+    return measured(name, header, finalists)
 
 
 def nli_speed():

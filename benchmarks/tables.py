@@ -6,7 +6,16 @@ python benchmarks/tables.py
 import re
 
 from markup import measured, method, short, span, table
-from paper_tables import ABLATIONS, TABLE_1, ablations, nli_search, nli_speed, own_values, table_1
+from paper_tables import (
+    ABLATIONS,
+    TABLE_1,
+    ablations,
+    nli_search,
+    nli_speed,
+    own_values,
+    table_1,
+    zero_shot,
+)
 from reading_tables import languages, reading, reading_time
 from shared import RESULTS, ROOT, main_figures, result
 
@@ -329,7 +338,7 @@ PARTS = [
     *(reading, reading_time, languages),
     *(speed, throughput, scale, formats, app, serving, slow_clients),
     *(false_findings, coded_sample, profile_speed),
-    *(table_1, ablations, own_values, nli_search, nli_speed),
+    *(table_1, ablations, own_values, zero_shot, nli_search, nli_speed),
 ]
 
 
