@@ -56,16 +56,18 @@ def soft_labels(folder):
     ]
 
 
-def distillation(teachers):
+def distillation(teachers, broad=None):
+    """The settings for learning from teachers, and from what broad_corpus.py wrote if given."""
+    texts = [DATA / "unlabelled.tsv", *([broad.absolute()] if broad else [])]
     return [
         f"distil.teachers={json.dumps(teachers)}",
-        f"distil.texts={json.dumps(str(DATA / 'unlabelled.tsv'))}",
-        f"data.credits={json.dumps(UNLABELLED_CREDITS)}",
+        f"distil.texts={json.dumps(list(map(str, texts)))}",
+        f"data.credits={json.dumps(UNLABELLED_CREDITS + (GENRE_CREDITS if broad else []))}",
     ]
 
 
-def run(name, source, settings, data, models, teachers=(), test_run=False):
-    recipe = read_recipe(source, [*(distillation(teachers) if teachers else []), *settings])
+def run(name, source, settings, data, models, test_run=False):
+    recipe = read_recipe(source, settings)
     reporter = Reporter()
     peak = {}
     if not (models / name).exists():
@@ -106,7 +108,9 @@ if __name__ == "__main__":
     parser.add_argument("--test-run", action="store_true", help="also write test-run.tsv")
     parser.add_argument("--third", action="store_true", help="score a third of validation")
     parser.add_argument("--soft", type=Path, help="learn from this folder of soft_labels.py")
+    parser.add_argument("--broad", type=Path, help="also distil on this table of broad_corpus.py")
     given = parser.parse_args()
     given.set[:0] = soft_labels(given.soft) if given.soft else []
+    given.set[:0] = distillation(given.teacher, given.broad) if given.teacher else []
     with a_third_of_validation() if given.third else nullcontext(VALUEEVAL) as data:
-        run(given.name, given.recipe, given.set, data, given.models, given.teacher, given.test_run)
+        run(given.name, given.recipe, given.set, data, given.models, given.test_run)

@@ -1,18 +1,22 @@
-"""Keep teachers' logits for the distillation texts in results/, or put them back into the cache.
+"""Keep a teacher's logits for the distillation texts in results/, or put them back into the cache.
 
     python benchmarks/teacher_logits.py save|load MODEL
 
-Scoring those texts takes a large teacher half an hour or more. After `load`, a student starts at
-once. The files hold no text, and nothing for validation, whose figures are always measured anew.
+The texts are the training arguments, unlabelled.tsv and the table of broad_corpus.py. Scoring them
+takes a large teacher an hour. After `load`, a student starts at once. The files hold no text, and
+nothing for validation, whose figures are always measured anew.
 """
 
 import hashlib
 import sys
+import tempfile
 from contextlib import closing
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 from accuracy import distillation
+from broad_corpus import write_broad_corpus
 from shared import RESULTS, VALUEEVAL
 
 from axiolens.models.cache import CachedScorer
@@ -27,28 +31,34 @@ STEPS = 16  # to a unit of logit, which moves a score by .008 at most
 
 
 def texts(model):
-    recipe, reporter = read_recipe("default", distillation([model])), Reporter()
-    splits = read_splits(VALUEEVAL, recipe, reporter)
-    return [*splits.training.arguments, *unlabelled(recipe.distil, splits, reporter)]
+    with tempfile.TemporaryDirectory() as scratch:
+        broad = write_broad_corpus(Path(scratch, "broad.tsv"))
+        recipe, reporter = read_recipe("default", distillation([model], broad)), Reporter()
+        splits = read_splits(VALUEEVAL, recipe, reporter)
+        return [*splits.training.arguments, *unlabelled(recipe.distil, splits, reporter)]
 
 
-def identity(member, arguments):
-    return hashlib.sha256(ascii([cache_of(member).name, arguments]).encode()).hexdigest()
+def key(argument):
+    parts = ascii([argument.premise, argument.conclusion, argument.stance])
+    return int.from_bytes(hashlib.sha256(parts.encode()).digest()[:7])
 
 
 def save(member, arguments, file):
     steps = np.rint(STEPS * Teacher(member, Reporter()).logits(arguments)).astype(np.int16)
-    np.savez_compressed(file, steps=steps.T.copy(), identity=identity(member, arguments))
+    keys = list(map(key, arguments))
+    np.savez_compressed(file, steps=steps.T.copy(), keys=keys, model=cache_of(member).stem)
 
 
 def load(member, arguments, file):
     stored = np.load(file)
-    if stored["identity"] != identity(member, arguments):
-        sys.exit(f"{file} is of another model or other texts.")
-    rows = dict(zip(arguments, stored["steps"].T / STEPS, strict=True))
-    recalled = SimpleNamespace(logits=lambda asked: np.array([rows[a] for a in asked]))
+    if stored["model"] != cache_of(member).stem:
+        sys.exit(f"{file} is of another model.")
+    rows = dict(zip(stored["keys"].tolist(), stored["steps"].T / STEPS, strict=True))
+    known = [argument for argument in arguments if key(argument) in rows]
+    recalled = SimpleNamespace(logits=lambda asked: np.array([rows[key(a)] for a in asked]))
     with closing(CachedScorer(recalled, cache_of(member))) as cache:
-        cache.logits(arguments)
+        cache.logits(known)
+    print(f"The cache has the logits for {len(known):,} of {len(arguments):,} texts.")
 
 
 if __name__ == "__main__":
