@@ -14,6 +14,7 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 os.environ |= {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}  # loopback
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # tiny networks only lose by threads
+os.environ["NUMBA_DISABLE_JIT"] = "1"  # compiling ppi_py would take longer than running it
 
 
 @pytest.fixture(scope="session", autouse=True)

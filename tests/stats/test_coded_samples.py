@@ -30,8 +30,7 @@ def biased_model(random, shape, chance=0.3):
 
 @pytest.mark.parametrize("spread", [0, 0.5])
 @pytest.mark.parametrize("columns", [1, 3])
-def test_corrected_means_and_coefficients_are_ppi_pys(columns, spread, monkeypatch):
-    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")  # compiling would take longer than running
+def test_corrected_means_and_coefficients_are_ppi_pys(columns, spread):
     import ppi_py
 
     random = np.random.default_rng(0)
