@@ -6,6 +6,7 @@ import pytest
 from studied import as_released, pick, said, scored_frame
 
 import axiolens
+from axiolens.scored.reading import open_scored
 
 
 def passages(seed, **columns):
@@ -97,3 +98,11 @@ def test_a_score_that_is_no_score_is_named():
     frame.loc[3, "Conservation"] = "high"
     with pytest.raises(axiolens.AxiolensError, match="row 4: 'Conservation' holds 'high'"):
         axiolens.profile(frame)
+
+
+def test_words_above_numbers_in_the_first_row_are_no_second_header(cli, tmp_path):
+    raw, out = tmp_path / "raw.csv", tmp_path / "out.csv"
+    below = "".join(f"{n},{n},Peace matters\n" for n in range(20, 24))
+    raw.write_text(f"age,income,text\nUnder 18,Low,Peace matters\n{below}")
+    cli("detect", raw, "--header-rows", 1, "--text-column", "text", "-o", out)
+    assert len(open_scored(out).data) == 5

@@ -152,6 +152,8 @@ def test_languages_never_share_a_passage():
         ("0:0:4.0 --> 0:0:9.120\n{}\n{}\n", "Smith, Jane", "Bob Lee (Guest)"),
         ("00:00:04 {}\n{}\n", "Jane", "Speaker 2"),
         ("12/03/2021, 14:02 - {}: {}\n", "Jane", "bob"),
+        ("{}   0:03\n{}\n\n", "Smith, Jane", "Bob Lee"),
+        ("12\t00:07\t{}\t{}\n", "Interviewer", "Ann"),
         ("12 {}: {}\n", "Jane", "Bob"),
         ("{}\n{}\n\n", "Interviewer", "Ann Lee"),
         ("{} \u2013 {}\n", "Moderator", "P1"),

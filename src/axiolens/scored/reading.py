@@ -20,7 +20,7 @@ from axiolens.scored.layout import PATTERNS, REQUIRED, Layout
 from axiolens.scored.sidecar import Sidecar, read_sidecar
 from axiolens.sources.arrays import as_text
 from axiolens.sources.formats import format_of
-from axiolens.sources.reading import ReadOptions, read_table
+from axiolens.sources.reading import WITH_HEADERS, ReadOptions, read_table
 from axiolens.sources.table import Table
 from axiolens.sources.writing import unguarded
 from axiolens.taxonomy import Level, name_key
@@ -221,6 +221,9 @@ def open_scored(
         options: How to read the file.
         text_column: The column of texts, if that is not plain.
     """
+    options = options or ReadOptions()
+    if (options.format or format_of(path)) in WITH_HEADERS:
+        options = replace(options, header_rows=1)  # so that an odd first answer raises no doubt
     table = _read_shards(path) if path.is_dir() else read_table(path, options, expected=REQUIRED)
     return ScoredTable.of(table, read_sidecar(path), text_column)
 

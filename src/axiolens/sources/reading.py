@@ -22,9 +22,9 @@ from axiolens.sources.options import ReadOptions
 from axiolens.sources.table import Table
 from axiolens.sources.text import read_lines
 
-__all__ = ["ReadOptions", "files_of", "read_table"]
+__all__ = ["WITH_HEADERS", "ReadOptions", "files_of", "read_table"]
 
-_WITH_HEADERS = ("csv", "tsv", *WORKBOOKS)
+WITH_HEADERS = ("csv", "tsv", *WORKBOOKS)
 
 
 def read_table(
@@ -60,7 +60,7 @@ def read_table(
         raise InputError(
             f"{name} is not a workbook, so it has no sheets. Drop ", Setting("sheet"), "."
         )
-    if options.header_rows is not None and kind not in _WITH_HEADERS:
+    if options.header_rows is not None and kind not in WITH_HEADERS:
         raise InputError(f"{name} has no header rows. Drop ", Setting("header_rows"), ".")
     if kind in (*DOCUMENTS, *OTHER_DOCUMENTS, "folder"):
         return read_documents(path, name, options, extracts or Extracts(), alone=alone)

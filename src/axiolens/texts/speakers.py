@@ -35,6 +35,7 @@ _EXPORTED = [
         rf"{_CLOCK} From {_ACCOUNT}(?: [Tt]o [^:\n]{{1,40}})? ?:\s",  # Zoom's chat
         rf"\[?[\d./-]{{6,10}},? {_CLOCK}(?:\]| -) {_ACCOUNT}: ",  # WhatsApp
         rf"{_CUE_TIME} --> {_CUE_TIME}\n{_ACCOUNT}\n(?!{_CUE_TIME})",  # Teams until 2023
+        rf"(?P<name>{_NAME}(?:, {_NAME})?){_REMARK} {_TIME}\n",  # Teams, with surnames first
         rf"{_TIME} (?P<name>{_NAME})\n",  # Word's own transcription
     )
 ]
@@ -60,7 +61,10 @@ _NO_SPEAKER = regex.compile(
     r"article|part|page|title|topic|subject|from|to|cc|re|sent|date|time|duration|location|place|"
     r"name|age|gender|address|phone|email|transcript|interview)s? ?\d*"
 )
-_BEFORE_A_TAB = regex.compile(rf"^(?P<name>{_NAME})(?= *\t)", regex.MULTILINE)
+_COUNTER = r"[\d:.]{1,12}"  # a turn's number or time, in a table
+_BEFORE_A_TAB = regex.compile(
+    rf"^(?:{_COUNTER}\t){{0,3}}(?P<name>{_NAME})(?= *\t)", regex.MULTILINE
+)
 _LONGEST_MEAN_TURN = 3_000  # characters
 
 _Labels = list[regex.Match[str]]
@@ -128,7 +132,8 @@ def _before_tabs(tidied: Tidied) -> _Labels:
     if not names:
         return []
     common = [name for name, _ in names.most_common(50)]
-    found = regex.finditer(r"(?m)^(?P<name>\L<names>) ", tidied.text, names=common)
+    form = rf"(?m)^(?:{_COUNTER} ){{0,3}}(?P<name>\L<names>) "
+    found = regex.finditer(form, tidied.text, names=common)
     spaces = ((label, tidied.origin(label.end() - 1, label.end())) for label in found)
     return [label for label, (start, end) in spaces if "\t" in tidied.original[start:end]]
 

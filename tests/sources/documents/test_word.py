@@ -66,6 +66,12 @@ def test_speakers_of_exported_transcripts_are_found(tmp_path, layout):
     assert [(passage.speaker, passage.text) for passage in passages] == expected
 
 
+def test_the_date_of_a_teams_meeting_is_no_speaker(tmp_path):
+    turns = [line for name, words in TURNS for line in (f"{name}   0:03", words)]
+    text = text_of(tmp_path, docx(paragraphs("March 4, 2024, 2:02PM", *turns)), "t.docx")
+    assert text.startswith("March 4, 2024, 2:02PM\nAda Okafor: ")
+
+
 def test_every_account_becomes_a_speaker_of_its_own():
     names = ["Al (Host)", "Al (Guest)", "room 3b", "+44 20 7946 0000", "j.doe@example.org", "?"]
     names += ["Dr. Ana de la Cruz y Vega", "\u738b\u82b3", "SPEAKER_00", "x" * 50]

@@ -17,7 +17,7 @@ _LAYOUTS = [
     regex.compile(layout, regex.MULTILINE)
     for layout in (
         rf"{_CUE_TIMES}{_NAME}\n(?=.)(?!{_CLOCK} -->)",  # Teams until 2023
-        rf"^{_NAME}[ \t]++{_TIME}\n",  # Teams, Otter
+        rf"^{_NAME}(?<!\d{{4}},)[ \t]++{_TIME}\n",  # Teams and Otter, but not the meeting's date
         rf"^\[{_NAME}\] {_TIME}\n",  # Zoom's saved captions
         rf"^{_TIME}[ \t]++{_NAME}\n",  # Word's own transcription
     )
