@@ -65,6 +65,12 @@ def test_a_gap_that_length_explains_is_no_finding_and_is_not_called_absent():
     assert [round(float(row[column].text)) for row in sizes.rows] == [20, 30, 25]
 
 
+def test_a_printed_finding_says_that_the_model_is_weak(monkeypatch):
+    monkeypatch.setattr(reliability, "is_weak", lambda profile, value: True)
+    frame = scored_frame(ROWS, score=0.2 + 0.2 * SIDE + NOISE, vote=SIDE)
+    assert f"The model is weak on {VALUE}.\n" in f"{axiolens.profile(frame, by='vote')}\n"
+
+
 def test_a_gap_that_a_covariate_explains_says_so():
     said = statement(study(0.01 * AGE, {"age": AGE}, by="vote", adjust="age"))
     assert "held equal" not in said.claim

@@ -130,6 +130,13 @@ def test_uncoded_lines_that_were_filled_with_zeros_stay_uncoded(scored):
     assert "80 texts have no mark" in said(filled)
 
 
+def test_a_row_under_the_header_is_not_answered_with_an_option_of_detect(scored, tmp_path):
+    header, lines = coded(sample(scored, 20)).fillna(0).to_csv(index=False).split("\n", 1)
+    (path := tmp_path / "anna.csv").write_text(f"{header}\nnumber,,a,b,c,d,e,\n{lines}")
+    with pytest.raises(AxiolensError, match="second row of headings"):
+        profile(scored, coded=path)
+
+
 def test_a_size_is_a_whole_number(scored):
     assert len(sample(scored, np.int64(5), seed=np.int64(2))) == 5
     with pytest.raises(AxiolensError, match="size= takes a whole number"):

@@ -241,6 +241,13 @@ def test_thin_periods_are_called_chance(survey):
         profile(frame, where="day>=2022")
 
 
+def test_an_interviewer_does_not_count_unnoticed():
+    frame = scored_frame(30).assign(speaker=["Interviewer", "Ann", "Ben"] * 10)
+    assert "all speakers count: 'Ann', 'Ben', 'Interviewer'" in said(profile(frame))
+    assert "all speakers" not in said(profile(frame, where="speaker!=Interviewer"))
+    assert "all speakers" not in said(profile(frame, by="speaker"))
+
+
 def test_clusters_are_named_for_what_they_are():
     frame = scored_frame(12, question=["a", "b"] * 6)
     frame = frame.assign(row=np.arange(12) // 2 + 1, document=[f"d-{i // 2}" for i in range(12)])

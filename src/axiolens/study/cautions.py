@@ -5,12 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from axiolens.errors import Message, Note, Setting, listing
+from axiolens.scored import columns
 from axiolens.scored.codes import joint
 from axiolens.scored.identity import repeats
 from axiolens.stats.arrays import Floats
 from axiolens.study.corpus import Corpus
 from axiolens.study.estimator import LEAST_CODED
 from axiolens.study.findings import Group, Mean, Profile
+from axiolens.study.question import Question
 
 FEW_CLUSTERS = 20
 _FEW_IN_A_PERIOD = 10
@@ -63,6 +65,23 @@ def repeated_texts(corpus: Corpus, words: Floats | None) -> Iterator[str]:
         yield (
             f"{again.sum():,} of {corpus.scored:,} scored rows repeat another's text word for "
             "word. If rows were pasted in twice, remove them: they make the intervals too narrow."
+        )
+
+
+def mixed_speakers(corpus: Corpus, question: Question) -> Iterator[Note]:
+    """A transcript's passages include the interviewer's, unless the question sees to speakers."""
+    source = corpus.source
+    if (column := source.layout.ours.get(columns.SPEAKER)) is None:
+        return
+    name = source.data.column_names[column]
+    if name in question.by or any(name.casefold() in c.casefold() for c in question.where):
+        return
+    if len(speakers := corpus.variable("by", name).groups().names) > 1:
+        yield Message(
+            f"The passages of all speakers count: {listing(speakers, 5)}. Leave out an "
+            "interviewer's with ",
+            Setting("where", f"{name}!=NAME"),
+            ".",
         )
 
 

@@ -38,7 +38,8 @@ class Corpus:
             notes.append(Message(kept, Setting("where"), "."))
         if strange := source.statuses(rows[source.foreign[rows]]):
             notes.append(
-                f"{strange.total():,} rows are left out for their status: {listing(strange, 3)}."
+                f"Rows that are left out for their status: {listing(strange, 3)} "
+                f"({strange.total():,} in all)."
             )
             rows = rows[~source.foreign[rows]]
         rows = rows[np.argsort(~source.ok[rows], stable=True)]
@@ -76,7 +77,10 @@ def _weights(variable: Variable, warnings: list[Note]) -> Floats:
         )
     if unweighted := (scored & ~(weights > 0)).sum():
         warnings.append(
-            f"{unweighted:,} scored rows have a missing weight or a weight of 0, and are left out."
+            "One scored row has a missing weight or a weight of 0, and is left out."
+            if unweighted == 1
+            else f"{unweighted:,} scored rows have a missing weight or a weight of 0, and are "
+            "left out."
         )
     return weights
 

@@ -64,7 +64,8 @@ def _choose(line: Line, rows: list[int], taken: set[int], sheet: Sheet, source: 
     if not alike:
         raise InputError(
             f"{sheet.name} has a text for row {line.row} that {source.name} does not have there. "
-            "Use the table that the sheet was drawn from."
+            "If that line's text, row or question was edited, put it back. Otherwise, use the "
+            "table that the sheet was drawn from."
         )
     if len(alike) > 1 and line.document:
         names = document_names(source, np.array(alike))

@@ -11,7 +11,7 @@ from axiolens.scored.reading import ScoredTable
 from axiolens.sources.table import Table, labels_of
 from axiolens.stats.arrays import Flags, Floats, Ints, rows_by_code
 from axiolens.study import answers
-from axiolens.study.cautions import cautions, coding_advice, repeated_texts
+from axiolens.study.cautions import cautions, coding_advice, mixed_speakers, repeated_texts
 from axiolens.study.coding import CodedSample
 from axiolens.study.comparisons import Comparer, Members, adjusted_together
 from axiolens.study.corpus import Corpus
@@ -106,7 +106,7 @@ def profile(source: ScoredTable, question: Question, sheets: Sequence[Table] = (
             corpus, level, scores, listed, lambda i: [*groups, None][group_codes[i]]
         ),
         notes=notes,
-        warnings=[*warnings, *repeated_texts(corpus, words)],
+        warnings=[*warnings, *repeated_texts(corpus, words), *mixed_speakers(corpus, question)],
     )
     found.notes.extend(coding_advice(found))
     found.warnings.extend(cautions(found))

@@ -120,6 +120,10 @@ def open_sheet(
         )
         whole = Table.of(table.read_all(), table.name)
     except InputError as error:
+        if error.setting == "header_rows":
+            raise InputError(
+                f"{name or path} seems to have a second row of headings. Delete it."
+            ) from error
         raise error.renamed(encoding="coded_encoding", sheet="coded_sheet") from error
     whole.notes.extend(table.notes)
     return whole
