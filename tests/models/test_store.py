@@ -31,7 +31,7 @@ WITHOUT_TORCH = (
 @pytest.fixture(scope="module")
 def trained(tmp_path_factory, bert, labelled):
     folder = tmp_path_factory.mktemp("store") / "adapters"
-    changes = {"lora.rank": 4, "seed": 0, "training.epochs": 10}
+    changes = {"lora.rank": 4, "training.epochs": 20, "training.select": "last"}
     tiny.train(bert, labelled, folder, changes | {"export.format": "adapters"})
     return folder
 

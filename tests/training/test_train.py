@@ -26,10 +26,18 @@ TEXTS = [
 @pytest.mark.parametrize(
     ("family", "changes"),
     [
-        ("bert", {"classifier.pooling": "cls"}),
+        ("bert", {"classifier.pooling": "cls", "training.epochs": 12}),
         ("t5", {}),
         ("bert", {"method": "nli", "training.epochs": 20}),
-        ("deberta", {"method": "label_graph", "graph.width": 32, "adversarial.steps": 1}),
+        (
+            "deberta",
+            {
+                "method": "label_graph",
+                "graph.width": 32,
+                "adversarial.steps": 1,
+                "training.epochs": 10,
+            },
+        ),
     ],
     ids=["classifier", "encoder-decoder", "nli", "label-graph"],
 )
@@ -88,9 +96,9 @@ def experiment(bert, labelled, scratch, changes):
     return Experiment(recipe, read_splits(labelled, recipe, quiet), scratch, quiet)
 
 
-def test_the_best_epoch_is_kept_and_frozen_layers_stay(tmp_path, bert, labelled):
+def test_the_last_of_the_best_epochs_is_kept_and_frozen_layers_stay(tmp_path, bert, labelled):
     run = experiment(bert, labelled, tmp_path, {"training.epochs": 3, "training.frozen_layers": 1})
-    network, scores, states = run.start.network, iter([0.1, 0.9, 0.5]), []
+    network, scores, states = run.start.network, iter([0.9, 0.9, 0.5]), []
     before = {name: weights.clone() for name, weights in network.state_dict().items()}
     run._score = lambda: next(scores)
     history = run.run(lambda *_: states.append(network.head.weight.clone()))

@@ -39,7 +39,10 @@ class History:
 
     @property
     def kept_epoch(self) -> int:
-        return int(np.argmax(self.scores)) + 1 if self.scores else len(self.losses)
+        """The last of the best. On few texts, a score can reach its top before training is done."""
+        if not self.scores:
+            return len(self.losses)
+        return len(self.scores) - int(np.argmax(self.scores[::-1]))
 
 
 def fit(
