@@ -1,6 +1,6 @@
 """The server under load, on loopback. The clients share the machine's cores with it.
 
-python benchmarks/serving.py [SECONDS OF OVERLOAD]
+python benchmarks/serving.py [SECONDS OF OVERLOAD] [TEXTS]
 python benchmarks/serving.py slow    (only slow clients, in about a minute)
 """
 
@@ -25,6 +25,8 @@ from shared import AXIOLENS, corpus, record, timed
 from axiolens import Argument, Detector
 from axiolens.detection.loading import load_scorer
 from axiolens.models.folder import ModelFolder
+
+GERMAN = "Wir müssen die Flüsse und Wälder für unsere Kinder schützen."
 
 
 class Clients:
@@ -102,9 +104,11 @@ async def overload(clients, texts, rate, seconds, server):
     }
 
 
-async def under_load(server, clients, seconds):
-    texts, detector = corpus(3000), Detector()
-    figures = {"median_milliseconds": await latency(clients, texts[:400])}
+async def under_load(server, clients, seconds=60, count=6000):
+    texts, detector = corpus(count), Detector()
+    detector.detect(GERMAN)  # both sides load what tells languages apart before they are timed
+    await clients.ask(GERMAN)
+    figures = {"median_milliseconds": await latency(clients, texts[: count // 15])}
     figures["offline"] = len(texts) / timed(lambda: list(detector.detect_many(texts)))
     rounds = [texts[start : start + 32] for start in range(0, len(texts), 32)]
     taken = timed(lambda: [list(detector.detect_many(part)) for part in rounds])
@@ -133,5 +137,5 @@ if __name__ == "__main__":
     if sys.argv[1:] == ["slow"]:
         measure("serving-slow", slow_clients.run)
     else:
-        seconds = int(sys.argv[1]) if sys.argv[1:] else 60
-        measure("serving", lambda server, clients, _: under_load(server, clients, seconds))
+        sizes = map(int, sys.argv[1:])
+        measure("serving", lambda server, clients, _: under_load(server, clients, *sizes))

@@ -106,3 +106,10 @@ def downloaded(page, name, folder):
         button(page, name).click()
     download.value.save_as(path := folder / download.value.suggested_filename)
     return path
+
+
+def visit(page, app, path=""):
+    page.goto(app.url)
+    at_rest(page)
+    if path:
+        page.goto(f"{app.home}#/{path}")

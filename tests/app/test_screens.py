@@ -6,38 +6,34 @@ from servers import started, until
 from support import FAITH, GERMAN, NATURE, ROOT, SAFETY, numbered_texts, read_csv, write_csv
 from workspace import (
     MARKUP,
-    at_rest,
     button,
     check_screen,
     choose,
     downloaded,
     link,
     running_app,
+    visit,
 )
 
 OWN_VALUES = ROOT / "tests/released/files/model-int8"
 PHONE = {"width": 375, "height": 700}
 TRAIN = "The train leaves at a quarter past nine."
-# The model stops in its second chunk, until the test lets it go on.
+# Scoring stops inside its second chunk, until the test lets it go on.
 HELD_MODEL = """
 import pathlib, time
-from axiolens.app.scoring import Run
-def logits(self, arguments, usual=Run.logits):
-    while self.done and not pathlib.Path({gate!r}).exists():
-        self.check()
+from axiolens.app.progress import Run
+from axiolens.server.engine import Engine
+def show(self, progress, usual=Run.show):
+    usual(self, progress)
+    while progress.done >= 128 and not pathlib.Path({gate!r}).exists():
+        usual(self, progress)
         time.sleep(0.02)
+def logits(self, arguments, usual=Engine.logits):
     with open({asked!r}, "a") as file:
-        file.write("".join(f"{{argument.premise}}\\n" for argument in arguments))
+        file.writelines(f"{{a.premise}}\\n" for a in arguments if "slowest" not in a.premise)
     return usual(self, arguments)
-Run.logits = logits
+Run.show, Engine.logits = show, logits
 """
-
-
-def visit(page, app, path=""):
-    page.goto(app.url)
-    at_rest(page)
-    if path:
-        page.goto(f"{app.home}#/{path}")
 
 
 def test_from_a_dropped_file_to_its_findings_and_their_texts(page, app, table, tmp_path):
@@ -110,15 +106,6 @@ def test_each_file_has_its_own_settings(page, app, tmp_path):
     expect(page.locator(".preview")).to_contain_text("Wave 2 says café.")
     expect(page.locator("#encoding :checked")).to_have_text("Unicode, the usual one")
 
-    def needing_a_download(route):
-        about = route.fetch().json()
-        about["models"][0]["download"] = 1_900_000_000
-        route.fulfill(json=about)
-
-    page.route("**/app/about", needing_a_download)
-    button(page, "Score 1 text").click()
-    expect(page.get_by_role("dialog")).to_contain_text("a download of 1.9 GB")
-    button(page, "Cancel").click()
     button(page, "Rename").click()
     page.keyboard.insert_text(MARKUP)
     page.keyboard.press("Enter")
@@ -184,7 +171,7 @@ def test_two_coders_by_keyboard_and_the_corrected_findings(page, app, study):
     link(page, "Settle disagreements").click()
     expect(page.get_by_text("Yes: Ana. No: Ben.")).to_be_visible()
     button(page, "It is not").click()
-    expect(page.get_by_text("1 of 1 texts are settled.")).to_be_visible()
+    expect(page.get_by_text("Settled: 1 of 1 text.")).to_be_visible()
     check_screen(page)
     link(page, "Back to coding").click()
     link(page, "Correct the findings").click()
@@ -200,11 +187,11 @@ def test_a_cancel_and_two_kills_lose_nothing(page, tmp_path):
         visit(page, app)
         page.set_input_files("#files", table)
         button(page, "Score 200 texts").click()
-        expect(page.get_by_text("64 of 200 texts. About")).to_be_visible()
+        expect(page.get_by_text("128 of 200 texts. About")).to_be_visible()
         check_screen(page)
         button(page, "Cancel").click()
         button(page, "Score 200 texts").click()
-        expect(page.get_by_text("64 of 200 texts")).to_be_visible()
+        expect(page.get_by_text("128 of 200 texts")).to_be_visible()
         app.kill()
     expect(page.get_by_text("does not answer")).to_be_visible()
 
@@ -228,6 +215,22 @@ def test_a_cancel_and_two_kills_lose_nothing(page, tmp_path):
         saved = [app.client.ask(f"{study}/code", coder="Ana", position=at) for at in (1, 2)]
         assert [text["values"] for text in saved] == [["Universalism: nature"], ["Tradition"]]
         assert not list(app.studies.rglob("*.part")) + list(app.studies.rglob("scores-*"))
+
+
+def test_a_browser_is_opened_without_the_key_on_its_command_line(page, app, cli, monkeypatch):
+    opened = []
+    monkeypatch.setattr("webbrowser.open", opened.append)
+    cli("app", "--studies", app.studies)
+    assert app.url.partition("=")[2] not in opened[0]
+    page.goto(opened[0])
+    expect(page.locator("h1")).to_have_text("Studies")
+
+    page.evaluate("localStorage.clear()")
+    page.goto(opened[0])
+    expect(page.get_by_role("dialog")).to_contain_text("This needs a key")
+    page.evaluate("address => location.href = address", app.url)
+    expect(page.locator("h1")).to_have_text("Studies")
+    expect(page.get_by_role("dialog")).to_have_count(0)
 
 
 def find(page, text):

@@ -78,6 +78,20 @@ def test_every_download_is_of_its_kind(app, study):
         assert content.startswith(start), file
 
 
+def test_the_scored_table_has_the_level_on_screen(app, study, cli, tmp_path):
+    asked = {"by": ["party"], "level": "higher-order", "where": ["age>=30"]}
+    found, on_screen = figures(app.client, study, asked)
+    (scored := tmp_path / "scored.csv").write_bytes(
+        app.client.ask(f"{study}/scored.csv", {"asked": asked, "stamp": found["stamp"]})
+    )
+    rows = read_csv(scored)
+    assert "Face" not in rows[0] and rows[-1]["values"].startswith(CARES)
+    cli("profile", scored, "--by", "party", "-o", again := tmp_path / "again.csv")
+    (shown := tmp_path / "shown.csv").write_bytes(on_screen)
+    ours, theirs = ([float(r["estimate"]) for r in read_csv(file)] for file in (shown, again))
+    assert ours == pytest.approx(theirs, abs=1e-4)
+
+
 def test_texts_are_those_behind_the_figure(app, study):
     def texts(**search):
         return app.client.ask(f"{study}/texts", search)

@@ -1,5 +1,7 @@
+import httpx
 import pytest
 from servers import started
+from support import GERMAN
 
 
 @pytest.fixture(scope="session")
@@ -15,4 +17,6 @@ def serving(tmp_path_factory):
 @pytest.fixture(scope="module")
 def url(serving):
     with serving() as server:
+        # A busy machine needs more than httpx's 5 seconds to load what tells languages apart.
+        httpx.post(f"{server.url}/v1/detect", json={"text": GERMAN}, timeout=60)
         yield server.url

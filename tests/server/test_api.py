@@ -13,6 +13,7 @@ from support import GERMAN, NATURE, ROOT, SAFETY
 from axiolens import Argument, Detector
 
 LONG = f"{NATURE} " * 800
+JSON = {"content-type": "application/json"}
 
 
 def test_one_text_and_a_batch_give_the_detectors_results(url, detector):
@@ -51,6 +52,17 @@ def test_the_taxonomy_the_card_and_the_metrics(url, detector):
     assert "private" not in metrics
 
 
+def test_one_text_gets_the_same_reply_by_the_shortcut_as_by_fastapi(url):
+    for body in [{"text": NATURE, "level": 4}, {"text": f"{NATURE} \ud83d"}, {"text": 1}, [], 4]:
+        short, usual = (
+            httpx.post(f"{url}/v1/detect", content=json.dumps(body), headers={"content-type": kind})
+            for kind in ("application/json", "application/json; charset=utf-8")
+        )
+        assert (short.status_code, short.text) == (usual.status_code, usual.text)
+    metrics = httpx.get(f"{url}/metrics").text
+    assert 'route="other",status="200"' not in metrics
+
+
 @pytest.mark.parametrize(
     ("route", "request_", "status", "cause"),
     [
@@ -60,6 +72,7 @@ def test_the_taxonomy_the_card_and_the_metrics(url, detector):
         ("detect/batch", {"json": {"texts": [{"text": "a", "stance": "pro"}]}}, 422, "texts.0"),
         ("detect", {"content": b"x" * 4_000_001}, 413, "limit of 4 MB"),
         ("detect", {"content": iter([b"x" * 2_000_001] * 2)}, 413, "Too Large"),
+        ("detect", {"content": iter([b"x" * 2_000_001] * 2), "headers": JSON}, 413, "Too Large"),
         ("detect", {"headers": {"host": "other.example"}}, 403, "only to localhost"),
         ("detect", {"headers": {"sec-fetch-site": "cross-site"}}, 403, "other sites"),
         ("detect", {"headers": {"sec-fetch-site": "same-site"}}, 403, "other sites"),

@@ -5,8 +5,11 @@ import pytest
 from fastapi import HTTPException
 
 from axiolens import Argument
+from axiolens.detection.loading import load_scorer
+from axiolens.models.folder import ModelFolder
 from axiolens.server.admission import Admission
-from axiolens.server.engine import ROUND, Engine, StoppedError
+from axiolens.server.batching import ROUND, Batching, batching_for
+from axiolens.server.engine import Engine, StoppedError
 
 
 class Gated:
@@ -33,7 +36,7 @@ def scorer():
 
 @pytest.fixture
 def engine(scorer):
-    yield (engine := Engine(scorer))
+    yield (engine := Engine(Batching(scorer)))
     engine.stop()
 
 
@@ -46,6 +49,39 @@ def test_short_requests_share_the_next_batch_with_a_long_one(engine, scorer):
     assert long.result() == list(range(1000))
     assert set(range(-5, 0)) < set(scorer.batches[1])
     assert max(map(len, scorer.batches)) == ROUND
+
+
+def test_texts_of_one_length_meet_in_one_call(scorer):
+    class OddAndEven(Batching):
+        calls_in_a_row = 5
+
+        def prepare(self, arguments):
+            return [(int(argument.premise) % 2, argument) for argument in arguments]
+
+    engine = Engine(OddAndEven(scorer))
+    futures = [engine.submit(plan(0))]
+    scorer.entered.wait()
+    futures += [engine.submit(plan(n)) for n in range(1, 7)]
+    futures[5].cancel()
+    scorer.gate.set()
+    assert futures[6].result() == [6]
+    assert scorer.batches == [[0], [1, 3], [2, 4, 6]]
+    engine.stop()
+
+
+def test_many_lanes_give_each_request_the_scorers_own_logits():
+    scorer = load_scorer(ModelFolder.open("default"))
+    longer_than_a_window = Argument("Keep our rivers clean. " * (scorer.layout.spec.window // 4))
+    asked = [Argument(f"Keep {'our ' * (n % 5)}{n} rivers clean.") for n in range(40)]
+    parts = [[*asked[:20], longer_than_a_window], *([argument] for argument in asked[20:])]
+
+    def twice(part):
+        return np.vstack([(yield part), (yield part[:1])])
+
+    engine = Engine(batching_for(scorer, threads=3))
+    for part, future in [(part, engine.submit(twice(part))) for part in parts]:
+        assert np.array_equal(future.result(), scorer.logits([*part, part[0]]))
+    engine.stop()
 
 
 def test_a_failure_reaches_its_request_and_the_engine_goes_on(engine, scorer):

@@ -2,9 +2,10 @@
 
 from typing import Literal
 
+import numpy as np
 import pyarrow as pa
 
-from axiolens.app.browsing import rows_asked
+from axiolens.app.browsing import rows_asked, scores_at
 from axiolens.app.findings import DRAWING
 from axiolens.app.opened import Opened
 from axiolens.app.record import Asked
@@ -13,9 +14,13 @@ from axiolens.errors import InputError, MissingExtraError
 from axiolens.files import scratch_folder
 from axiolens.reports.profile_charts import WIDE, charts
 from axiolens.reports.report import render_report
+from axiolens.scored import columns
+from axiolens.scored.builder import score_field
 from axiolens.sources.table import Table
 from axiolens.sources.writing import check_size, save_table
 from axiolens.study.findings import Profile
+from axiolens.study.levels import choose_level
+from axiolens.taxonomy import Level
 
 TableKind = Literal["xlsx", "csv", "sav"]
 
@@ -40,7 +45,29 @@ def chart_file(profile: Profile, name: str, kind: Literal["svg", "pdf"]) -> byte
 
 
 def scored_file(opened: Opened, asked: Asked, kind: TableKind) -> bytes:
-    return table_file(opened.source.data.take(rows_asked(opened, asked)), kind)
+    table = _scored_at(opened, choose_level(opened.source, asked.level))
+    return table_file(table.take(rows_asked(opened, asked)), kind)
+
+
+def _scored_at(opened: Opened, level: Level) -> pa.Table:
+    """The table with that level's scores. Stored evidence names the values of its own level."""
+    data, layout = opened.source.data, opened.source.layout
+    if level is layout.level:
+        return data
+    scores, listed = scores_at(opened, level)
+    ranked = np.argsort(-scores, stable=True)
+    found = [
+        "; ".join(level.names[v] for v in order if flags[v])
+        for order, flags in zip(ranked.tolist(), listed.tolist(), strict=True)
+    ]
+    at = layout.ours[columns.VALUES]
+    data = data.set_column(at, data.field(at), pa.array(found, data.field(at).type))
+    finer = {*layout.scores, layout.ours.get(columns.EVIDENCE)}
+    data = data.select([i for i in range(data.num_columns) if i not in finer])
+    for i, name in enumerate(columns.free_names(level.names, data.column_names)):
+        cells = pa.array(scores[:, i].round(columns.DECIMALS), mask=~opened.source.ok)
+        data = data.add_column(at + 1 + i, score_field(name), cells)
+    return data
 
 
 def table_file(table: pa.Table, kind: TableKind) -> bytes:

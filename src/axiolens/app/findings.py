@@ -1,6 +1,5 @@
 """A study's profile, as the report's own sentences, charts and tables."""
 
-import hashlib
 import json
 import threading
 from dataclasses import asdict, dataclass, replace
@@ -19,6 +18,7 @@ from axiolens.reports import reliability, sentences, tables
 from axiolens.reports.methods import methods, references
 from axiolens.reports.profile_charts import charts
 from axiolens.sources.table import Table
+from axiolens.stamps import digest
 from axiolens.study.findings import Profile
 
 _OVERALL = ("values", "circle")  # these charts follow those that answer the question
@@ -38,7 +38,7 @@ def find(opened: Opened, asked: Asked) -> Found:
     name, question = opened.study.read().name, asked.question()
     codes = coding.drawn(opened.study) if asked.coded else None
     basis = [name, asked.model_dump_json(), codes and codes.model_dump_json()]
-    stamp = hashlib.sha256(json.dumps(basis).encode()).hexdigest()[:16]
+    stamp = digest(basis)
 
     def work_out() -> Found:
         sheets = coded_sheets(opened, codes) if codes else {}

@@ -1,10 +1,8 @@
 """Starting the screens: for the user of this machine, or for a server's visitors."""
 
-import secrets
 import shutil
 import socket
 import threading
-import webbrowser
 from functools import partial
 from pathlib import Path
 
@@ -12,6 +10,7 @@ from filelock import FileLock, Timeout
 from platformdirs import user_data_path
 
 from axiolens.app.homes import OwnFolder, Visitors
+from axiolens.app.keys import Keys
 from axiolens.app.routes import screens
 from axiolens.errors import InputError
 from axiolens.files import atomic
@@ -19,7 +18,7 @@ from axiolens.models.folder import DEFAULT, ModelFolder
 from axiolens.progress import Reporter
 from axiolens.server.app import create_app
 from axiolens.server.guard import Access
-from axiolens.server.run import listen, public_access, run, warm_scorer
+from axiolens.server.run import listen, public_access, run, warm_engine
 from axiolens.server.stopping import own_temporary_folder
 
 _LOOPBACK, _USUAL_PORT = "127.0.0.1", 8765
@@ -27,7 +26,6 @@ _RUNNING = ".axiolens-app"
 
 
 def run_app(studies: Path | None, port: int | None, *, browser: bool) -> None:
-    """A key keeps the studies from the machine's other users, who can reach loopback too."""
     studies = (studies or user_data_path("axiolens", appauthor=False) / "studies").expanduser()
     studies.mkdir(0o700, parents=True, exist_ok=True)
     (own := studies / _RUNNING).mkdir(0o700, exist_ok=True)
@@ -37,18 +35,21 @@ def run_app(studies: Path | None, port: int | None, *, browser: bool) -> None:
         return _point_to_running(own, browser)
     with lock:
         (own / "address").unlink(missing_ok=True)
+        (keys := Keys(own)).void_tickets()
         shutil.rmtree(scratch := own / "temporary", ignore_errors=True)  # what a kill has left
         scratch.mkdir(exist_ok=True)
         with _listen_on_loopback(port) as listener, own_temporary_folder(scratch.absolute()):
-            folder, key = ModelFolder.open(DEFAULT), _key(own / "key")
+            folder, key = ModelFolder.open(DEFAULT), keys.key()
             routes = partial(screens, OwnFolder(studies.resolve()))
-            app = create_app(folder, warm_scorer(folder), Access(key, personal=True), routes)
-            address = f"http://{_LOOPBACK}:{listener.getsockname()[1]}/#key={key}"
-            _write_privately(own / "address", address)
-            Reporter().note(f"The app is at {address} (Ctrl-C stops it)")
+            app = create_app(folder, warm_engine(folder), Access(key, personal=True), routes)
+            app.post("/enter", include_in_schema=False)(keys.redeem)
+            home = f"http://{_LOOPBACK}:{listener.getsockname()[1]}/"
+            with atomic(own / "address") as draft:
+                draft.write_text(home, encoding="utf-8")
+            Reporter().note(f"The app is at {home}#key={key} (Ctrl-C stops it)")
             Reporter().note(f"Your studies are in {studies.resolve()}")
             if browser:  # opening may not return until the browser is closed
-                threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+                threading.Thread(target=keys.open_browser, args=[home], daemon=True).start()
             return run(app, listener)
 
 
@@ -65,7 +66,7 @@ def run_server(
     access, folder = public_access(host, api_key, allow_no_key), ModelFolder.open(model)
     with listen(host, port) as listener, own_temporary_folder():
         routes = partial(screens, Visitors())
-        app = create_app(folder, warm_scorer(folder, threads), access, routes, max_queue)
+        app = create_app(folder, warm_engine(folder, threads), access, routes, max_queue)
         name = f"[{host}]" if ":" in host else host
         Reporter().note(f"Serving on http://{name}:{listener.getsockname()[1]} (Ctrl-C stops it)")
         run(app, listener)
@@ -74,10 +75,10 @@ def run_server(
 def _point_to_running(own: Path, browser: bool) -> None:
     if not (own / "address").exists():
         raise InputError("The app is already starting on these studies. Wait for it.")
-    address = (own / "address").read_text(encoding="utf-8")
-    Reporter().note(f"The app is already running at {address}")
+    home, keys = (own / "address").read_text(encoding="utf-8"), Keys(own)
+    Reporter().note(f"The app is already running at {home}#key={keys.key()}")
     if browser:
-        webbrowser.open(address)
+        keys.open_browser(home)
 
 
 def _listen_on_loopback(port: int | None) -> socket.socket:
@@ -87,16 +88,3 @@ def _listen_on_loopback(port: int | None) -> socket.socket:
         if port is not None:
             raise
         return listen(_LOOPBACK, 0)
-
-
-def _key(path: Path) -> str:
-    """It outlasts the process, so that an open tab works again after a restart."""
-    if not (path.exists() and path.read_text(encoding="utf-8").strip()):
-        _write_privately(path, secrets.token_urlsafe(24))
-    return path.read_text(encoding="utf-8").strip()
-
-
-def _write_privately(path: Path, text: str) -> None:
-    with atomic(path) as draft:
-        draft.touch(0o600)
-        draft.write_text(text, encoding="utf-8")

@@ -73,12 +73,13 @@ class Opened:
             if position in taken or not name.strip() or names.count(name) > 1:
                 continue
             cells = source.data[position]
-            few = len(encode(cells)[0]) <= MAX_GROUPS
+            different = len(encode(cells)[0])
             described.append(
                 {
                     "name": name,
                     "label": labels.get(name, ""),
-                    "entries": self.groups(name).names if few else None,
+                    "entries": self.groups(name).names if different <= MAX_GROUPS else None,
+                    "repeats": different < len(cells),
                     "numeric": bool(np.isfinite(numbers(cells.slice(0, _GLANCE))).mean() > 0.3),
                 }
             )

@@ -1,14 +1,31 @@
 """The models that the screens offer, each loaded when it is first needed."""
 
 import threading
+import time
+from concurrent.futures import Future
 from functools import cache
 from typing import Any
 
-from axiolens.detection.loading import load_scorer
 from axiolens.errors import InputError, Setting
 from axiolens.models.folder import ModelFolder, shipped_models
 from axiolens.models.store import bytes_to_fetch
 from axiolens.server.engine import Engine
+from axiolens.server.run import warm_engine
+
+
+class Loading(Future[Engine]):
+    """A model on its way. The thread does not keep the app from ending."""
+
+    def __init__(self, folder: ModelFolder) -> None:
+        super().__init__()
+        self.began = time.time()
+        threading.Thread(target=self._load, args=[folder], name="loading", daemon=True).start()
+
+    def _load(self, folder: ModelFolder) -> None:
+        try:
+            self.set_result(warm_engine(folder))
+        except Exception as error:
+            self.set_exception(error)
 
 
 class Scorers:
@@ -23,8 +40,9 @@ class Scorers:
     def __init__(self, served: ModelFolder, engine: Engine, *, others: bool) -> None:
         self.usual = served.path.resolve().name
         self.names = list(dict.fromkeys([self.usual, *(shipped_models() if others else ())]))
-        self._served, self._engines = served, {self.usual: engine}
-        self._loading = threading.Lock()
+        self._served, self._engine = served, engine
+        self._others: dict[str, Loading] = {}
+        self._lock = threading.Lock()
 
     def folder(self, name: str) -> ModelFolder:
         if name not in self.names:
@@ -33,14 +51,18 @@ class Scorers:
 
     def engine(self, name: str) -> Engine:
         """This may download the model."""
-        if name not in self._engines:
-            with self._loading:
-                if name not in self._engines:
-                    self._engines[name] = Engine(load_scorer(self.folder(name)))
-        return self._engines[name]
+        return self._engine if name == self.usual else self.load(name).result()
+
+    def load(self, name: str) -> Loading:
+        """Start to load one of the other models, unless that is under way or done."""
+        with self._lock:
+            loading = self._others.get(name)
+            if not loading or (loading.done() and loading.exception()):
+                loading = self._others[name] = Loading(self.folder(name))
+        return loading
 
     def to_fetch(self, name: str) -> int:
-        return 0 if name in self._engines else bytes_to_fetch(self.folder(name))
+        return 0 if name == self.usual else bytes_to_fetch(self.folder(name))
 
     def has_at_hand(self, name: str, model_hash: str) -> bool:
         """Whether that very model can run, without a download."""

@@ -4,71 +4,26 @@ import logging
 import queue
 import shutil
 import threading
-import time
-from collections.abc import Sequence
 from concurrent.futures import CancelledError
-from contextlib import suppress
-from dataclasses import dataclass
+from contextlib import closing, suppress
 from typing import Any
 
-import numpy as np
 from fastapi import HTTPException
 
+from axiolens.app.fetching import engine_for
 from axiolens.app.importing import job_of
+from axiolens.app.progress import Progress, Run, WatchedScorer
 from axiolens.app.record import State, flush
 from axiolens.app.scorers import Scorers
 from axiolens.app.store import CHANGING, FILES, RECORD, SCORED, Study
 from axiolens.app.wording import as_control, for_screen
-from axiolens.argument import Argument
 from axiolens.detection import remarks
 from axiolens.errors import AxiolensError
 from axiolens.files import atomic
 from axiolens.jobs.local import write_scored
-from axiolens.models.scorer import Logits, Scorer
+from axiolens.models.cache import CachedScorer
 from axiolens.scored.sidecar import sidecar_path
-from axiolens.server.engine import ROUND, StoppedError
-
-_BETWEEN_CHECKS = 2 * ROUND  # passages
-
-
-@dataclass
-class Run:
-    """One study's scoring, which stands between its job and the model to see it move."""
-
-    study: Study
-    step: str = "Waiting for another study"
-    done: int = 0
-    total: int = 0
-    cancelled: bool = False
-    scorer: Scorer | None = None
-    _began: tuple[float, int] | None = None
-    """When the model first ran and how many texts were done by then, from saved scores."""
-    _advanced: float = 0
-
-    def logits(self, arguments: Sequence[Argument]) -> Logits:
-        assert self.scorer
-        self._began = self._began or (time.monotonic(), self.done)
-        parts = []
-        for start in range(0, len(arguments), _BETWEEN_CHECKS):
-            self.check()
-            parts.append(self.scorer.logits(arguments[start : start + _BETWEEN_CHECKS]))
-        return np.vstack(parts)
-
-    def advance(self, texts: int) -> None:
-        self.check()
-        self.done += texts
-        self._advanced = time.monotonic()
-
-    def check(self) -> None:
-        if self.cancelled:
-            raise CancelledError
-
-    def progress(self) -> dict[str, Any]:
-        left = None
-        if self._began and self.done > self._began[1]:
-            each = (self._advanced - self._began[0]) / (self.done - self._began[1])
-            left = max(0, each * (self.total - self.done) - (time.monotonic() - self._advanced))
-        return {"step": self.step, "done": self.done, "total": self.total, "seconds_left": left}
+from axiolens.server.engine import StoppedError
 
 
 class Scoring:
@@ -90,8 +45,8 @@ class Scoring:
                 run.cancelled = True
                 study.change(state=State.DRAFT)
 
-    def progress(self, study: Study) -> dict[str, Any]:
-        return (self._runs.get(study) or Run(study)).progress()
+    def progress(self, study: Study) -> Progress:
+        return (self._runs.get(study) or Run(study)).progress
 
     def _work(self) -> None:
         while True:
@@ -114,18 +69,14 @@ class Scoring:
                 shutil.rmtree(run.study.folder, ignore_errors=True)
 
     def _score(self, run: Run) -> dict[str, Any]:
-        run.check()
-        study, run.step = run.study, "Reading the files"
-        setup = study.read().setup
+        run.show(Progress("Reading the files"))
+        study, setup = run.study, run.study.read().setup
         job = job_of(study, setup, self._scorers.folder(setup.model))
-        fetches = self._scorers.to_fetch(setup.model)
-        run.step = "Downloading the model" if fetches else "Loading the model"
-        run.scorer = self._scorers.engine(setup.model)
-        run.step, run.total = "Scoring", job.rows
-        run.check()
+        engine = engine_for(run, self._scorers, setup.model)
         saved, scored = study.folder / f"scores-{job.folder.hash[:8]}.sqlite", study.folder / SCORED
-        with atomic(scored) as draft:
-            summary = write_scored(job, run, draft, "parquet", run.advance, saved)
+        with closing(CachedScorer(engine, saved)) as cached, atomic(scored) as draft:
+            watched = WatchedScorer(cached, run, job.rows)
+            summary = write_scored(job, watched, draft, "parquet", watched.advance)
             flush(draft)
         sidecar = job.sidecar()
         assert sidecar
@@ -143,7 +94,7 @@ class Scoring:
 
 
 def _explained(error: Exception, run: Run) -> str:
-    if isinstance(error, AxiolensError) and run.step.endswith("model"):  # it would name paths
+    if run.progress.step.endswith("model"):  # the message would name paths
         logging.getLogger("uvicorn.error").error("%s", error)
         return (
             "The model could not be fetched or loaded. Check the network and the free disk space, "

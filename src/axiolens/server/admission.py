@@ -8,7 +8,7 @@ from fastapi import HTTPException
 from axiolens.argument import Argument
 from axiolens.detection.analysis import CHARACTERS_PER_PASSAGE, Evidence
 from axiolens.server import limits
-from axiolens.server.engine import ROUND
+from axiolens.server.batching import ROUND
 
 _RUNS_FOR_WORDS = 25  # one for each word of a passage
 _LARGE_QUEUE = 32  # times the small one: who sends much expects to wait

@@ -15,6 +15,7 @@ from axiolens.models.folder import CARD, ModelFolder
 from axiolens.server import limits, schemas
 from axiolens.server.admission import Admission, gone
 from axiolens.server.engine import Engine
+from axiolens.server.shortcut import Detect
 from axiolens.taxonomy import Taxonomy
 from axiolens.texts.screening import Screen
 
@@ -32,7 +33,10 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 }
 
 
-def api_routes(folder: ModelFolder, engine: Engine, admission: Admission) -> APIRouter:
+def api_routes(
+    folder: ModelFolder, engine: Engine, admission: Admission
+) -> tuple[APIRouter, Detect]:
+    """The routes, and the function behind the busiest of them."""
     router, manifest = APIRouter(prefix="/v1", responses=_REFUSALS), folder.manifest
     card = folder.path / CARD
     about = schemas.ModelReply(
@@ -89,7 +93,7 @@ def api_routes(folder: ModelFolder, engine: Engine, admission: Admission) -> API
         """The model's identity, thresholds and card."""
         return about
 
-    return router
+    return router, detect
 
 
 async def while_connected(work: asyncio.Future[Any], client: Request) -> None:

@@ -12,13 +12,13 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from axiolens.errors import InputError
 from axiolens.models.folder import ModelFolder
-from axiolens.models.scorer import Scorer
 from axiolens.server import limits, schemas
 from axiolens.server.admission import Admission
 from axiolens.server.api import api_routes
 from axiolens.server.engine import Engine
 from axiolens.server.guard import Access, Guard
 from axiolens.server.metrics import Measured, Metrics
+from axiolens.server.shortcut import Shortcut
 from axiolens.sources.cells import encodable
 
 Screens = Callable[[ModelFolder, Engine, Admission], APIRouter]
@@ -27,12 +27,12 @@ Screens = Callable[[ModelFolder, Engine, Admission], APIRouter]
 
 def create_app(
     folder: ModelFolder,
-    scorer: Scorer,
+    engine: Engine,
     access: Access,
     screens: Screens,
     max_queue: int | None = None,
 ) -> FastAPI:
-    engine, admission = Engine(scorer), Admission(max_queue or limits.QUEUE_PASSAGES)
+    admission = Admission(max_queue or limits.QUEUE_PASSAGES)
     metrics = Metrics(engine, admission)
 
     @asynccontextmanager
@@ -62,10 +62,12 @@ def create_app(
     async def prometheus() -> Response:
         return Response(generate_latest(metrics.registry), media_type=CONTENT_TYPE_LATEST)
 
-    app.include_router(api_routes(folder, engine, admission))
+    api, detect = api_routes(folder, engine, admission)
+    app.include_router(api)
     app.include_router(screens(folder, engine, admission))
     app.add_exception_handler(InputError, _unprocessable)
     app.add_exception_handler(RequestValidationError, _unprocessable)
+    app.add_middleware(Shortcut, detect=detect)
     app.add_middleware(Guard, access=access, admission=admission)
     app.add_middleware(Measured, metrics=metrics)
     if access.api_key:

@@ -1,36 +1,46 @@
-"""One thread that runs the model for every request, so that the event loop never waits for it."""
+"""The threads that run the model for every request, so that the event loop never waits for it."""
 
-import queue
 import threading
-from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, InvalidStateError
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from axiolens.argument import Argument
 from axiolens.detection.analysis import Plan, Result
 from axiolens.errors import AxiolensError
-from axiolens.models.scorer import Logits, Scorer
-
-ROUND = 32
-"""Passages in one call of the model. A new request waits for at most one such call."""
+from axiolens.models.scorer import Logits
+from axiolens.server.batching import ROUND, Batching
 
 
 class StoppedError(AxiolensError):
     """The server is shutting down."""
 
 
-@dataclass
+@dataclass(eq=False)
 class _Task:
     plan: Plan[Any]
     future: Future[Any] = field(default_factory=Future)
     asked: list[Argument] = field(default_factory=list)
-    answers: list[Logits] = field(default_factory=list)
-    answered: int = 0
+    lined_up: int = 0
+    """How many of those have been put in line, answered or not."""
+    answers: dict[int, Logits] = field(default_factory=dict)
+
+    def advance(self) -> bool:
+        """Run the plan up to its next question. False means that it has ended."""
+        rows = [self.answers[position] for position in range(len(self.asked))]
+        try:
+            self.asked = self.plan.send(np.array(rows)) if rows else next(self.plan)
+        except StopIteration as end:
+            self.end(end.value)
+        except Exception as error:
+            self.end(error)
+        self.lined_up, self.answers = 0, {}
+        return not self.future.done()
 
     def end(self, outcome: object) -> None:
         with suppress(InvalidStateError):  # whoever asked may cancel at any time
@@ -40,28 +50,48 @@ class _Task:
                 self.future.set_result(outcome)
 
 
-class Engine:
-    """Answers many plans in turn, from shared batches. Each gets an equal part of every round."""
+class _Passage(NamedTuple):
+    task: _Task
+    position: int
+    input: Any
 
-    def __init__(self, scorer: Scorer) -> None:
-        self.rounds = self.passages = 0
-        self._scorer = scorer
-        self._arrivals: queue.SimpleQueue[_Task | None] = queue.SimpleQueue()
-        self._tasks: deque[_Task] = deque()
-        self._door, self._open = threading.Lock(), True
-        self._thread = threading.Thread(target=self._work, name="engine", daemon=True)
-        self._thread.start()
+
+class Engine:
+    """Answers many plans at once, from shared calls of the model.
+
+    Passages wait in one line for each kind, and the oldest line goes next. Every plan has an equal
+    share of the places, so a long text never holds up a short one.
+    """
+
+    def __init__(self, batching: Batching) -> None:
+        self.calls = self.passages = 0
+        self._batching = batching
+        self._tasks: set[_Task] = set()
+        self._new: list[_Task] = []
+        self._answered: list[_Task] = []
+        self._due = 0  # the call after which those are to go on
+        self._lines: dict[int, list[_Passage]] = {}
+        self._door, self._stopped = threading.Condition(), False
+        self._lanes = [
+            threading.Thread(target=self._work, name="engine", daemon=True)
+            for _ in range(batching.lanes)
+        ]
+        for lane in self._lanes:
+            lane.start()
 
     @property
     def alive(self) -> bool:
-        return self._thread.is_alive()
+        return all(lane.is_alive() for lane in self._lanes)
 
     def submit(self, plan: Plan[Result]) -> Future[Result]:
         task = _Task(plan)
+        task.future.add_done_callback(lambda _: self._tasks.discard(task))
         with self._door:
-            if not self._open:
+            if self._stopped:
                 raise StoppedError("The server is shutting down.")
-            self._arrivals.put(task)
+            self._tasks.add(task)
+            self._new.append(task)
+            self._door.notify()
         return task.future
 
     def logits(self, arguments: Sequence[Argument]) -> Logits:
@@ -74,56 +104,86 @@ class Engine:
 
     def stop(self) -> None:
         with self._door:
-            self._open = False
-            self._arrivals.put(None)
-        self._thread.join()
-
-    def _work(self) -> None:
-        while self._admit():
-            self._round()
-        for task in self._tasks:
+            self._stopped = True
+            self._door.notify_all()
+        for lane in self._lanes:
+            lane.join()
+        for task in list(self._tasks):
             task.end(StoppedError("The server is shutting down."))
 
-    def _admit(self) -> bool:
-        """Start the plans that have arrived, waiting for one if idle. False means stop."""
-        while not (self._tasks and self._arrivals.empty()):
-            if (task := self._arrivals.get()) is None:
-                return False
-            self._advance(task, None)
-            if len(self._tasks) >= ROUND:
-                break
-        return True
+    def _work(self) -> None:
+        while step := self._next_step():
+            step()
 
-    def _round(self) -> None:
-        tasks = [self._tasks.popleft() for _ in range(min(ROUND, len(self._tasks)))]
-        share = ROUND // len(tasks)
-        parts = [task.asked[task.answered : task.answered + share] for task in tasks]
-        try:
-            logits = self._scorer.logits([argument for part in parts for argument in part])
-        except Exception as error:  # these requests fail, and the server goes on
-            for task in tasks:
-                task.end(error)
-            return
-        self.rounds += 1
-        self.passages += len(logits)
-        start = 0
-        for task, part in zip(tasks, parts, strict=True):
-            task.answers.append(logits[start : (start := start + len(part))])
-            task.answered += len(part)
-            if task.future.cancelled():
-                continue
-            if task.answered < len(task.asked):
-                self._tasks.append(task)
+    def _next_step(self) -> Callable[[], None] | None:
+        """Wait for work. None means stop."""
+        with self._door:
+            self._door.wait_for(lambda: self._new or self._answered or self._lines or self._stopped)
+            if self._stopped:
+                return None
+            if self._new:
+                tasks, self._new = self._new, []
+            elif self._answered and (self.calls >= self._due or not self._lines):
+                tasks, self._answered = self._answered, []
+                self._due = self.calls + self._batching.calls_in_a_row
             else:
-                self._advance(task, np.vstack(task.answers))
+                return partial(self._call, *self._oldest_line())
+            return partial(self._advance, tasks)
 
-    def _advance(self, task: _Task, logits: Logits | None) -> None:
-        try:
-            task.asked = next(task.plan) if logits is None else task.plan.send(logits)
-        except StopIteration as end:
-            task.end(end.value)
-        except Exception as error:
+    def _oldest_line(self) -> tuple[int, list[_Passage]]:
+        kind = next(iter(self._lines))
+        line = [passage for passage in self._lines.pop(kind) if not passage.task.future.done()]
+        most = self._batching.most(kind)
+        if rest := line[most:]:
+            self._lines[kind] = rest
+        return kind, line[:most]
+
+    def _advance(self, tasks: list[_Task]) -> None:
+        asking = [task for task in tasks if task.advance()]
+        with self._door:
+            places = self._places_for(asking)
+        self._line_up(places)
+
+    def _call(self, kind: int, passages: list[_Passage]) -> None:
+        if not passages:
+            return
+        tasks = dict.fromkeys(passage.task for passage in passages)
+        with _failing(tasks):
+            logits = self._batching.run(kind, [passage.input for passage in passages])
+            with self._door:
+                self.calls += 1
+                self.passages += len(passages)
+                for passage, row in zip(passages, logits, strict=True):
+                    passage.task.answers[passage.position] = row
+                self._answered += [task for task in tasks if len(task.answers) == len(task.asked)]
+                places = self._places_for(tasks)
+            self._line_up(places)
+
+    def _places_for(self, tasks: Iterable[_Task]) -> list[tuple[_Task, int]]:
+        """The passages that now fit in these tasks' shares. The caller holds the door."""
+        share, places = max(1, ROUND * len(self._lanes) // max(1, len(self._tasks))), []
+        for task in tasks:
+            positions = range(task.lined_up, min(len(task.asked), len(task.answers) + share))
+            places += [(task, position) for position in positions]
+            task.lined_up += len(positions)
+        return places
+
+    def _line_up(self, places: list[tuple[_Task, int]]) -> None:
+        if not places:
+            return
+        with _failing(task for task, _ in places):
+            prepared = self._batching.prepare([task.asked[position] for task, position in places])
+            with self._door:
+                for place, (kind, ready) in zip(places, prepared, strict=True):
+                    self._lines.setdefault(kind, []).append(_Passage(*place, ready))
+                self._door.notify(len(places) - 1)  # this lane takes one itself
+
+
+@contextmanager
+def _failing(tasks: Iterable[_Task]) -> Iterator[None]:
+    """An error ends these requests, and the server goes on."""
+    try:
+        yield
+    except Exception as error:
+        for task in tasks:
             task.end(error)
-        else:
-            task.answers, task.answered = [], 0
-            self._tasks.append(task)

@@ -4,10 +4,11 @@ import asyncio
 import hmac
 import ipaddress
 from dataclasses import dataclass
+from functools import lru_cache
 
-from fastapi import HTTPException
 from fastapi.responses import JSONResponse
 from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
@@ -31,6 +32,7 @@ class Access:
     """Whether the only client is the user of this machine, who may bring larger files."""
 
 
+@lru_cache
 def is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host.strip("[]")).is_loopback
@@ -58,7 +60,7 @@ class Guard:
             self._of_sender(scope, headers) or self._of_size(size, limit) or self._of_load(scope)
         )
         if refusal:
-            return await _response(refusal)(scope, receive, send)
+            return await refusing(refusal)(scope, receive, send)
         body, reply = Body(receive, room), Reply(send)
         app = RequestBodyLimitMiddleware(self._app, limit)
         try:
@@ -66,7 +68,7 @@ class Guard:
             await app(scope, body if scope["method"] == "POST" else receive, reply)
         except asyncio.CancelledError:  # by uvicorn, when the time to shut down is over
             if not reply.started:
-                await _response(busy("The server is shutting down."))(scope, receive, send)
+                await refusing(busy("The server is shutting down."))(scope, receive, send)
         finally:
             body.release()
         return None
@@ -110,5 +112,5 @@ def _is_from_another_site(headers: Headers) -> bool:
     return origin is not None and origin.partition("://")[2] != headers.get("host")
 
 
-def _response(refusal: HTTPException) -> JSONResponse:
+def refusing(refusal: HTTPException) -> JSONResponse:
     return JSONResponse({"detail": refusal.detail}, refusal.status_code, refusal.headers)

@@ -27,7 +27,7 @@ class Metrics(Collector):
 
     def collect(self) -> Iterator[Metric]:
         yield CounterMetricFamily("axiolens_passages", "Passages scored.", self._engine.passages)
-        yield CounterMetricFamily("axiolens_batches", "Calls of the model.", self._engine.rounds)
+        yield CounterMetricFamily("axiolens_batches", "Calls of the model.", self._engine.calls)
         queued = GaugeMetricFamily("axiolens_queued_passages", "Work waiting.", labels=["queue"])
         for size, passages in self._admission.waiting.items():
             queued.add_metric([size], passages)

@@ -1,7 +1,9 @@
 """Starting the server."""
 
+import gc
 import logging
 import socket
+import sys
 
 import uvicorn
 from fastapi import FastAPI
@@ -10,10 +12,14 @@ from axiolens.argument import Argument
 from axiolens.detection.loading import load_scorer
 from axiolens.errors import InputError
 from axiolens.models.folder import ModelFolder
-from axiolens.models.scorer import Scorer
 from axiolens.server import limits
+from axiolens.server.batching import batching_for
 from axiolens.server.connection import Connection
+from axiolens.server.engine import Engine
 from axiolens.server.guard import Access, is_loopback
+
+_SWITCH_SECONDS = 0.0005
+"""A core that has run a text through the model waits this long for Python, not the usual 5 ms."""
 
 
 def public_access(host: str, api_key: str | None, allow_no_key: bool) -> Access:
@@ -27,10 +33,10 @@ def public_access(host: str, api_key: str | None, allow_no_key: bool) -> Access:
     return Access(api_key, any_host=bool(api_key) or allow_no_key)
 
 
-def warm_scorer(folder: ModelFolder, threads: int | None = None) -> Scorer:
-    scorer = load_scorer(folder, threads)
-    scorer.logits([Argument("The first call is the slowest.")])
-    return scorer
+def warm_engine(folder: ModelFolder, threads: int | None = None) -> Engine:
+    engine = Engine(batching_for(load_scorer(folder, threads), threads))
+    engine.logits([Argument("The first call is the slowest.")])
+    return engine
 
 
 def run(app: FastAPI, listener: socket.socket) -> None:
@@ -43,6 +49,8 @@ def run(app: FastAPI, listener: socket.socket) -> None:
         server_header=False,
     )
     logging.getLogger("asyncio").addFilter(_is_no_lost_client)
+    gc.freeze()  # so that no collection stops to go through what was loaded at the start
+    sys.setswitchinterval(_SWITCH_SECONDS)
     uvicorn.Server(config).run([listener])
 
 

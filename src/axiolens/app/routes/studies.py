@@ -54,7 +54,7 @@ def add_routes(router: APIRouter, workspace: Workspace) -> None:
         record = study.read()
         shown = record.model_dump(mode="json") | {"id": study.id}
         if record.state is State.SCORING:
-            return reply(shown | {"progress": scoring.progress(study)})
+            return reply(shown | {"progress": vars(scoring.progress(study))})
         return reply(shown | {"files": {n: p.stat().st_size for n, p in study.files().items()}})
 
     @router.post("/studies/{study}/name")

@@ -17,7 +17,7 @@ function notFound() {
 }
 
 async function show(event) {
-  takeKeyFromAddress();
+  await takeKeyFromAddress();
   leaving?.abort();
   const { signal } = (leaving = new AbortController());
   const { path, query } = here();

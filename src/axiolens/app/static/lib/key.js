@@ -6,12 +6,21 @@ import { browserMemory, tabMemory } from "./memory.js";
 const FITS_A_HEADER = /^[!-~]+$/;
 let asking;
 
-export function takeKeyFromAddress() {
-  const key = location.hash.match(/^#key=([\w-]+)$/)?.[1];
+async function keyFor(ticket) {
+  const request = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify({ ticket }) };
+  const response = await fetch("enter", request).catch(() => null);
+  return response?.ok && response.json();
+}
+
+export async function takeKeyFromAddress() {
+  const [, kind, given] = location.hash.match(/^#(key|ticket)=([\w-]+)$/) ?? [];
+  if (!kind) return;
+  history.replaceState(null, "", "#/");
+  const key = kind === "key" ? given : await keyFor(given);
   if (!key) return;
   browserMemory.set("key", key);
   tabMemory.set("key", null);
-  history.replaceState(null, "", "#/");
+  if (asking) location.reload();
 }
 
 function visitor() {

@@ -5,7 +5,7 @@ import { h } from "../lib/dom.js";
 export function entry({ name, description, more }) {
   return [
     h("h3", name), h("p", description),
-    Object.entries(more).map(([title, text]) => text &&
+    Object.entries(more).map(([title, text]) => text && text !== name &&
       h("p.hint.lines", h("strong", `${title[0].toUpperCase()}${title.slice(1)}: `), text)),
   ];
 }

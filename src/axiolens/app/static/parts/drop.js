@@ -1,7 +1,7 @@
 // Choosing or dropping files and folders, and sending them one by one.
 import { ask } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { size, whole } from "../lib/format.js";
+import { counted, size, whole } from "../lib/format.js";
 import { problems } from "../lib/states.js";
 
 const isHidden = (name) => name.split("/").some((part) => part.startsWith(".") || part.startsWith("~$"));
@@ -31,6 +31,10 @@ async function send(files, study, tell) {
       tell(files.length > 1 ? `Adding file ${whole(i + 1)} of ${whole(files.length)}…` : `Adding ${name}…`);
       const query = { name, study: id ?? "", last: i === files.length - 1 };
       ({ id } = await ask("files", { method: "POST", body: file, query }));
+    }
+    if (!study && files.length > 1 && !files[0].name.includes("/")) {
+      const name = `${files[0].name.slice(0, 150)} and ${counted(files.length - 1, "more file")}`;
+      await ask(`studies/${id}/name`, { json: { name } });
     }
     return id;
   } catch (error) {

@@ -59,7 +59,7 @@ export function reading(read, { first, circle: withCircle = false }) {
   function row(value) {
     const onclick = () => {
       open(value);
-      panel.firstChild.firstChild.scrollIntoView({ block: "nearest" });
+      panel.scrollIntoView({ block: "nearest" });
     };
     const meter = h("span.meter", { "--score": value.score, "--threshold": read.by_members ? -1 : value.threshold });
     buttons.set(value, h(`button.value.family-${value.family}`, { type: "button", onclick },

@@ -10,13 +10,18 @@ export function marksForm(codebook, help, onchange) {
 
   function changed(box) {
     if (box.checked) for (const other of box === none ? boxes : [none]) other.checked = false;
-    if (box !== none) put(help, entry(codebook[boxes.indexOf(box)]));
+    explain(box);
     onchange();
+  }
+
+  function explain(box) {
+    if (box !== none) put(help, entry(codebook[boxes.indexOf(box)]));
   }
 
   function row(box, key, { name, description, family }) {
     box.onchange = () => changed(box);
-    return h(`label.mark.family-${family}`, box,
+    box.onfocus = () => explain(box);
+    return h(`label.mark.family-${family}`, { onpointermove: () => explain(box) }, box,
       h("span", h("strong", name), h("small", description)), key && h("kbd", { "aria-hidden": "true" }, key));
   }
 

@@ -53,12 +53,12 @@ function agreementCard({ route, study, signal }, { draw, coders, disputed, unset
     ];
   });
   const asked = JSON.stringify(withoutBlanks({ ...study.asked, coded: true, level: draw.level }));
-  const open = unsettled ? `With ${whole(unsettled)} still to settle, a disputed value counts by the share of coders who marked it.` : "All are settled.";
+  const open = unsettled ? `You have ${whole(unsettled)} to settle. Until then, a disputed value counts by the share of coders who marked it.` : "All are settled.";
   return h("section.card", h("h2", "Agreement"),
     disputed > 0 && h("p", `The coders differ on ${counted(disputed, "text")}. ${open}`),
     h("div.actions",
-      disputed > 0 && h("a.button", { href: `#/${route}/settle` }, "Settle disagreements"),
-      h("a.button.primary", { href: address(`${route}/findings`, { asked }) }, "Correct the findings")),
+      disputed > 0 && h(unsettled ? "a.button.primary" : "a.button", { href: `#/${route}/settle` }, "Settle disagreements"),
+      h(unsettled ? "a.button" : "a.button.primary", { href: address(`${route}/findings`, { asked }) }, "Correct the findings")),
     region);
 }
 

@@ -39,8 +39,9 @@ function fileList({ study, route, about }, problem) {
     dropZone({ about, study: study.id, onadded: showAgain }));
 }
 
-export function importing(context) {
-  const { study, route, about, signal } = context, setup = study.setup;
+export async function importing(context) {
+  const { study, route, signal } = context, setup = study.setup;
+  const about = await ask("about"); // a model may have been downloaded since the page was loaded
   const form = h("div"), preview = h("div"), problem = problems();
   const start = h("button.primary.wide", { type: "button", onclick: problem.handler(score) }, "Score the texts");
   let seen, reading, drawn;
@@ -92,7 +93,7 @@ export function importing(context) {
   return [
     study.error && h("p.problem", { role: "alert" }, `Scoring stopped. ${study.error}`),
     h("div.split",
-      h("section.card.side", h("h2", "How to read it"), form, problem, start),
+      h("section.card.side", h("h2", "How to read it"), form, h("div.start", problem, start)),
       h("div.stack", h("section.card", h("h2", "The rows as they will be read"), preview), fileList(context, problem))),
   ];
 }

@@ -37,6 +37,10 @@ export function oneText({ signal }) {
     return read.unscored ? refusal(read.unscored) : h("section.card", h("h2", "Values"), reading(read, { circle: true }));
   }
 
+  function onkeydown(event) {
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) onsubmit(event);
+  }
+
   function onsubmit(event) {
     event.preventDefault();
     change({ read: true });
@@ -46,7 +50,7 @@ export function oneText({ signal }) {
   return [
     h("h1", "One text"),
     h("div.stack",
-      h("form.card", { onsubmit }, field("Text", text),
+      h("form.card", { onsubmit, onkeydown }, field("Text", text),
         tick("argues", "It argues for or against something", typed.argues, (argues) => change({ argues })),
         context, h("button.primary", "Find values")),
       result),

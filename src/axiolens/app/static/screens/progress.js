@@ -2,7 +2,7 @@
 import { showAgain } from "../lib/address.js";
 import { ask } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { counted, duration, whole } from "../lib/format.js";
+import { counted, duration, size, whole } from "../lib/format.js";
 import { pause, problems } from "../lib/states.js";
 
 const POLL_MILLISECONDS = 500;
@@ -10,13 +10,18 @@ const POLL_MILLISECONDS = 500;
 export function progress({ study, route, about, signal }) {
   const step = h("h2", { id: "step", "aria-live": "polite" }), figures = h("p");
   const bar = h("progress", { "aria-labelledby": "step" }), lost = h("p.warning", { role: "status" });
-  const problem = problems();
+  const problem = problems(), promise = h("p.hint");
 
-  function show({ step: name, done, total, seconds_left: left }) {
+  function show({ step: name, done, total, unit, seconds_left: left }) {
     if (step.textContent !== `${name}…`) step.textContent = `${name}…`;
     if (total) Object.assign(bar, { max: total, value: done });
+    else bar.removeAttribute("value");
     const time = left === null ? "Working out the time left." : `About ${duration(left)} left.`;
-    figures.textContent = total ? `${whole(done)} of ${counted(total, "text")}. ${time}` : "";
+    const amount = unit === "byte" ? `${size(done)} of ${size(total)}` : `${whole(done)} of ${counted(total, unit)}`;
+    figures.textContent = total ? `${amount}. ${time}` : "";
+    promise.textContent = unit === "byte"
+      ? "You may close this page. If you cancel, the download still goes on until you quit axiolens."
+      : `You may close this page. If you cancel${about.folder ? " or quit axiolens" : ""}, scoring later goes on where it stopped.`;
   }
 
   async function watch() {
@@ -37,8 +42,6 @@ export function progress({ study, route, about, signal }) {
   show(study.progress);
   watch();
   const cancel = problem.handler(() => ask(`${route}/cancel`, { method: "POST" }).then(showAgain));
-  return h("section.card.waiting", step, bar, figures, lost,
-    h("p.hint", `You may close this page. If you cancel${about.folder ? " or quit axiolens" : ""}, ` +
-      "scoring later goes on where it stopped."),
-    problem, h("button", { type: "button", onclick: cancel }, "Cancel"));
+  return h("section.card.waiting", step, bar, figures, lost, promise, problem,
+    h("button", { type: "button", onclick: cancel }, "Cancel"));
 }

@@ -13,7 +13,7 @@ export function columnsFor(table, isLikely, title) {
   return [{ group: title, choices: part(true) }, { group: "Other columns", choices: part(false) }];
 }
 
-export const makesGroups = ({ name, entries }) => entries?.length > 1 && entries.length <= 30 && name !== "words";
+export const makesGroups = ({ name, entries, repeats }) => repeats && entries?.length > 1 && entries.length <= 30 && name !== "words";
 
 function newCondition(table, onadd) {
   const rest = h("div.condition");

@@ -1,11 +1,11 @@
 // The texts on which coders differ. Each decision is saved as it is made.
 import { ask } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { whole } from "../lib/format.js";
+import { counted, whole } from "../lib/format.js";
 import { empty, problems } from "../lib/states.js";
 import { openCodebook, toCode } from "../parts/codebook.js";
 
-const ANSWERS = [[true, "It is there"], [false, "It is not"], [null, "Open"]];
+const ANSWERS = [[true, "It is there"], [false, "It is not"], [null, "Undecided"]];
 const AT_A_TIME = 30;
 
 export async function settling({ route }) {
@@ -16,13 +16,13 @@ export async function settling({ route }) {
 
   function count() {
     const open = texts.filter(({ disputes, settled }) => Object.keys(disputes).some((value) => (settled[value] ?? null) === null));
-    left.textContent = `${whole(texts.length - open.length)} of ${whole(texts.length)} texts are settled.`;
+    left.textContent = `Settled: ${whole(texts.length - open.length)} of ${counted(texts.length, "text")}. Each decision is saved at once.`;
   }
 
   function question(text, value, { yes, no }, problem) {
     const { position, settled } = text;
     const show = () => buttons.forEach((button, i) => (button.ariaPressed = String(ANSWERS[i][0] === (settled[value] ?? null))));
-    const buttons = ANSWERS.map(([there, label]) => h("button.small", { type: "button", onclick: problem.handler(async () => {
+    const buttons = ANSWERS.map(([there, label]) => h(there === null ? "button.small.undecided" : "button.small", { type: "button", onclick: problem.handler(async () => {
       await ask(`${route}/disputes`, { json: { position, value, there } });
       settled[value] = there;
       show();
