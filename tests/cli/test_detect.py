@@ -8,7 +8,6 @@ from support import AXIOLENS, GERMAN, NATURE, ROOT, SAFETY, read_csv, write_csv
 from axiolens.models.folder import ModelFolder
 from axiolens.sources.formats import WRITABLE
 from axiolens.sources.reading import read_table
-from axiolens.texts.words import count_words
 
 VALUE = "Universalism: nature"
 
@@ -111,7 +110,7 @@ def test_a_speech_by_passage(cli, data, detector, tmp_path):
     rows = list(map(json.loads, (tmp_path / "out.jsonl").read_text(encoding="utf-8").splitlines()))
     text = speech.read_bytes().decode()
     assert all(text[row["start"] : row["end"]] == row["text"] for row in rows)
-    words = [count_words(row["text"]) for row in rows]
+    words = [row["words"] for row in rows]
     mean = sum(row[VALUE] * count for row, count in zip(rows, words, strict=True)) / sum(words)
     assert mean == pytest.approx(detector.detect(text).scores[VALUE], abs=1e-4)
 

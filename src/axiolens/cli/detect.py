@@ -14,7 +14,6 @@ from typer import Option
 from axiolens.argument import Argument
 from axiolens.cli import options, own_outputs
 from axiolens.cli.display import print_table
-from axiolens.detection import remarks
 from axiolens.detection.detector import Detector
 from axiolens.errors import InputError
 from axiolens.files import scratch_folder
@@ -148,6 +147,7 @@ def detect(
                 f"{output} would become a part of the input {path}. Write it elsewhere."
             )
 
+    from axiolens.detection import remarks
     from axiolens.jobs.job import Job, Settings
     from axiolens.jobs.local import run_locally
 
