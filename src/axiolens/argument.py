@@ -14,9 +14,15 @@ _STANCES = {
 
 @dataclass(frozen=True, slots=True)
 class Argument:
-    """A premise, and optionally the conclusion that it argues "in favor of" or "against".
+    """A text, and optionally the conclusion that it argues for or against.
 
-    A conclusion without a stance is read as one that the premise supports.
+    Args:
+        premise: The text to score.
+        conclusion: The claim that the text argues about.
+        stance: "in favor of" or "against". With a conclusion, the default is "in favor of".
+
+    Raises:
+        AxiolensError: If the stance is not understood, or is given without a conclusion.
     """
 
     premise: str

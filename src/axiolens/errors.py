@@ -81,7 +81,11 @@ def worded(note: Note, wording: Wording) -> str:
 class AxiolensError(Message, Exception):
     """The base of every error that axiolens raises on purpose.
 
-    `setting` is the keyword that is at fault, if one is.
+    Args:
+        *parts: The message, as strings and the settings that it names.
+
+    Attributes:
+        setting: The keyword that is at fault, such as "text_column", or None.
     """
 
     def __init__(self, *parts: str | Setting) -> None:

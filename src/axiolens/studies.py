@@ -21,14 +21,14 @@ FrameOrPath = Any
 
 @dataclass(frozen=True, repr=False)
 class Findings:
-    """What `profile` found. A notebook shows a summary of it."""
+    """What `profile` found: its `figures`, `notes` and report. A notebook shows a summary."""
 
     _profile: "Profile"
     _like: FrameOrPath
 
     @property
     def figures(self) -> Any:
-        """Every figure in a row: the kind of frame that was profiled, or Arrow for a file."""
+        """A row for each figure, in the kind of frame that was profiled, or Arrow for a file."""
         from axiolens.study.figures import figures
 
         return _frame(figures(self._profile), self._like)
@@ -101,19 +101,23 @@ def profile(
         over: A column of dates or years to follow change over.
         period: The steps of `over`: "year", "quarter", "month" or "day".
         date_order: "dmy" or "mdy", for dates such as 03/04/2020.
-        cluster: Rows that share this column are not independent. The default is the input row.
+        cluster: A column, such as the speaker, within whose entries rows are not independent.
+            By default, each respondent or document is a cluster.
         weights: A column of survey weights.
-        centre: Subtract each text's mean score.
+        centre: Subtract each text's mean over all values from its scores.
         level: A coarser level than the table's, such as "basic".
         coded: Sheets from `sample`, coded, as frames or paths: one for each coder, and any sheet
             of disagreements that they have settled.
         disagreements: A new file for the texts on which the coders differ.
         precision: Work out how many more texts to code for intervals of this many points each way.
-        text_column: The column of texts, if that is not plain.
-        encoding: Of a scored file that is not UTF-8.
-        sheet: Of a scored workbook.
-        coded_encoding: The same for coded files.
-        coded_sheet: The same for coded workbooks.
+        text_column: The column of texts, if axiolens cannot tell which it is.
+        encoding: The encoding of a scored file that is not UTF-8.
+        sheet: The sheet to read of a scored workbook.
+        coded_encoding: The encoding of coded files that are not UTF-8.
+        coded_sheet: The sheet to read of each coded workbook.
+
+    Returns:
+        The findings, with the table `figures`, the list `notes` and the report `to_html()`.
     """
     from axiolens import study
     from axiolens.study.workbook import save_disagreements
@@ -162,9 +166,9 @@ def sample(
         seed: The same seed draws the same rows.
         level: A coarser level than the table's to code at, such as "basic".
         output: A new file to write the sheet to. An xlsx file also gets the codebook.
-        text_column: The column of texts, if that is not plain.
-        encoding: Of a scored file that is not UTF-8.
-        sheet: Of a scored workbook.
+        text_column: The column of texts, if axiolens cannot tell which it is.
+        encoding: The encoding of a scored file that is not UTF-8.
+        sheet: The sheet to read of a scored workbook.
 
     Returns:
         The sheet, as the kind of frame that `scored` is, or as an Arrow table for a file.

@@ -22,8 +22,9 @@ class Detector:
     """Finds values in texts. It may be shared between threads, and pickled.
 
     Args:
-        model: A shipped model's name, or the path of a model folder.
-        level: A level of the model's taxonomy, by its name or its number of values.
+        model: "default", "accurate", or the path of a model folder.
+        level: A level of the model's taxonomy, by its name or its number of values, such as
+            "basic" or 10. The default is the main level, which for Schwartz has 20 categories.
         any_language: Score texts that are not English as if they were.
         missing: More texts that stand for a missing answer, such as "-99", in any letter case.
         score_non_answers: Score "don't know", "n/a" and their like, which otherwise get no scores.
@@ -68,13 +69,30 @@ class Detector:
         return dict(zip(self._analysis.names, self._analysis.thresholds.tolist(), strict=True))
 
     def detect(self, text: str | Argument, *, evidence: bool | Evidence = False) -> Detection:
-        """Score one text of any length. `evidence` is "passages" (or True) or "words"."""
+        """Score one text of any length.
+
+        Args:
+            text: A string, or an `Argument` if you also know its conclusion and stance.
+            evidence: "passages" (or True) or "words", to learn where in the text each value is.
+
+        Returns:
+            The text's status, scores and values.
+        """
         return next(self.detect_many([text], evidence=evidence))
 
     def detect_many(
         self, texts: Iterable[str | Argument | None], *, evidence: bool | Evidence = False
     ) -> Iterator[Detection]:
-        """Score any iterable lazily and in order. None and NaN count as empty texts."""
+        """Score many texts, which is faster than calling `detect` for each.
+
+        Args:
+            texts: Any iterable of strings or `Argument`s. None and NaN count as empty texts.
+            evidence: "passages" (or True) or "words", to learn where in a text each value is.
+
+        Returns:
+            An iterator with a `Detection` for each text, in order. It reads and scores the texts
+            in chunks, as you consume it.
+        """
         if isinstance(texts, str | Argument) or hasattr(texts, "columns"):
             raise InputError(
                 "detect_many takes an iterable of texts. Use detect for one text, and "
@@ -95,16 +113,21 @@ class Detector:
         per: Literal["text", "passage"] = "text",
         evidence: bool | Evidence = False,
     ) -> Frame:
-        """A pandas or polars frame as a scored table of the same kind, with its index.
+        """Score the texts in a data frame.
 
         Args:
-            frame: Each of its rows and columns is kept.
-            text_column: The column of texts, if that is not plain. With several, each row gets a
-                row for each of them, and they give way to the columns `question` and `text`.
-            conclusion_column: What each text argues about, or "" to read the texts alone.
-            stance_column: Whether each text is for or against that.
-            per: "passage" gives each passage of a text a row.
+            frame: A pandas or polars frame. Each of its rows and columns is kept.
+            text_column: The column of texts. By default it is found by its name or content. With
+                several, each row gets a row for each of them, and the columns `question` and
+                `text` replace them.
+            conclusion_column: The column of claims that the texts argue about, or "" to read the
+                texts alone.
+            stance_column: The column that says whether a text is for or against its conclusion.
+            per: "text" gives each text a row, and "passage" each passage of a text.
             evidence: "passages" (or True) or "words", for a column that says where each value is.
+
+        Returns:
+            A frame of the same kind, with its index, and with the scores as further columns.
         """
         from axiolens.detection.frames import score_frame
         from axiolens.detection.rows import ScoredRows

@@ -18,7 +18,11 @@ with needs_extra("pyvalues", "This adapter"):
 class AxiolensClassifier(RefinedValuesClassifier):  # type: ignore[misc]
     """Scores the 19 refined values, rescaled so that each one's threshold is pyvalues' 0.5.
 
-    It does not tell attained from constrained. A segment without words scores 0 throughout.
+    It does not tell attained from constrained. A segment that cannot be scored, such as an empty
+    one, gets 0 for every value.
+
+    Args:
+        model: "default", "accurate", or the path of a model folder for Schwartz's 20 categories.
     """
 
     def __init__(self, model: str | os.PathLike[str] = DEFAULT) -> None:
@@ -31,6 +35,12 @@ class AxiolensClassifier(RefinedValuesClassifier):  # type: ignore[misc]
     def classify_segments_for_refined_values(
         self, segments: Iterable[str], language: str = DEFAULT_LANGUAGE
     ) -> Generator[RefinedValues, None, None]:
+        """Yield the scores of each segment, in order.
+
+        Args:
+            segments: The texts, each of which is scored by itself.
+            language: Their language's code. Any other than "en" is refused.
+        """
         if language.lower() != "en":
             self._raise_unsupported_language(language)
         for found in self._detector.detect_many(segments):

@@ -19,7 +19,13 @@ with needs_extra("sklearn", "This transformer"):
 class ValueTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Turns texts, or one column of them, into a column of scores for each value.
 
-    A text without scores, such as an empty one, gets `fill_value`. Fitting only loads the model.
+    Args:
+        model: "default", "accurate", or the path of a model folder.
+        level: A level of the model's taxonomy, by its name or its number of values.
+        any_language: Score texts that are not English as if they were.
+        missing: More texts that stand for a missing answer, such as "-99", in any letter case.
+        score_non_answers: Score "don't know", "n/a" and their like, which otherwise get no scores.
+        fill_value: What every column holds for a text without scores, such as an empty one.
     """
 
     def __init__(
@@ -37,6 +43,12 @@ class ValueTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.missing, self.score_non_answers = missing, score_non_answers
 
     def fit(self, X: Any, y: Any = None) -> Self:
+        """Load the model, and return this transformer. Nothing is learnt from the data.
+
+        Args:
+            X: Ignored.
+            y: Ignored.
+        """
         self.detector_ = Detector(
             self.model,
             level=self.level,
@@ -47,6 +59,14 @@ class ValueTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def transform(self, X: Any) -> NDArray[np.float64]:
+        """Score texts.
+
+        Args:
+            X: A sequence of texts, or an array or frame with one column of them.
+
+        Returns:
+            An array with a row for each text and a column for each value.
+        """
         names = self.get_feature_names_out()
         if len(getattr(X, "shape", ())) == 2:
             if X.shape[1] != 1:
@@ -59,6 +79,11 @@ class ValueTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         return np.array(rows, dtype=float).reshape(len(rows), len(names))
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """The values' names, in the order of the columns that `transform` gives.
+
+        Args:
+            input_features: Ignored.
+        """
         check_is_fitted(self)
         return np.array(list(self.detector_.thresholds), dtype=object)
 
