@@ -1,5 +1,9 @@
 """Whole jobs in a browser."""
 
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
 import xlsxwriter
 from playwright.sync_api import expect
 from servers import started, until
@@ -231,6 +235,35 @@ def test_a_browser_is_opened_without_the_key_on_its_command_line(page, app, cli,
     page.evaluate("address => location.href = address", app.url)
     expect(page.locator("h1")).to_have_text("Studies")
     expect(page.get_by_role("dialog")).to_have_count(0)
+
+
+def test_a_lost_connection_shows_nothing_stale_and_mends_itself(page, app, study):
+    visit(page, app, f"{study}/findings")
+    expect(page.locator("#basis")).to_be_visible()
+    page.context.set_offline(True)
+    choose(page, "Groups", "party")
+    expect(page.get_by_role("alert")).to_contain_text("does not answer")
+    expect(button(page, "Download the report")).to_have_count(0)
+    page.context.set_offline(False)
+    expect(page.locator("pre")).to_contain_text("--by party")
+
+
+def test_a_page_on_another_port_neither_reads_nor_changes_a_study(page, app, study, tmp_path):
+    visit(page, app)
+    before, handler = (
+        app.client.ask("studies"),
+        partial(SimpleHTTPRequestHandler, directory=tmp_path),
+    )
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as other:
+        threading.Thread(target=other.serve_forever, daemon=True).start()
+        page.goto(f"http://127.0.0.1:{other.server_port}/")
+        other.shutdown()
+    ask = "([url, options]) => fetch(url, options).then(reply => reply.type, () => 'refused')"
+    url = f"{app.home}app/{study}"
+    assert page.evaluate(ask, [url, {}]) == "refused"
+    assert page.evaluate(ask, [url, {"method": "DELETE"}]) == "refused"
+    page.evaluate(ask, [f"{url}/copy", {"method": "POST", "mode": "no-cors"}])
+    assert app.client.ask("studies") == before
 
 
 def find(page, text):

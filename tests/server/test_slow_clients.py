@@ -20,7 +20,7 @@ WITHOUT_UVLOOP = "import sys; sys.modules['uvloop'] = None"  # as on Windows
 SLOW_MODEL = """
 import time
 from axiolens.server.engine import Engine
-Engine._round = lambda self, usual=Engine._round: (time.sleep(0.2), usual(self))
+Engine._call = lambda *given, usual=Engine._call: (time.sleep(0.2), usual(*given))
 """
 
 
