@@ -32,7 +32,9 @@ UNLABELLED_CREDITS = [
     "The Computational Democracy Project; CC BY 4.0",
 ]
 GENRE_CREDITS = [
-    "Model-labelled codes for those texts and the following ones, made for this project",
+    "Model-labelled codes for those texts and the following ones, made for this project. The codes "
+    "for arguments were weighed against an earlier model's scores on validation, which makes the "
+    "validation figures a little optimistic",
     "The UN General Debate Corpus (Jankin, Baturo and Dasandi); CC0",
     "US presidents' State of the Union and inaugural addresses; public domain",
     "Motions of the UK and Scottish parliaments, from mySociety; CC BY 4.0",

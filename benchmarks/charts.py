@@ -18,8 +18,6 @@ from axiolens.taxonomy import schwartz
 NAMES = schwartz().level().names
 KINDS = {"classifier": "Classifier", "nli": "Label-aware NLI", "label_graph": "Label graph"}
 SHIPPED = ("default", "accurate")
-# In points, for the names that would cover a neighbour if they stood above their dot.
-NAME_OFFSETS = {"teacher-roberta": (42, 0)}
 TABLE_1 = {
     "table-1-cls": "[CLS] classifier",
     "table-1-paper-adversarial": "Paper's graph, adversarial",
@@ -32,7 +30,7 @@ def systems():
     figure = Figure((8, 4.6), layout="constrained")
     axes = figure.subplots()
     colours = dict(zip(KINDS, COLOURS, strict=False))
-    for name, speed in result("throughput")["systems"].items():
+    for name, speed in result("speed")["systems"].items():
         found, bold = result(name), name in SHIPPED
         figures = main_figures(name)
         place, colour = (
@@ -41,9 +39,7 @@ def systems():
         )
         axes.plot(*place, "*" if bold else "o", color=colour, markersize=12 if bold else 6)
         style = {"ha": "center", "va": "center", "weight": "bold" if bold else "normal"}
-        axes.annotate(
-            name, place, NAME_OFFSETS.get(name, (0, 11)), textcoords="offset points", **style
-        )
+        axes.annotate(name, place, (0, 11), textcoords="offset points", **style)
     for kind, colour in colours.items():
         if any(line.get_color() == colour for line in axes.lines):
             axes.plot([], [], "o", color=colour, label=KINDS[kind])

@@ -1,7 +1,7 @@
 """The tables on how texts are read."""
 
 from markup import measured, method, short, table
-from shared import RESULTS, result
+from shared import result
 
 CHANGES = {
     "spacing": "Other spacing",
@@ -47,16 +47,6 @@ def reading():
 
 
 def reading_time():
-    if not (RESULTS / "reading-time").is_dir():
-        return "`python benchmarks/reading.py time` measures what this adds to the model's time."
-    rows = [
-        [f"{f['texts']:,} {kind}", f"{f['model_milliseconds']:.1f} ms", f"{f['added']:.0%}"]
-        for kind, f in result("reading-time")["kinds"].items()
-    ]
-    return measured("reading-time", ["Texts", "The model alone, each", "The rule adds"], rows)
-
-
-def languages():
     found = result("languages")
     timed = "microseconds" in found["libraries"]["axiolens"]
     rows = [

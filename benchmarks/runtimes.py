@@ -6,7 +6,6 @@ python benchmarks/runtimes.py
 
 import json
 import logging
-import subprocess
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -15,12 +14,15 @@ import numpy as np
 import onnx
 import openvino
 from onnx import TensorProto, helper, numpy_helper
-from shared import AXIOLENS, arguments, record, timed
+from shared import arguments, record, timed
 
 from axiolens.cores import usable_cores
 from axiolens.models.decisions import sigmoid
 from axiolens.models.folder import CONFIG, ONNX, ModelFolder
 from axiolens.models.onnx_scorer import OnnxScorer, onnxruntime
+from axiolens.training.output.export import export
+from axiolens.training.recipe import read_recipe
+from axiolens.training.start import start
 
 ROUNDS = 3
 
@@ -59,10 +61,13 @@ def operations(folder, texts):
     return float(config["num_hidden_layers"] * layer.sum())
 
 
-def exported(kind, scratch):
-    settings = ["backbone=default", "training.epochs=0", f"export.format={kind}"]
-    command = [*AXIOLENS, "train", "default", "-o", scratch / kind]
-    subprocess.run([*command, *(f"--set={setting}" for setting in settings)], check=True)
+def exported(kind, folder, scratch):
+    taxonomy = folder.manifest.taxonomy
+    network = start(
+        read_recipe("own-labels", []), taxonomy, [taxonomy.level(), taxonomy.fine], None
+    )
+    (scratch / kind).mkdir()
+    export(network, kind, scratch / kind)
     return scratch / kind / ONNX
 
 
@@ -100,7 +105,7 @@ class OpenVinoScorer(OnnxScorer):
 
 
 def compare(folder, texts, scratch):
-    floats, rounded = exported("onnx", scratch), exported("onnx-int8", scratch)
+    floats, rounded = (exported(kind, folder, scratch) for kind in ("onnx", "onnx-int8"))
     graphs = {
         "The shipped file": (OnnxScorer, folder.part(ONNX)),
         "As `onnx-int8` is exported": (OnnxScorer, rounded),

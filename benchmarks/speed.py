@@ -1,12 +1,16 @@
-"""The default model's speed on validation, beside references from the same run.
+"""Arguments a second of each system, beside the transformers pipeline, in one run.
 
-python benchmarks/speed.py
+    python benchmarks/speed.py [FOLDER]...
+
+The shipped models are always timed. A further model's folder is named like its folder in results/.
 """
 
 import json
+import random
 import statistics
 import subprocess
 import sys
+from pathlib import Path
 
 import torch
 import transformers
@@ -15,9 +19,22 @@ from shared import AXIOLENS, arguments, record, timed
 from axiolens import Detector
 from axiolens.models.folder import ModelFolder
 
+SECONDS, PILOT = 10, 8
 
-def pipeline_rate(backbone, texts, batch_size):
-    """The head is untrained, which changes nothing about the time."""
+
+def rate(score, texts):
+    """On as many texts as take about SECONDS, since the systems differ a hundredfold."""
+
+    def rate_on(count):
+        return count / timed(lambda: list(score(texts[:count])))
+
+    rate_on(2)
+    count = min(len(texts), max(PILOT, round(SECONDS * rate_on(PILOT))))
+    return {"arguments": count, "arguments_a_second": rate_on(count)}
+
+
+def pipeline_rate(backbone, texts):
+    """The faster of two batch sizes. The head is untrained, which changes nothing in the time."""
     model = transformers.AutoModelForSequenceClassification.from_pretrained(
         backbone, num_labels=20, dtype=torch.float32
     )
@@ -25,8 +42,8 @@ def pipeline_rate(backbone, texts, batch_size):
         "text-classification", model, tokenizer=backbone, top_k=None, device="cpu"
     )
     pairs = [{"text": a.premise, "text_pair": f"{a.stance}: {a.conclusion}"} for a in texts]
-    pipeline(pairs[:4])
-    return len(pairs) / timed(lambda: pipeline(pairs, batch_size=batch_size))
+    rates = [rate(lambda part, n=size: pipeline(part, batch_size=n), pairs) for size in (1, 8)]
+    return max(rates, key=lambda found: found["arguments_a_second"])
 
 
 def start_seconds(command):
@@ -39,16 +56,12 @@ def start_seconds(command):
 if __name__ == "__main__":
     transformers.logging.set_verbosity_error()
     texts = list(arguments("validation").values())
-    detector, folder = Detector(), ModelFolder.open("default")
-    seconds = statistics.median(timed(lambda: list(detector.detect_many(texts))) for _ in range(3))
-    backbones = {"same": folder.network.base_model, "roberta-base": "FacebookAI/roberta-base"}
-    samples = {"same": texts[::3], "roberta-base": texts[::12]}
+    random.Random(0).shuffle(texts)
+    models = ["default", "accurate", *sys.argv[1:]]
+    backbones = [ModelFolder.open("default").network.base_model, "FacebookAI/roberta-base"]
     figures = {
-        "arguments_a_second": len(texts) / seconds,
-        "pipeline": {
-            name: {str(size): pipeline_rate(backbone, samples[name], size) for size in (1, 32)}
-            for name, backbone in backbones.items()
-        },
+        "systems": {Path(m).name: rate(Detector(m).detect_many, texts) for m in models},
+        "pipeline": {Path(b).name: pipeline_rate(b, texts) for b in backbones},
         "cold_start_seconds": start_seconds([*AXIOLENS, "detect", "--text", "Be kind."]),
         "import_seconds": start_seconds([sys.executable, "-c", "import transformers, torch"]),
     }

@@ -6,6 +6,7 @@ python benchmarks/tables.py
 import re
 
 from markup import measured, method, short, span, table
+from model_tables import on_test, runtimes
 from paper_tables import (
     ABLATIONS,
     TABLE_1,
@@ -17,11 +18,12 @@ from paper_tables import (
     zero_shot,
 )
 from reading_tables import languages, reading, reading_time
-from shared import RESULTS, ROOT, main_figures, result
+from shared import ROOT, main_figures, result
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SYSTEMS = {
-    "accurate": "**The shipped ensemble**: the mean of the next two",
+    "accurate": "**The model `accurate`**: adapters on roberta-large, with model labels, 8-bit",
+    "ensemble": "The ensemble: the mean of the next two, and the `accurate` of version 0.1.0",
     "teacher-roberta": "Adapters on roberta-large",
     "teacher-mpnet": "Adapters on all-mpnet-base-v2",
     "label-graph": "[Label graph](label-graph.md) on all-mpnet-base-v2, taught by the ensemble",
@@ -45,8 +47,8 @@ TITLES = {
 
 def headline():
     figures, rates = result("default")["validation"]["argument"], result("speed")
-    rate, best = rates["arguments_a_second"], result("accurate")["validation"]["argument"]
-    lead = rate / max(rates["pipeline"]["roberta-base"].values())
+    rate, best = rates["systems"]["default"]["arguments_a_second"], main_figures("accurate")
+    lead = rate / rates["pipeline"]["roberta-base"]["arguments_a_second"]
     return (
         f"- **Accuracy:** an official F1 of {short(figures['f1'])} (mean per-value F1 "
         f"{short(figures['mean_f1'])}) on the validation set of SemEval-2023 Task 4.\n  "
@@ -103,17 +105,15 @@ def validation(name):
 
 def speed():
     found = result("speed")
-    rate, same, base = found["arguments_a_second"], *found["pipeline"].values()
-    references = {
-        "transformers pipeline, same backbone, one at a time": same["1"],
-        "The same, in batches of 32": same["32"],
-        "transformers pipeline, roberta-base, the faster of both ways": max(base.values()),
-        f"The float32 limit at {found['matrix_gflops']:.0f} GFLOPS": found["float32_limit"],
+    titles = {
+        **{f"`{name}`": figures for name, figures in found["systems"].items()},
+        **{f"transformers pipeline, {name}": f for name, f in found["pipeline"].items()},
     }
-    rows = [[title, f"{other:.0f}", f"{rate / other:.1f}"] for title, other in references.items()]
-    header = ["", "Arguments a second", "The default model's multiple"]
+    rows = [
+        [title, f["arguments"], f"{f['arguments_a_second']:.3g}"] for title, f in titles.items()
+    ]
     return (
-        f"{table(header, [['**The default model**', f'{rate:.0f}', ''], *rows])}\n\n"
+        f"{table(['System', 'Arguments timed', 'Arguments a second'], rows)}\n\n"
         f"A first result from a cold start takes {found['cold_start_seconds']:.1f} s; "
         f"`import transformers, torch` takes {found['import_seconds']:.1f} s.\n\n{method('speed')}"
     )
@@ -139,8 +139,6 @@ def scale():
 
 
 def formats():
-    if not (RESULTS / "formats").is_dir():
-        return "`python benchmarks/formats.py` measures this."
     found = result("formats")
     shares = ", ".join(f"{share:.0%} for {kind}" for kind, share in found["overhead"].items())
     memory = found["megabytes"]
@@ -181,8 +179,6 @@ def serving():
 
 
 def app():
-    if not (RESULTS / "app").is_dir():
-        return "`python benchmarks/app.py` measures this."
     found = result("app")
     quickest = min(both["profile"] for both in found["groupings"].values())
     times = {
@@ -199,8 +195,6 @@ def app():
 
 
 def slow_clients():
-    if not (RESULTS / "serving-slow").is_dir():
-        return "`python benchmarks/serving.py slow` measures this."
     found = result("serving-slow")
     line, meanwhile, end = found["slow_line"], found["meanwhile"], found["shutdown"]
     answers = ", ".join(f"{n:,} got {status}" for status, n in meanwhile["answers"].items())
@@ -310,15 +304,6 @@ def behaviour(model):
     )
 
 
-def throughput():
-    rows = [
-        [f"`{name}`", f["runtime"], f["arguments"], f"{f['arguments_a_second']:.3g}"]
-        for name, f in result("throughput")["systems"].items()
-    ]
-    header = ["System", "Runs on", "Arguments timed", "Arguments a second"]
-    return measured("throughput", header, rows)
-
-
 def speeches():
     found = result("speeches")
     rows = [
@@ -334,9 +319,9 @@ def speeches():
 
 
 PARTS = [
-    *(headline, accuracy, leads, validation, behaviour, evidence, speeches),
+    *(headline, accuracy, on_test, leads, validation, behaviour, evidence, speeches),
     *(reading, reading_time, languages),
-    *(speed, throughput, scale, formats, app, serving, slow_clients),
+    *(speed, runtimes, scale, formats, app, serving, slow_clients),
     *(false_findings, coded_sample, profile_speed),
     *(table_1, ablations, own_values, zero_shot, nli_search, nli_speed),
 ]

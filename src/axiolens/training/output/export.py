@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import save
 
 from axiolens.argument import Argument
 from axiolens.errors import ModelError
@@ -41,7 +41,7 @@ def export(start: Start, kind: str, folder: Path) -> tuple[Network, dict[str, st
     apart = adapters and start.on_base_model and kind in ("safetensors", "adapters")
     if apart:
         learnt = {n: p for n, p in network.named_parameters() if p.requires_grad or "lora_" in n}
-        save_file({n: p.detach().cpu().half() for n, p in learnt.items()}, folder / SAFETENSORS)
+        _save({n: p.detach().cpu().half() for n, p in learnt.items()}, folder)
     elif kind == "adapters":
         raise ModelError(f"These adapters do not lie on a published base model. {_KEPT}")
     else:
@@ -54,11 +54,17 @@ def export(start: Start, kind: str, folder: Path) -> tuple[Network, dict[str, st
         _export_onnx(start, folder / ONNX, int8=kind == "onnx-int8")
         _check_scores(start, kind, folder / ONNX)
     elif not apart:
-        save_file({n: p.detach() for n, p in network.named_parameters()}, folder / SAFETENSORS)
+        _save({n: p.detach() for n, p in network.named_parameters()}, folder)
     start.backbone.tokenizer.save(str(folder / TOKENIZER), pretty=False)
     config = {k: v for k, v in start.backbone.config.to_dict().items() if k != "_name_or_path"}
     (folder / CONFIG).write_text(json.dumps(config, indent=1, default=str), encoding="utf-8")
     return description, {file.name: sha256(file) for file in sorted(folder.iterdir())}
+
+
+def _save(weights: dict[str, torch.Tensor], folder: Path) -> None:
+    (folder / SAFETENSORS).write_bytes(
+        save(weights)
+    )  # `save_file` would let only its owner read it
 
 
 def _export_graph(start: Start, folder: Path) -> Network:
