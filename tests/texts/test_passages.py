@@ -216,3 +216,16 @@ def test_prose_with_colons_is_no_transcript(text):
 def test_only_a_label_makes_an_interviewer_and_no_answer_goes_with_one(text, asking):
     speakers = speakers_of(text)
     assert speakers and {name for name, asks in speakers.items() if asks} == asking
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("MY KIDS. I'D DO WHAT I CAN", "My kids. I'd do what I can"),
+        ("NHS", "NHS"),
+        ("Save the NHS NOW", "Save the NHS NOW"),
+    ],
+)
+def test_a_passage_in_capitals_is_read_in_small_letters(typed, read):
+    _, (passage,) = passages_of(Argument(typed), Screen())
+    assert (passage.argument.premise, passage.text) == (read, typed)

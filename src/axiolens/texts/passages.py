@@ -11,7 +11,7 @@ from axiolens.texts.screening import Screen
 from axiolens.texts.sentences import Sentence, in_passages, sentences_of
 from axiolens.texts.speakers import Turn, may_have_turns, turns_of
 from axiolens.texts.status import Status
-from axiolens.texts.tidying import Tidied, tidy
+from axiolens.texts.tidying import Tidied, in_small_letters, tidy
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,7 +103,7 @@ def _passage(
 ) -> Passage:
     first, last = sentences[0].start, sentences[-1].end
     start, end = tidied.origin(first, last)
-    premise = line[first:last]
+    premise = in_small_letters(line[first:last])
     return Passage(
         start,
         end,
@@ -112,7 +112,7 @@ def _passage(
         sum(sentence.words for sentence in sentences),
         status,
         speaker,
-        tuple(line[s.start : s.end] for s in sentences if s.words),
+        tuple(in_small_letters(line[s.start : s.end]) for s in sentences if s.words),
         tidied,
         first,
     )

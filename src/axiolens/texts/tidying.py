@@ -142,6 +142,17 @@ def tidy(text: str) -> Tidied:
     return tidied
 
 
+def in_small_letters(text: str) -> str:
+    """A sentence that was typed in capitals, as it would usually be written, at the same length.
+
+    A model that tells the cases apart reads such words badly. One word may be an abbreviation.
+    """
+    if not text.isupper() or " " not in text:
+        return text
+    usual = regex.sub(r"\bi\b|(?<=[.!?] )\w", lambda letter: letter[0].upper(), text.capitalize())
+    return usual if len(usual) == len(text) else text
+
+
 def _ungarbled(match: regex.Match[str]) -> str:
     import ftfy
 
