@@ -47,6 +47,14 @@ def reading():
 
 
 def reading_time():
+    rows = [
+        [f"{f['texts']:,} {kind}", f"{f['model_milliseconds']:.1f} ms", f"{f['added']:.0%}"]
+        for kind, f in result("reading-time")["kinds"].items()
+    ]
+    return measured("reading-time", ["Texts", "The model alone, each", "The rule adds"], rows)
+
+
+def languages():
     found = result("languages")
     timed = "microseconds" in found["libraries"]["axiolens"]
     rows = [

@@ -36,6 +36,7 @@ SYSTEMS = {
 }
 TITLES = {
     **ABLATIONS,
+    "accurate": "`accurate`",
     "default": "A second round on the ensemble's scores: `default`",
     "default-l3": "`default-l3`",
     "label-graph": "`label-graph`",

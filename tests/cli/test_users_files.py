@@ -167,7 +167,8 @@ def test_a_signal_leaves_no_text_in_the_temporary_folder(tmp_path, number):
             assert running.poll() is None
             time.sleep(0.02)
         running.send_signal(number)
-        assert running.wait() == 128 + number
+        running.communicate()  # closes the pipe, in case the signal came just before a read
+        assert running.returncode == 128 + number
     assert not list(tmp_path.iterdir())
 
 

@@ -1,7 +1,6 @@
 """`axiolens detect`"""
 
 import json
-import shutil
 import sys
 from dataclasses import asdict
 from functools import partial
@@ -161,7 +160,8 @@ def detect(
             paths, name = [scratch / "input"], "standard input"
             input_format = input_format or "lines"
             with paths[0].open("wb") as file:
-                shutil.copyfileobj(sys.stdin.buffer, file)
+                # read() would go on waiting for more after a signal.
+                file.writelines(iter(sys.stdin.buffer.read1, b""))  # type: ignore[attr-defined]
         settings = Settings(
             model=model,
             level=level,
