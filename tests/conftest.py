@@ -5,10 +5,11 @@ from types import SimpleNamespace
 import pytest
 import tiny
 from hypothesis import settings
-from support import ROOT, unavailable
+from support import LANGUAGES, ROOT, copy_of_model, unavailable
 
 from axiolens import Detector
 from axiolens.cli import main
+from axiolens.models.folder import locate
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -38,6 +39,13 @@ def data():
 @pytest.fixture(scope="session")
 def detector():
     return Detector()
+
+
+@pytest.fixture(scope="session")
+def polyglot(tmp_path_factory):
+    """A model that claims many languages. Its scores mean something only in English."""
+    folder = tmp_path_factory.mktemp("models") / "polyglot"
+    return copy_of_model(locate("default"), folder, languages=LANGUAGES)
 
 
 @pytest.fixture

@@ -1,7 +1,9 @@
 """Helpers that tests share."""
 
 import csv
+import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -14,6 +16,9 @@ NATURE = "We must protect the forests, the rivers and the animals from pollution
 SAFETY = "More police on the streets would keep our country safe from crime."
 FAITH = "Our old religious customs and traditions must be kept alive."
 GERMAN = "Wir schulden unseren Kindern einen lebendigen Planeten, und das wissen wir alle."
+CHINESE = "我们必须保护森林和河流。"
+FINNISH = "Minun perheeni on minulle kaikkein tärkein asia elämässä."
+LANGUAGES = "en ar bg cs de el es fa fr he hi id it ja ko nl pl pt ru sv tr uk zh".split()  # noqa: SIM905
 
 
 def unavailable(reason):
@@ -31,6 +36,13 @@ def read_csv(path):
     csv.field_size_limit(2**30)
     with path.open(newline="", encoding="utf-8-sig") as file:
         return list(csv.DictReader(file, delimiter="\t" if path.suffix == ".tsv" else ","))
+
+
+def copy_of_model(source, target, **changes):
+    """The same network under another manifest."""
+    manifest = shutil.copytree(source, target) / "axiolens.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_bytes()) | changes))
+    return target
 
 
 def numbered_texts(count):

@@ -16,10 +16,15 @@ LONG = f"{NATURE} " * 800
 JSON = {"content-type": "application/json"}
 
 
+def as_replied(found):
+    """A model for one language names none."""
+    return {name: field for name, field in asdict(found).items() if name != "language"}
+
+
 def test_one_text_and_a_batch_give_the_detectors_results(url, detector):
     argument = {"text": SAFETY, "conclusion": "Hire more", "stance": "pro"}
     one = httpx.post(f"{url}/v1/detect", json=argument | {"evidence": "words"}).json()
-    assert one == asdict(detector.detect(Argument(*argument.values()), evidence="words"))
+    assert one == as_replied(detector.detect(Argument(*argument.values()), evidence="words"))
     texts = [NATURE, "", GERMAN, argument, f"{NATURE} \ud83d"]
     body = json.dumps({"texts": texts, "level": 4, "evidence": "passages"})
     reply = httpx.post(
@@ -27,7 +32,7 @@ def test_one_text_and_a_batch_give_the_detectors_results(url, detector):
     )
     texts[3] = Argument(*argument.values())
     expected = Detector(level=4).detect_many(texts, evidence=True)
-    assert reply.json()["results"] == list(map(asdict, expected))
+    assert reply.json()["results"] == list(map(as_replied, expected))
 
 
 def test_missing_answers_are_told_from_answers(url):

@@ -1,6 +1,7 @@
 import csv
 
 import pytest
+from support import LANGUAGES
 
 from axiolens.texts.language import identify, language_name
 
@@ -47,6 +48,19 @@ def test_other_languages_are_named(text, name):
 def test_any_language_can_be_expected():
     assert identify("Meine Kinder sind mir wichtig", ("en", "de")) == "de"
     assert identify("My children matter to me", ("de", "fr")) == "en"
+
+
+def test_among_many_languages_english_words_still_speak_for_english():
+    texts = [
+        "my famly",
+        "Pro choice",
+        "EU",
+        "Meine Kinder",
+        "mi familia",
+        "Minun perheeni on tärkein",
+    ]
+    assert [identify(text, LANGUAGES) for text in texts] == ["en", "en", "en", "de", "es", "fi"]
+    assert identify("EU", ["de"]) == identify("é a", ["de"]) == "de"
 
 
 def test_the_rates_on_real_sentences(data):

@@ -14,7 +14,7 @@ from axiolens.detection.result import Span
 from axiolens.models.decisions import Floats
 from axiolens.taxonomy import Level, Taxonomy
 from axiolens.texts.status import Status
-from axiolens.texts.words import WORD
+from axiolens.texts.words import word_places
 
 _LEAST_DROP, _LEAST_SHARE, _MOST_IN_CONCLUSION = 0.02, 0.25, 40
 
@@ -80,17 +80,17 @@ def _weigh_conclusion(
     """The text's scores without its conclusion, and for each value that one's weighty words."""
     if not (conclusion := argument.conclusion):
         return None, [[] for _ in analysis.names]
-    words = list(WORD.finditer(conclusion)) if short else []
+    words = word_places(conclusion) if short else []
     if not 1 < len(words) <= _MOST_IN_CONCLUSION:
         words = []
     lessened = [
-        replace(argument, conclusion=conclusion[: w.start()] + conclusion[w.end() :]) for w in words
+        replace(argument, conclusion=conclusion[:start] + conclusion[end:]) for start, end in words
     ]
     alone, *others = yield from analysis.plan([Argument(argument.premise), *lessened])
     spans = [
         [
-            Span(word.start(), word.end(), word[0], float(score - other.mean[column]))
-            for word, other in zip(words, others, strict=True)
+            Span(start, end, conclusion[start:end], float(score - other.mean[column]))
+            for (start, end), other in zip(words, others, strict=True)
         ]
         for column, score in enumerate(reading.mean)
     ]

@@ -21,7 +21,13 @@ from axiolens.study.variables import Factor, Variable
 
 Kept = TypeVar("Kept")
 _OPEN_STUDIES, _KEPT_RESULTS, _GLANCE = 3, 32, 500
-_OURS_TO_OFFER = (columns.QUESTION, columns.SPEAKER, columns.SOURCE, columns.WORDS)
+_OURS_TO_OFFER = (
+    columns.QUESTION,
+    columns.SPEAKER,
+    columns.LANGUAGE,
+    columns.SOURCE,
+    columns.WORDS,
+)
 
 
 class Recent:

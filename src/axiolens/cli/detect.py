@@ -2,7 +2,6 @@
 
 import json
 import sys
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
@@ -14,6 +13,7 @@ from axiolens.argument import Argument
 from axiolens.cli import options, own_outputs
 from axiolens.cli.display import print_table
 from axiolens.detection.detector import Detector
+from axiolens.detection.result import json_fields
 from axiolens.errors import InputError
 from axiolens.files import scratch_folder
 from axiolens.models.folder import DEFAULT
@@ -60,7 +60,7 @@ def detect(
         Option(help="Show where each value is. Words are slow."),
     ] = None,
     any_language: Annotated[
-        bool, Option("--any-language", help="Score texts that are not English as if they were.")
+        bool, Option("--any-language", help="Also score languages that the model does not read.")
     ] = False,
     missing: Annotated[
         list[str] | None,
@@ -236,7 +236,7 @@ def _print_one(
 ) -> None:
     found = detector.detect(argument, evidence=evidence or False)
     if as_json:
-        print(json.dumps(asdict(found)))
+        print(json.dumps(found, default=json_fields))
     elif found.status != OK:
         print(f"Not scored: {found.status}.{_hint(found.status)}")
     elif not found.values:

@@ -34,6 +34,8 @@ def is_from_detect(path: Path, model: str) -> bool:
     if [column for column in columns if column not in values] in _RUN_IDS:
         return not _GOLD_LABELS.match(path.name)  # gold labels have a run's very layout
     bare = [re.sub(f"^({scored.PREFIX})+", "", column) for column in columns]
+    if bare[-1:] == [scored.LANGUAGE]:  # ours is never the last
+        return False
     while bare and bare[-1] in (*values, *scored.LATER_COLUMNS):
         bare.pop()
     return bare[-3:] == [scored.ROW, scored.STATUS, scored.VALUES]

@@ -40,9 +40,9 @@ class Analysis:
     """The one rule by which the command, Python and the server read a text.
 
     Args:
-        manifest: The model's taxonomy, calibration and thresholds.
+        manifest: The model's taxonomy, calibration, thresholds and languages.
         level: A level of that taxonomy. The default is its main one.
-        screen: What is not to be scored.
+        screen: What is not to be scored, beside the languages that the model does not read.
     """
 
     def __init__(self, manifest: Manifest, level: str | None, screen: Screen) -> None:
@@ -54,7 +54,8 @@ class Analysis:
             )
         self.names = self.level.names
         self.thresholds = np.array(manifest.levels[self.level.name].thresholds)
-        self._decisions, self.screen = Decisions(manifest.taxonomy, manifest.levels), screen
+        self._decisions = Decisions(manifest.taxonomy, manifest.levels)
+        self.screen = replace(screen, languages=manifest.languages)
 
     def plan(
         self, arguments: Sequence[Argument], evidence: Evidence | None = None
@@ -96,11 +97,12 @@ class Analysis:
         return sorted(passing, key=scores.tolist().__getitem__, reverse=True)
 
     def detection(self, reading: Reading) -> Detection:
+        language = reading.language if self.screen.names_languages else None
         if reading.status != Status.OK:
-            return Detection(reading.status)
+            return Detection(reading.status, language=language)
         values = [self.names[column] for column in reading.found]
         named = dict(zip(self.names, reading.mean.tolist(), strict=True))
-        return Detection(reading.status, values, named, reading.evidence)
+        return Detection(reading.status, values, named, reading.evidence, language)
 
     def split(self, argument: Argument, per_passage: bool = False) -> Reading:
         """An interviewer's passages can have rows of their own, but are no part of the text's."""

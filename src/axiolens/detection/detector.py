@@ -25,7 +25,7 @@ class Detector:
         model: "default", "accurate", or the path of a model folder.
         level: A level of the model's taxonomy, by its name or its number of values, such as
             "basic" or 10. The default is the main level, which for Schwartz has 20 categories.
-        any_language: Score texts that are not English as if they were.
+        any_language: Also score texts in languages that the model does not read.
         missing: More texts that stand for a missing answer, such as "-99", in any letter case.
         score_non_answers: Score "don't know", "n/a" and their like, which otherwise get no scores.
         threads: How many cores an ONNX model may use. The default is all.

@@ -7,9 +7,9 @@ import numpy as np
 from axiolens.argument import Argument
 from axiolens.detection.result import Span
 from axiolens.models.decisions import Floats
-from axiolens.texts.passages import Passage
+from axiolens.texts.passages import Passage, prevailing
 from axiolens.texts.sentences import LONGEST_PASSAGE
-from axiolens.texts.status import Status
+from axiolens.texts.status import Status, language_in
 
 _FADED = 70  # words at which a text's reading as a whole has lost all weight
 
@@ -40,6 +40,13 @@ class Reading:
     def words(self) -> int:
         """How many words the scores rest on."""
         return sum(passage.words for passage in self.passages)
+
+    @property
+    def language(self) -> str | None:
+        """That of most of those words, or the one that kept the text from being scored."""
+        if self.status != Status.OK:
+            return language_in(self.status)
+        return prevailing((passage.language, passage.words) for passage in self.passages)
 
     def parts(self) -> list[Argument]:
         """What the model is to read: each passage, and then perhaps all of them together."""

@@ -39,13 +39,7 @@ def on_statuses(statuses: Counter[str]) -> list[Note]:
     """Which other languages were met, and how to score what was left unscored."""
     notes: list[Note] = []
     if languages := _languages(statuses):
-        notes.append(
-            Message(
-                f"Other languages: {languages}. ",
-                Setting("any_language", True),
-                " scores them as if they were English.",
-            )
-        )
+        notes.append(Message(f"Other languages: {languages}. ", *_way_to_score(statuses)))
     if statuses[Status.NON_ANSWER]:
         notes.append(
             Message(Setting("score_non_answers", True), ' scores "don\'t know" and its like.')
@@ -66,6 +60,13 @@ def on_passages(foreign: Counter[str]) -> list[str]:
     return [
         f"Passages in other languages were not scored within mixed texts: {_languages(foreign)}."
     ]
+
+
+def _way_to_score(statuses: Counter[str]) -> list[str | Setting]:
+    """What a user can do about texts in languages that the model does not read."""
+    if Status.NOT_ENGLISH in map(Status.of, statuses):
+        return [Setting("any_language", True), " scores them as if they were English."]
+    return [Setting("any_language", True), " scores them, though the model is not made for them."]
 
 
 def _languages(statuses: Counter[str]) -> str:

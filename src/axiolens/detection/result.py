@@ -1,6 +1,7 @@
 """What detection finds in one text."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,15 +27,24 @@ class Detection:
 
     Attributes:
         status: "ok", or why there are no scores: "empty", "no words", "missing", "non-answer", or
-            the language, as in "not English (fr)". Unless it is "ok", the other fields are empty.
+            the language, as in "not English (fr)" or, from a model for other languages,
+            "other language (fi)". Unless it is "ok", there are no values, scores or evidence.
         values: The values that reach their threshold or that one passage clearly states,
             strongest first.
         scores: Every value's score, in the taxonomy's order.
         evidence: For each of `values`, the spans that carry it, strongest first. It is empty
             unless you asked for evidence.
+        language: The ISO 639-1 code of the text's language, if the model reads several.
     """
 
     status: str
     values: list[str] = field(default_factory=list)
     scores: dict[str, float] = field(default_factory=dict)
     evidence: dict[str, list[Span]] = field(default_factory=dict)
+    language: str | None = None
+
+
+def json_fields(result: Detection | Span) -> dict[str, Any]:
+    """For `json.dumps` as its `default`. A language that is not named is left out."""
+    fields = ((name, getattr(result, name)) for name in result.__slots__)
+    return {name: value for name, value in fields if value is not None}

@@ -18,6 +18,7 @@ from axiolens.scored import columns
 from axiolens.scored.builder import ScoredRow, score_field
 from axiolens.scored.inputs import Entry
 from axiolens.sources.cells import Row
+from axiolens.texts.passages import Passage
 from axiolens.texts.status import Status
 
 
@@ -78,16 +79,19 @@ class ScoredRows:
             fields.append(pa.field(columns.SPEAKER, pa.string()))
         if self.evidence:
             fields.append(pa.field(columns.EVIDENCE, pa.string()))
+        if self.analysis.screen.names_languages:
+            fields.append(pa.field(columns.LANGUAGE, pa.string()))
         return fields
 
     def rows(self, reads: Iterable[Read]) -> Iterator[ScoredRow]:
         """One for each text, or one for each of its passages."""
-        gaps = [None] * (len(self.fields) - 2)
+        gaps = [None] * (len(self.fields) - 2 - len(self._language(None)))
         for entry, text, reading in reads:
             if self.per_passage and reading.passages:
                 yield from self._passage_rows(entry, reading)
             elif reading.status != columns.OK:
-                yield ScoredRow(entry, text, [reading.status, "", *gaps], None)
+                cells: Row = [reading.status, "", *gaps, *self._language(reading)]
+                yield ScoredRow(entry, text, cells, None)
             else:
                 cells = self._scored(reading.mean, reading.found)
                 if self.evidence:
@@ -95,7 +99,7 @@ class ScoredRows:
                         v: [[s.start, s.end] for s in at] for v, at in reading.evidence.items()
                     }
                     cells.append(json.dumps(spans, ensure_ascii=False))
-                yield ScoredRow(entry, text, cells, reading.words)
+                yield ScoredRow(entry, text, [*cells, *self._language(reading)], reading.words)
 
     def _passage_rows(self, entry: Entry, reading: Reading) -> Iterator[ScoredRow]:
         rows = iter(reading.scores)
@@ -108,7 +112,11 @@ class ScoredRows:
             cells += [passage.start, passage.end]
             if self.speakers:
                 cells.append(passage.speaker)
-            yield ScoredRow(entry, passage.text, cells, words)
+            yield ScoredRow(entry, passage.text, [*cells, *self._language(passage)], words)
+
+    def _language(self, of: Reading | Passage | None) -> Row:
+        """The cell under `language`, if there is that column."""
+        return [of and of.language] if self.analysis.screen.names_languages else []
 
     def _scored(self, scores: Floats, found: list[int]) -> Row:
         values = "; ".join(self.analysis.names[column] for column in found)

@@ -8,7 +8,7 @@ import numpy as np
 from axiolens.detection.detector import Detector
 from axiolens.errors import needs_extra
 from axiolens.jobs.runs import centred_on_half, names_of_2024
-from axiolens.models.folder import DEFAULT
+from axiolens.models.folder import DEFAULT, ModelFolder
 
 with needs_extra("pyvalues", "This adapter"):
     from pyvalues.classifier import RefinedValuesClassifier
@@ -28,6 +28,7 @@ class AxiolensClassifier(RefinedValuesClassifier):  # type: ignore[misc]
     def __init__(self, model: str | os.PathLike[str] = DEFAULT) -> None:
         # The caller names the language, and has no way to hear of a non-answer.
         self._detector = Detector(model, any_language=True, score_non_answers=True)
+        self._languages = ModelFolder.open(model).manifest.languages
         thresholds = self._detector.thresholds
         self._names = names_of_2024(list(thresholds))
         self._thresholds = np.array([thresholds[name] for name in self._names])
@@ -39,9 +40,9 @@ class AxiolensClassifier(RefinedValuesClassifier):  # type: ignore[misc]
 
         Args:
             segments: The texts, each of which is scored by itself.
-            language: Their language's code. Any other than "en" is refused.
+            language: Their language's code. One that the model does not read is refused.
         """
-        if language.lower() != "en":
+        if language.lower() not in self._languages:
             self._raise_unsupported_language(language)
         for found in self._detector.detect_many(segments):
             scores = np.array([found.scores.get(name, 0.0) for name in self._names])

@@ -22,7 +22,7 @@ class ValueTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     Args:
         model: "default", "accurate", or the path of a model folder.
         level: A level of the model's taxonomy, by its name or its number of values.
-        any_language: Score texts that are not English as if they were.
+        any_language: Also score texts in languages that the model does not read.
         missing: More texts that stand for a missing answer, such as "-99", in any letter case.
         score_non_answers: Score "don't know", "n/a" and their like, which otherwise get no scores.
         fill_value: What every column holds for a text without scores, such as an empty one.

@@ -1,13 +1,14 @@
 """`axiolens.json`: all that is known of a model, beside its weights."""
 
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from axiolens.models.architecture import Architecture, Stored
 from axiolens.models.decisions import Rule
 from axiolens.models.layouts import LayoutSpec, MethodName
 from axiolens.taxonomy import Taxonomy
+from axiolens.texts.language import ENGLISH
 
 FORMAT = 1
 
@@ -31,6 +32,8 @@ class Manifest(Stored):
     members: tuple[str, ...] = ()
     """An ensemble's model folders, inside its own."""
     taxonomy: Taxonomy
+    languages: Annotated[tuple[str, ...], Field(min_length=1)] = (ENGLISH,)
+    """The ISO 639-1 codes of those that it reads. Models of the first release name none."""
     calibrated: bool
     levels: dict[str, Rule]
     """The levels that the model supports, each with its calibration and thresholds."""

@@ -10,8 +10,8 @@ PREFIX = "axiolens "
 QUESTION, TEXT = "question", "text"
 ROW, STATUS, VALUES = "row", "status", "values"
 START, END, SPEAKER, EVIDENCE, SOURCE = "start", "end", "speaker", "evidence", "source"
-WORDS, DOCUMENT, MODEL = "words", "document", "model"
-LATER_COLUMNS = (START, END, SPEAKER, EVIDENCE, SOURCE, WORDS, DOCUMENT, MODEL)
+LANGUAGE, WORDS, DOCUMENT, MODEL = "language", "words", "document", "model"
+LATER_COLUMNS = (START, END, SPEAKER, EVIDENCE, LANGUAGE, SOURCE, WORDS, DOCUMENT, MODEL)
 """Ours that may follow the scores."""
 
 

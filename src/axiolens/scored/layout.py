@@ -68,6 +68,8 @@ def _our_columns(data: pa.Table, table: Table, sidecar: Sidecar | None) -> dict[
     for name, at in named.items():
         if name in PATTERNS:
             is_ours = pc.any(pc.match_substring_regex(as_text(data[at]), PATTERNS[name])).as_py()
+        elif name == columns.LANGUAGE:  # a user may well have added one, at the end
+            is_ours = named[columns.VALUES] < at < named.get(columns.WORDS, 0)
         else:
             is_ours = name in (*REQUIRED, columns.QUESTION) or at > named[columns.VALUES]
         if is_ours:

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Request, Response
 
 from axiolens.argument import Argument
 from axiolens.detection.analysis import Analysis
-from axiolens.detection.result import Detection
+from axiolens.detection.result import Detection, json_fields
 from axiolens.errors import InputError
 from axiolens.models.folder import CARD, ModelFolder
 from axiolens.server import limits, schemas
@@ -117,8 +117,4 @@ def _argument(text: str | schemas.Text, position: int) -> Argument:
 
 def _reply(content: object) -> Response:
     """As ASCII, since evidence may quote half a surrogate pair, which UTF-8 cannot hold."""
-
-    def fields(result: Any) -> dict[str, Any]:
-        return {name: getattr(result, name) for name in result.__slots__}
-
-    return Response(json.dumps(content, default=fields), media_type="application/json")
+    return Response(json.dumps(content, default=json_fields), media_type="application/json")

@@ -31,7 +31,9 @@ class Options(_Request):
     evidence: Literal["passages", "words"] | None = Field(
         None, description="Also give the spans that carry each value, counted in code points."
     )
-    any_language: bool = Field(False, description="Score other languages as if they were English.")
+    any_language: bool = Field(
+        False, description="Also score languages that the model does not read."
+    )
     missing: list[Annotated[str, Field(max_length=200)]] = Field(
         [], max_length=100, description="More texts that stand for a missing answer."
     )

@@ -51,7 +51,8 @@ def identify(text: str, expected: Sequence[str] = (ENGLISH,)) -> str:
 
     Args:
         text: A tidied sentence or passage with at least one letter.
-        expected: The languages that have the benefit of the doubt.
+        expected: The languages that have the benefit of the doubt. A text that could be in any,
+            such as "EU", gets the first.
     """
     text = text[:_SAMPLE].lower()
     if text.isascii() and not _TELLING.search(text):
@@ -68,19 +69,25 @@ def identify(text: str, expected: Sequence[str] = (ENGLISH,)) -> str:
     if in_other_scripts > english or not _LATIN.search(text):
         scores = _log_odds(text)
         del scores[ENGLISH]
-        return _best(scores, expected, _LEAD)
+        return _best(scores, dict.fromkeys(expected, _LEAD))
     if english >= _PLAINLY_ENGLISH * len(latin) and not in_other_scripts:
-        return ENGLISH
-    lead = _LEAD + _LEAD_FOR_ENGLISH_WORDS * english / max(1, len(latin))
-    if len(latin) - english == 1:
-        lead += _LEAD_FOR_ONE_WORD
-    return _best(_log_odds(text), expected, lead)
+        return ENGLISH if english else expected[0]
+    lead = _LEAD + (_LEAD_FOR_ONE_WORD if len(latin) - english == 1 else 0)
+    leads = dict.fromkeys(expected, lead)
+    if english:
+        leads[ENGLISH] += _LEAD_FOR_ENGLISH_WORDS * english / len(latin)
+    return _best(_log_odds(text), leads)
 
 
 def language_name(code: str) -> str:
     """A language's name in English, such as "German" for "de"."""
+    return language_names().get(code, "an unknown language")
+
+
+def language_names() -> dict[str, str]:
+    """The languages that `identify` can name, by their codes."""
     names: dict[str, str] = _languages()["common"] | _languages()["others"]
-    return names.get(code, "an unknown language")
+    return names
 
 
 def _log_odds(text: str) -> dict[str, float]:
@@ -97,8 +104,8 @@ def _log_odds(text: str) -> dict[str, float]:
     }
 
 
-def _best(scores: dict[str, float], expected: Sequence[str], lead: float) -> str:
-    return max(scores, key=lambda code: scores[code] + (lead if code in expected else 0))
+def _best(scores: dict[str, float], leads: dict[str, float]) -> str:
+    return max(scores, key=lambda code: scores[code] + leads.get(code, 0))
 
 
 def _is_unnameable(text: str) -> bool:

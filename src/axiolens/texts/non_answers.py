@@ -1,34 +1,65 @@
 """What people write when they give no answer."""
 
 import tomllib
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 
 import regex
 
+from axiolens.texts.language import ENGLISH
+
 _LONGEST = 80  # characters
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
+# Accents, Hindi's dot, and the vowel signs that Arabic and Hebrew do without.
+_ACCENT = regex.compile(
+    r"[\u0300-\u036f\u093c[\p{Mn}&&[\p{InArabic}\p{InHebrew}]]]", regex.VERSION1
+)
+# Letters that are typed for each other: Turkish and Polish ones, and Arabic ones for Persian.
+_ALIKE = str.maketrans("\u0131\u0142\u06cc\u0649\u06a9", "il\u064a\u064a\u0643")
 
 
-def is_non_answer(text: str) -> bool:
-    """Whether a text only says that there is no answer, as "idk" and "Prefer not to say." do.
+def is_non_answer(text: str, languages: Sequence[str] = (ENGLISH,)) -> bool:
+    """Whether a text only says that there is no answer, as "idk" and "Weiß nicht." do.
 
     Args:
         text: A tidied text.
+        languages: The codes of those whose phrases count.
     """
     if len(text) > _LONGEST:
         return False
-    words = "".join(f"{word} " for word in _WORD.findall(text.lower().replace("'", "")))
-    return any(pattern.fullmatch(words) for pattern in _patterns())
+    text = text.lower().replace("'", "")
+    exact = _WORD.findall(text)
+    loose = exact if text.isascii() else _WORD.findall(_loosely(text))
+    return any(
+        phrases.pattern.fullmatch(phrases.space.join([*(loose if phrases.loose else exact), ""]))
+        for phrases in _phrases(tuple(languages))
+    )
+
+
+@dataclass(frozen=True)
+class _Phrases:
+    pattern: regex.Pattern[str]
+    space: str
+    """What follows each word."""
+    loose: bool
 
 
 @cache
-def _patterns() -> list[regex.Pattern[str]]:
-    table = files("axiolens.texts") / "data" / "non-answers.toml"
-    patterns = []
-    for language in tomllib.loads(table.read_text(encoding="utf-8")).values():
-        phrase, padding = (f"(?:{'|'.join(language[part])}) " for part in ("phrases", "padding"))
-        patterns.append(
-            regex.compile(f"(?:{padding}){{0,5}}(?:{phrase}(?:{padding}){{0,5}}){{1,4}}")
-        )
-    return patterns
+def _phrases(languages: tuple[str, ...]) -> list[_Phrases]:
+    file = files("axiolens.texts") / "data" / "non-answers.toml"
+    tables, found = tomllib.loads(file.read_text(encoding="utf-8")), []
+    for table in (tables[code] for code in languages if code in tables):
+        space, loose = " " if table.get("spaces", True) else "", table.get("loose", True)
+        phrase, padding = (f"(?:{'|'.join(table[p])}){space}" for p in ("phrases", "padding"))
+        pattern = f"(?:{padding}){{0,5}}(?:{phrase}(?:{padding}){{0,5}}){{1,4}}"
+        found.append(_Phrases(regex.compile(_loosely(pattern) if loose else pattern), space, loose))
+    return found
+
+
+def _loosely(text: str) -> str:
+    """As one types in a hurry: "no se" for "no sé", and "weiss" for "weiß"."""
+    bare = _ACCENT.sub("", unicodedata.normalize("NFD", text.casefold()))
+    return unicodedata.normalize("NFC", bare).translate(_ALIKE)

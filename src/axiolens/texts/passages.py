@@ -1,7 +1,7 @@
 """From a text as it was written to the passages that a model reads, or to why it reads none."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
@@ -10,13 +10,13 @@ from axiolens.texts.interviewers import interviewers
 from axiolens.texts.screening import Screen
 from axiolens.texts.sentences import Sentence, in_passages, sentences_of
 from axiolens.texts.speakers import Turn, may_have_turns, turns_of
-from axiolens.texts.status import Status
+from axiolens.texts.status import Status, language_in
 from axiolens.texts.tidying import Tidied, in_small_letters, tidy
 
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """A sentence or a few short ones, by one speaker and in one language."""
+    """A sentence or a few short ones, by one speaker and with one status."""
 
     start: int
     end: int
@@ -26,6 +26,8 @@ class Passage:
     """What the model reads: the tidied passage, with its text's conclusion and stance."""
     words: int
     status: str
+    language: str | None
+    """That of most of its words. A passage without content has none."""
     speaker: str | None
     sentences: tuple[str, ...]
     _tidied: Tidied = field(repr=False)
@@ -60,14 +62,14 @@ def passages_of(
     turns = turns_of(tidied)
     left_out = () if with_interviewers else interviewers(turns, line)
     passages = [
-        _passage(sentences, line, tidied, argument, found, turn.speaker)
+        _passage(sentences, line, tidied, argument, found, language, turn.speaker)
         for turn in turns
         if turn.speaker not in left_out
-        for found, run in _runs(line, turn, screen)
-        for sentences in in_passages(run)
+        for found, language, sentences in _parts(line, turn, screen)
     ]
     if not passages and screen.keeps_all:
-        passages = [_passage([Sentence(0, 0, 0)], line, tidied, argument, Status.OK.value, None)]
+        nothing = [Sentence(0, 0, 0)]
+        passages = [_passage(nothing, line, tidied, argument, Status.OK.value, None, None)]
     return _overall(passages), passages
 
 
@@ -81,16 +83,30 @@ def speakers_of(text: str) -> dict[str, bool]:
     return {turn.speaker: turn.speaker in asking for turn in turns if turn.speaker}
 
 
-def _runs(line: str, turn: Turn, screen: Screen) -> Iterator[tuple[str, list[Sentence]]]:
-    """A turn's sentences, in runs that have one status."""
-    sentences = list(sentences_of(line, turn.start, turn.end, screen.languages[0]))
+def prevailing(words: Iterable[tuple[str | None, int]]) -> str | None:
+    """The language with the most words, from each part's language and its number of words."""
+    totals: dict[str | None, int] = {}
+    for language, count in words:
+        totals[language] = totals.get(language, 0) + count
+    return max(totals, key=totals.__getitem__, default=None)
+
+
+def _parts(
+    line: str, turn: Turn, screen: Screen
+) -> Iterator[tuple[str, str | None, list[Sentence]]]:
+    """The status, language and sentences of each of a turn's passages."""
     said = line[turn.start : turn.end]
+    sentences = list(sentences_of(line, turn.start, turn.end, screen.main_language(said)))
     if turn.speaker and (status := screen.content(Tidied(said, said))) is not Status.OK:
-        statuses = [status.value for _ in sentences]
-    else:
-        statuses = screen.language_of_each([line[s.start : s.end] for s in sentences])
-    for found, run in groupby(zip(statuses, sentences, strict=True), key=lambda pair: pair[0]):
-        yield found, [sentence for _, sentence in run]
+        for part in in_passages(sentences) if sentences else ():
+            yield status.value, None, part
+        return
+    codes = screen.language_of_each([line[s.start : s.end] for s in sentences])
+    language = dict(zip(sentences, codes, strict=True))
+    # Languages that the model reads may share a passage: a slip between two then moves no score.
+    for found, run in groupby(sentences, key=lambda s: screen.status_in(language[s])):
+        for part in in_passages(list(run)):
+            yield found, prevailing((language[s], s.words) for s in part), part
 
 
 def _passage(
@@ -99,11 +115,12 @@ def _passage(
     tidied: Tidied,
     whole: Argument,
     status: str,
+    language: str | None,
     speaker: str | None,
 ) -> Passage:
     first, last = sentences[0].start, sentences[-1].end
     start, end = tidied.origin(first, last)
-    premise = in_small_letters(line[first:last])
+    premise = in_small_letters(line[first:last], language)
     return Passage(
         start,
         end,
@@ -111,8 +128,9 @@ def _passage(
         whole if premise == whole.premise else replace(whole, premise=premise),
         sum(sentence.words for sentence in sentences),
         status,
+        language,
         speaker,
-        tuple(in_small_letters(line[s.start : s.end]) for s in sentences if s.words),
+        tuple(in_small_letters(line[s.start : s.end], language) for s in sentences if s.words),
         tidied,
         first,
     )
@@ -124,7 +142,7 @@ def _overall(passages: Sequence[Passage]) -> str:
     words: Counter[str] = Counter()
     for passage in passages:
         words[passage.status] += passage.words
-    foreign = Counter({s: n for s, n in words.items() if Status.of(s) is Status.OTHER_LANGUAGE})
+    foreign = Counter({s: n for s, n in words.items() if language_in(s)})
     if Status.OK in words and words[Status.OK] >= foreign.total():
         return Status.OK.value
     return (foreign or words).most_common(1)[0][0]

@@ -45,32 +45,45 @@ class Screen:
             return Status.MISSING
         if not LETTER.search(text):
             return Status.MISSING if tidied.had_marks else Status.NO_WORDS
-        if is_non_answer(text) and not text.startswith("#"):  # "#N/A" is Excel's
+        if is_non_answer(text, self.languages) and not text.startswith("#"):  # "#N/A" is Excel's
             return Status.OK if self.score_non_answers else Status.NON_ANSWER
         return Status.MISSING if is_marker(text) else Status.OK
 
+    @property
+    def names_languages(self) -> bool:
+        """Whether results say which language a text is in, as they do if there is a choice."""
+        return len(self.languages) > 1
+
+    def main_language(self, text: str) -> str:
+        """The language by whose rules a text is split into sentences."""
+        return self._language(text) if self.names_languages else self.languages[0]
+
     def language_of_each(self, sentences: Sequence[str]) -> list[str]:
-        """A status for each of a turn's sentences. Very short ones go with their neighbours."""
-        if self.keeps_all or self.any_language:
-            return [Status.OK.value for _ in sentences]
-        if len(sentences) == 1:
-            return [self._language(sentences[0])]
-        statuses: list[str | None] = []
+        """A code for each of a turn's sentences. Very short ones go with their neighbours."""
+        if (self.keeps_all or self.any_language) and not self.names_languages:
+            return [self.languages[0] for _ in sentences]
+        if len(sentences) < 2:
+            return list(map(self._language, sentences))
+        codes: list[str | None] = []
         for telling, run in groupby(sentences, key=_tells_its_language):
             texts = list(run)
             if telling:
-                statuses += map(self._language, texts)
+                codes += map(self._language, texts)
             elif _tells_its_language(joined := " ".join(texts)) or len(texts) == len(sentences):
-                statuses += [self._language(joined)] * len(texts)
+                codes += [self._language(joined)] * len(texts)
             else:
-                statuses += [None] * len(texts)
-        last = next(status for status in statuses if status)
-        return [last := status or last for status in statuses]
+                codes += [None] * len(texts)
+        last = next(code for code in codes if code)
+        return [last := code or last for code in codes]
+
+    def status_in(self, language: str) -> str:
+        """The status of a sentence in that language."""
+        if self.keeps_all or self.any_language or language in self.languages:
+            return Status.OK.value
+        return other_language(language, self.languages)
 
     def _language(self, text: str) -> str:
-        if not LETTER.search(text) or (code := identify(text, self.languages)) in self.languages:
-            return Status.OK.value
-        return other_language(code)
+        return identify(text, self.languages) if LETTER.search(text) else self.languages[0]
 
 
 def _tells_its_language(text: str) -> bool:

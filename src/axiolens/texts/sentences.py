@@ -80,14 +80,16 @@ def _pieces(text: str, start: int, end: int) -> Iterator[Sentence]:
     yield _trimmed(text, start, end, len(words) - first)
 
 
-def _as_a_break(before: regex.Match[str], after: regex.Match[str]) -> tuple[bool, bool, int, int]:
-    """Best is a full stop, then other punctuation, then a long word before a short one.
+def _as_a_break(before: regex.Match[str], after: regex.Match[str]) -> tuple[int, ...]:
+    """Best is a full stop, then other punctuation, a space, and a long word before a short one.
 
     The words decide and not their number, so that an insertion leaves the later cuts in place.
+    Thai has spaces only between its sentences and clauses.
     """
-    gap = _gap(before, after).strip()
+    gap = _gap(before, after)
     tie = zlib.crc32(f"{before[0]} {after[0]}".lower().encode())
-    return any(stop in gap for stop in ".?!;"), bool(gap), len(before[0]) - len(after[0]), tie
+    is_stop = any(stop in gap for stop in ".?!;")
+    return is_stop, bool(gap.strip()), bool(gap), len(before[0]) - len(after[0]), tie
 
 
 def _gap(before: regex.Match[str], after: regex.Match[str]) -> str:

@@ -1,6 +1,9 @@
 """Whether a text was scored, and if not, why."""
 
+from collections.abc import Sequence
 from enum import StrEnum
+
+from axiolens.texts.language import ENGLISH
 
 
 class Status(StrEnum):
@@ -11,7 +14,8 @@ class Status(StrEnum):
     NO_WORDS = "no words"
     MISSING = "missing"
     NON_ANSWER = "non-answer"
-    OTHER_LANGUAGE = "not English"
+    NOT_ENGLISH = "not English"
+    OTHER_LANGUAGE = "other language"
     SCANNED = "scanned"
     UNREADABLE = "unreadable"
 
@@ -22,13 +26,14 @@ class Status(StrEnum):
         return next((status for status in cls if status == kind), None)
 
 
-def other_language(code: str) -> str:
-    """The status of a text in a language that the model does not read."""
-    return f"{Status.OTHER_LANGUAGE} ({code})"
+def other_language(code: str, read: Sequence[str]) -> str:
+    """The status of a text in a language that is not among those that the model reads."""
+    kind = Status.NOT_ENGLISH if list(read) == [ENGLISH] else Status.OTHER_LANGUAGE
+    return f"{kind} ({code})"
 
 
 def language_in(written: str) -> str | None:
     """The language's code in a status that names one."""
-    if Status.of(written) is not Status.OTHER_LANGUAGE:
+    if Status.of(written) not in (Status.NOT_ENGLISH, Status.OTHER_LANGUAGE):
         return None
     return written.partition(" (")[2].removesuffix(")") or None

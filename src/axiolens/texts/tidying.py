@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 import regex
 
+from axiolens.texts.language import ENGLISH
+
 _INLINE = (
     "a abbr b big cite code del em font i img ins kbd mark q s small span strike strong sub sup tt "
     "u wbr"
@@ -67,6 +69,7 @@ _ASIDE = regex.compile(
 )
 _SIGNS_OF_ASIDE = ("(", "[", "#", "ranscri")
 _SPACING = regex.compile(r"\A\s+|\s{2,}|[^\S \n]|\s\Z")
+_CASELESS = regex.compile(r"\p{Lo}")
 _LINE_BREAK = regex.compile("[\n\r\x0b\x0c\u2028\u2029]")
 
 
@@ -142,14 +145,19 @@ def tidy(text: str) -> Tidied:
     return tidied
 
 
-def in_small_letters(text: str) -> str:
+def in_small_letters(text: str, language: str | None) -> str:
     """A sentence that was typed in capitals, as it would usually be written, at the same length.
 
     A model that tells the cases apart reads such words badly. One word may be an abbreviation.
     """
     if not text.isupper() or " " not in text:
         return text
-    usual = regex.sub(r"\bi\b|(?<=[.!?] )\w", lambda letter: letter[0].upper(), text.capitalize())
+    capitals = r"(?<=[.!?] )\w"
+    if language == ENGLISH:
+        capitals += r"|\bi\b"
+    elif _CASELESS.search(text):  # amid Korean or Hebrew, "NATO" is no sentence in capitals
+        return text
+    usual = regex.sub(capitals, lambda letter: letter[0].upper(), text.capitalize())
     return usual if len(usual) == len(text) else text
 
 

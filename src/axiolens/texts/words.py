@@ -13,6 +13,9 @@ WORD = regex.compile(
     regex.VERSION1,
 )
 LETTER = regex.compile(r"\p{L}")
+_UNSPACED_RUN = regex.compile(
+    rf"((?:[[\p{{L}}\p{{N}}]&&[{_UNSPACED}]]\p{{M}}*+)++)", regex.VERSION1
+)
 
 
 def count_words(text: str) -> int:
@@ -22,3 +25,21 @@ def count_words(text: str) -> int:
         text: Any text. Tidy it first if its markup should not count.
     """
     return len(WORD.findall(text))
+
+
+def word_places(text: str) -> list[tuple[int, int]]:
+    """Where each word starts and ends, for showing it to a reader.
+
+    Stand-ins do for counting, but would cut through real words. ICU's dictionaries find those.
+    """
+    places, start = [], 0
+    for number, part in enumerate(_UNSPACED_RUN.split(text)):
+        if number % 2:
+            from icu4py.breakers import WordBreaker
+
+            inside = list(WordBreaker(part, "und").segments())
+        else:
+            inside = [word.span() for word in WORD.finditer(part)]
+        places += [(start + first, start + last) for first, last in inside]
+        start += len(part)
+    return places

@@ -26,7 +26,12 @@ class Experiment:
         hardware = Hardware.choose(recipe.training.device, recipe.training.precision)
         self.data = data_hashes(recipe, splits)
         # What only matters after the last step may change without losing the steps.
-        later = {"decision": True, "export": True, "data": {"agreement", "credits"}}
+        later = {
+            "languages": True,
+            "decision": True,
+            "export": True,
+            "data": {"agreement", "credits"},
+        }
         settings = recipe.model_dump(mode="json", exclude_defaults=True, exclude=later)  # type: ignore[arg-type]
         self.checkpoint = Checkpoint(scratch, recipe=settings, data=self.data)
         gold = splits.training.labels[splits.taxonomy.main]

@@ -13,12 +13,14 @@ from pydantic import (
     PositiveFloat,
     PositiveInt,
     ValidationError,
+    field_validator,
     model_validator,
 )
 
 from axiolens.errors import RecipeError, problems, suggestion
 from axiolens.evaluation.calibration import Thresholds
 from axiolens.methods.options import MethodOptions, Section, Share
+from axiolens.texts.language import language_names
 
 BUILT_IN = Path(__file__).with_name("recipes")
 
@@ -107,6 +109,8 @@ class Recipe(MethodOptions):
     members: tuple[str, ...] = ()
     revision: str | None = None
     taxonomy: str | None = None
+    languages: tuple[str, ...] = ()
+    """By default, those of the model that training starts from, or else English."""
     input: Literal["premise", "argument", "both"] = "both"
     window: PositiveInt = 256
     seed: NonNegativeInt = 1
@@ -118,6 +122,17 @@ class Recipe(MethodOptions):
     distil: Distil | None = None
     decision: Decision = Decision()
     export: Export = Export()
+
+    @field_validator("languages")
+    @classmethod
+    def _can_be_told(cls, codes: tuple[str, ...]) -> tuple[str, ...]:
+        for code in codes:
+            if code not in language_names():
+                raise ValueError(
+                    f"{code!r} is not the ISO 639-1 code of a language that axiolens can "
+                    "recognise, as 'de' is"
+                )
+        return tuple(dict.fromkeys(codes))
 
     @model_validator(mode="after")
     def _parts_agree(self) -> Self:

@@ -5,7 +5,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from axiolens.errors import InputError
+from axiolens.errors import InputError, RecipeError
 from axiolens.files import atomic_folder
 from axiolens.models.folder import ModelFolder, locate, model_parts
 from axiolens.models.manifest import Manifest
@@ -14,6 +14,7 @@ from axiolens.overwriting import check_folder
 from axiolens.progress import Reporter
 from axiolens.sources.options import ReadOptions
 from axiolens.taxonomy import Taxonomy, read_taxonomy, schwartz
+from axiolens.texts.language import ENGLISH
 from axiolens.training.checkpoint import remove_checkpoint
 from axiolens.training.data.splits import Splits, read_splits
 from axiolens.training.distillation.teachers import Teacher
@@ -72,7 +73,9 @@ def train(
         origin, history = _fitted(Experiment(recipe, splits, scratch, reporter))
     elif recipe.backbone:
         origin = start(recipe, taxonomy, [taxonomy.level()], None)
-    parents += [origin.parent] if origin and origin.parent else []
+    started_from = [origin.parent] if origin and origin.parent else []
+    parents += started_from
+    languages = recipe.languages or _shared_languages(started_from or members)
 
     with atomic_folder(output, earlier) as draft:
         if origin:
@@ -83,6 +86,7 @@ def train(
         manifest = Manifest(
             **parts,
             taxonomy=taxonomy,
+            languages=languages,
             calibrated=False,
             levels=plain_rules(taxonomy),
             recipe=without_paths(recipe),
@@ -120,6 +124,14 @@ def _fitted(experiment: Experiment) -> tuple[Start, dict[str, Any]]:
     ran = experiment.run()
     facts = {"hardware": str(experiment.hardware), "kept_epoch": ran.kept_epoch}
     return experiment.start, facts | asdict(ran)
+
+
+def _shared_languages(models: list[ModelFolder]) -> tuple[str, ...]:
+    """Teachers have no say: a student reads what its own backbone reads."""
+    first, *others = [model.manifest.languages for model in models] or [(ENGLISH,)]
+    if not (shared := tuple(code for code in first if all(code in other for other in others))):
+        raise RecipeError("The members have no language in common. Name some in `languages`.")
+    return shared
 
 
 def _taxonomy(recipe: Recipe) -> Taxonomy:

@@ -8,6 +8,7 @@ from jinja2 import Environment, StrictUndefined
 from axiolens.models.folder import CARD, CHART
 from axiolens.models.manifest import Manifest
 from axiolens.reports.model_charts import reliability_chart
+from axiolens.texts.language import language_name
 from axiolens.training.output.zero_shot import FALSE_ALARMS
 
 WEAK_F1 = 0.4
@@ -27,6 +28,7 @@ def write_card(manifest: Manifest, name: str, folder: Path) -> None:
     environment.filters["plain"] = lambda text: re.sub(
         r"([\\`*_\[\]<>|])", r"\\\1", " ".join(text.split())
     )
+    environment.filters["language"] = language_name
     template = Path(__file__).with_name("card.md.jinja").read_text(encoding="utf-8")
     card = environment.from_string(template).render(
         name=name,
