@@ -77,6 +77,17 @@ def test_tables_from_different_models_are_not_mixed():
     assert basis(stacked, where="model=other@abcdef01") == (20, 20)
 
 
+def test_a_question_that_names_the_models_column_pools_them_with_a_warning():
+    stacked = pd.concat([scored_frame(30, 1), scored_frame(20, 2).assign(model="other@abcdef01")])
+    stacked["party"] = ["a", "b"] * 25
+    with pytest.raises(axiolens.AxiolensError, match="by='model'"):
+        axiolens.profile(stacked, by="party")
+    for options in ({"by": "model"}, {"by": "party", "adjust": "model"}):
+        found = axiolens.profile(stacked, **options)
+        assert "not on one scale" in said(found) and basis(stacked, **options) == (50, 50)
+    assert "not on one scale" not in said(axiolens.profile(stacked[:30], by="model"))
+
+
 def test_a_users_own_columns_of_our_names_are_theirs():
     frame = as_released(scored_frame(30))
     for name, cells in {"document": "the same", "model": ["a", "b"] * 15, "words": 99}.items():

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from axiolens.errors import InputError, Setting, listing
+from axiolens.errors import InputError, Note, Setting, listing
 from axiolens.models.decisions import Decisions, Rule
 from axiolens.models.folder import ModelFolder, shipped_models
 from axiolens.models.note import model_note
@@ -11,21 +11,31 @@ from axiolens.scored.codes import entries
 from axiolens.scored.reading import ScoredTable
 from axiolens.scored.sidecar import ModelNote
 from axiolens.stats.arrays import Floats, Ints
+from axiolens.study.question import Question
 from axiolens.taxonomy import Level
+
+
+def pooled_models(source: ScoredTable, rows: Ints, question: Question) -> Note | None:
+    """The warning for a question that pools several models' rows, by naming their column."""
+    stamps = _stamps(source, rows)
+    if not _are_several(stamps) or _model_column(source) not in (*question.by, *question.adjust):
+        return None
+    return (
+        f"The rows were scored by several models ({_listed(stamps)}), whose scores are not on one "
+        "scale. A figure that pools them, or a difference between them, may be due to the models."
+    )
 
 
 def model_of(source: ScoredTable, rows: Ints) -> tuple[str | None, ModelNote | None]:
     """The name of the model that scored these rows, and what is known about it."""
-    stamps = []
-    if (column := source.own(columns.MODEL)) is not None:
-        names, codes = entries(column)
-        stamps = [names[code] for code in np.unique(codes[rows])]
-    if len({stamp.rpartition("@")[2] for stamp in stamps}) > 1:
-        models = listing(stamp or "unknown" for stamp in stamps)
+    if _are_several(stamps := _stamps(source, rows)):
+        column = _model_column(source)
         raise InputError(
-            f"{source.name} was scored by several models ({models}), whose scores cannot be "
-            "compared. Score all texts with one, or choose one with ",
-            Setting("where", f"model={max(stamps)}"),
+            f"{source.name} was scored by several models ({_listed(stamps)}), whose scores cannot "
+            "be compared. Score all texts with one, or choose one with ",
+            Setting("where", f"{column}={max(stamps)}"),
+            ". To pool them all the same, name their column, as in ",
+            Setting("by", column),
             ".",
         )
     name, _, short_hash = stamps[0].rpartition("@") if stamps else ("", "", "")
@@ -34,6 +44,26 @@ def model_of(source: ScoredTable, rows: Ints) -> tuple[str | None, ModelNote | N
     if name in shipped_models() and (folder := ModelFolder.open(name)).hash.startswith(short_hash):
         return name, model_note(folder, with_context=bool(source.layout.context))
     return name or None, None
+
+
+def _stamps(source: ScoredTable, rows: Ints) -> list[str]:
+    if (column := source.own(columns.MODEL)) is None:
+        return []
+    names, codes = entries(column)
+    return [names[code] for code in np.unique(codes[rows])]
+
+
+def _are_several(stamps: list[str]) -> bool:
+    return len({stamp.rpartition("@")[2] for stamp in stamps}) > 1
+
+
+def _listed(stamps: list[str]) -> str:
+    return listing(stamp or "unknown" for stamp in stamps)
+
+
+def _model_column(source: ScoredTable) -> str:
+    name: str = source.data.column_names[source.layout.ours[columns.MODEL]]
+    return name
 
 
 def choose_level(source: ScoredTable, name: str | None) -> Level:

@@ -20,7 +20,7 @@ from axiolens.study.estimator import Estimator
 from axiolens.study.examples import examples_of
 from axiolens.study.findings import MOST_GROUPS_IN_PAIRS, Group, Period, Profile, Slope
 from axiolens.study.grouping import Grouping
-from axiolens.study.levels import at_level, choose_level, model_of
+from axiolens.study.levels import at_level, choose_level, model_of, pooled_models
 from axiolens.study.periods import periods_of
 from axiolens.study.question import Question
 from axiolens.study.variables import Variable
@@ -44,7 +44,9 @@ def profile(source: ScoredTable, question: Question, sheets: Sequence[Table] = (
     rows, count = corpus.scored_rows, corpus.scored
 
     level = choose_level(source, question.level)
-    model_name, model = model_of(source, rows)
+    if pooled := pooled_models(source, rows, question):
+        warnings.append(pooled)
+    model_name, model = (None, None) if pooled else model_of(source, rows)
     if level is not source.layout.level and not model:
         warnings.append(f"Without the table's sidecar, the level {level.name!r} is uncalibrated.")
     scores, listed = at_level(source, rows, level, model), source.listed(level)[rows]
