@@ -25,6 +25,16 @@ class Network(Stored):
     architecture: Architecture
 
 
+class LanguageFigures(Stored):
+    """How the scores of translations by people compare with those of their English originals."""
+
+    texts: int
+    correlation: float
+    """The mean over the main level's values."""
+    shifts: dict[str, dict[str, float]]
+    """By level, then by value: the translations' mean score less the originals'."""
+
+
 class Manifest(Stored):
     format: int = FORMAT
     runtime: Literal["onnx", "torch", "ensemble"]
@@ -42,6 +52,8 @@ class Manifest(Stored):
     """Figures by level, then by the texts that they were measured on."""
     agreement: dict[str, dict[str, Any]] = {}
     """By table: how far its values agree with labels that are no gold, such as a model's."""
+    language_figures: dict[str, LanguageFigures] = {}
+    """For each language that was measured, whether or not the model lists it."""
     recipe: dict[str, Any] = {}
     training: dict[str, Any] = {}
     """How the run went: hardware, time, and each epoch's loss and score."""

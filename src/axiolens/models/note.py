@@ -30,6 +30,7 @@ def model_note(folder: ModelFolder, *, with_context: bool) -> ModelNote:
         taxonomy=manifest.taxonomy,
         rules={level: rule.model_dump() for level, rule in manifest.levels.items()},
         validation={level: _figures(by, view) for level, by in manifest.validation.items()},
+        language_shifts={code: f.shifts for code, f in manifest.language_figures.items()},
     )
 
 

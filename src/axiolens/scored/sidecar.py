@@ -26,6 +26,8 @@ class ModelNote(BaseModel):
     """Each level's calibration and thresholds."""
     validation: dict[str, dict[str, Any]]
     """Each level's figures, on texts in the form that this table has them."""
+    language_shifts: dict[str, dict[str, dict[str, float]]] = Field(default_factory=dict)
+    """By language, level and value: how much higher a translation scores than its English."""
 
 
 class Sidecar(BaseModel):

@@ -16,6 +16,7 @@ _TEXTS = {
     "argument": "Premise, stance and conclusion",
     "premise": "The text alone",
     "zhihu": "Zhihu: another domain, translated",
+    "zhihu-originals": "Zhihu: the Chinese originals",
 }
 
 
@@ -35,10 +36,21 @@ def write_card(manifest: Manifest, name: str, folder: Path) -> None:
         model=manifest,
         figures=figures,
         texts=_TEXTS,
+        largest_shifts=_largest_shifts(manifest),
         weak_f1=WEAK_F1,
         false_alarms=FALSE_ALARMS,
     )
     (folder / CARD).write_text(card, encoding="utf-8")
     if figures:
-        curves = {_TEXTS[view]: f["reliability"] for view, f in figures.items() if view != "zhihu"}
+        curves = {
+            _TEXTS[view]: f["reliability"] for view, f in figures.items() if "zhihu" not in view
+        }
         (folder / CHART).write_text(reliability_chart(curves), encoding="utf-8")
+
+
+def _largest_shifts(manifest: Manifest) -> dict[str, tuple[str, float]]:
+    """For each measured language, the value that it shifts most, and how far."""
+    return {
+        code: max(figures.shifts[manifest.taxonomy.main].items(), key=lambda pair: abs(pair[1]))
+        for code, figures in manifest.language_figures.items()
+    }
