@@ -1,14 +1,21 @@
-"""The languages of a model that is trained."""
+"""The languages of a model that is trained, and learning them from translations."""
 
 import pytest
 import tiny
+from support import read_csv, write_csv
 
-from axiolens.errors import RecipeError
+from axiolens import Argument, Detector
+from axiolens.errors import InputError, RecipeError
 from axiolens.progress import Reporter
+from axiolens.training.data.splits import read_splits
+from axiolens.training.distillation.translations import translations
 from axiolens.training.recipe import make_recipe
 from axiolens.training.train import train
 
 BRIEF = {"training.epochs": 1}
+HEADER = ["original", "translation"]
+# A made-up language, of words that the tiny backbone has and its labelled texts lack.
+FOREIGN = {"forest": "favor", "police": "against", "church": "text"}
 
 
 def test_a_recipe_states_them_and_later_models_inherit_them(tmp_path, bert, labelled):
@@ -34,3 +41,43 @@ def test_a_recipe_states_them_and_later_models_inherit_them(tmp_path, bert, labe
 def test_a_language_that_cannot_be_recognised_is_refused(bert):
     with pytest.raises(RecipeError, match="'German' is not the ISO 639-1 code"):
         tiny.recipe(bert, {"languages": ["German"]})
+
+
+@pytest.fixture
+def translated(tmp_path):
+    texts = [row["text"] for row in read_csv(tiny.table(tmp_path / "texts.csv", 500))]
+    pairs = [[text, " ".join(FOREIGN.get(word, word) for word in text.split())] for text in texts]
+    return write_csv(tmp_path / "translated.csv", HEADER, pairs)
+
+
+def test_a_student_learns_a_language_that_its_teacher_cannot_read(
+    tmp_path, bert, labelled, tiny_model, translated
+):
+    changes = {"distil.teachers": str(tiny_model), "distil.translations": str(translated)}
+    trained = tiny.train(
+        bert, labelled, tmp_path / "student", changes | {"training.select": "last"}
+    )
+    assert "translated.csv" in trained.manifest.data
+
+    def found(model):
+        texts = [f"we should think about the {word}" for word in FOREIGN.values()]
+        return [one.values for one in Detector(model).detect_many(texts)]
+
+    assert found(tmp_path / "student") == [["Nature"], ["Safety"], ["Faith"]] != found(tiny_model)
+
+
+def test_a_known_original_keeps_its_row_and_a_held_out_one_teaches_nothing(
+    tmp_path, bert, labelled
+):
+    quiet, path = Reporter(quiet=True), tmp_path / "t.csv"
+    recipe = tiny.recipe(bert, {"distil.teachers": "default", "distil.translations": str(path)})
+    splits = read_splits(labelled, recipe, quiet)
+    known = [Argument("now"), Argument("the town ", "we should", "against")]
+    pairs = [["the town", "die Stadt"], ["new", "neu"], ["new", "nuevo"], ["alone", ""]]
+    write_csv(path, HEADER, [*pairs, [splits.held_out.arguments[0].premise, "geheim"]])
+    originals, copies = translations(known, recipe.distil, splits, quiet)
+    assert originals == [Argument("new")]
+    assert copies == [(1, Argument("die Stadt")), (2, Argument("neu")), (2, Argument("nuevo"))]
+    write_csv(path, ["original", "text"], pairs)
+    with pytest.raises(InputError, match="translation"):
+        translations(known, recipe.distil, splits, quiet)

@@ -92,6 +92,7 @@ class Experiment:
 
 def data_hashes(recipe: Recipe, splits: Splits) -> dict[str, str]:
     files = list(splits.files)
-    for source in map(Path, recipe.distil.texts if recipe.distil else ()):
+    distil = recipe.distil
+    for source in map(Path, distil.texts + distil.translations if distil else ()):
         files += sorted(source.rglob("*")) if source.is_dir() else [source]
     return {file.name: sha256(file) for file in files if file.is_file()}

@@ -10,7 +10,7 @@ from axiolens.methods.base import Targets, method_of
 from axiolens.models.layouts import Layout
 from axiolens.progress import Reporter
 from axiolens.taxonomy import Level
-from axiolens.training.data.disguises import with_other_groups, with_typos
+from axiolens.training.data.disguises import Copies, with_other_groups, with_typos
 from axiolens.training.data.epochs import Epochs, views_of
 from axiolens.training.data.splits import Splits
 from axiolens.training.data.targets import (
@@ -20,6 +20,7 @@ from axiolens.training.data.targets import (
 )
 from axiolens.training.distillation.corpus import unlabelled
 from axiolens.training.distillation.teachers import with_teachers
+from axiolens.training.distillation.translations import translations
 from axiolens.training.distillation.variations import variations
 from axiolens.training.recipe import Recipe
 
@@ -39,9 +40,12 @@ def make_epochs(recipe: Recipe, splits: Splits, layout: Layout, reporter: Report
     gold = np.hstack([splits.training.chances[level.name] for level in levels])
     weights = positive_weights(gold, recipe.loss)
     arguments, targets = list(splits.training.arguments), gold_targets(gold, weights)
+    translated: Copies = []
     if recipe.distil:
         arguments += unlabelled(recipe.distil, splits, reporter)
         arguments += variations(arguments, layout.tokenizer, recipe.distil.copies)
+        originals, translated = translations(arguments, recipe.distil, splits, reporter)
+        arguments += originals
         targets = with_teachers(targets, arguments, recipe.distil, levels[0], reporter)
     for extra in splits.extra * recipe.data.extra_repeats:
         arguments += extra.arguments
@@ -49,6 +53,7 @@ def make_epochs(recipe: Recipe, splits: Splits, layout: Layout, reporter: Report
     random = Random(recipe.seed)
     copies = with_other_groups(arguments, recipe.data.swaps, random)
     copies += with_typos(arguments, recipe.data.typos, random)
+    copies += translated  # only now, or the German "man" would be swapped for "woman"
     arguments += [copy for _, copy in copies]
     targets = np.vstack([targets, targets[[row for row, _ in copies]]]) * shares
     return Epochs(

@@ -78,6 +78,7 @@ class Adversarial(Section):
 class Distil(Section):
     teachers: tuple[str, ...] = ()
     texts: tuple[str, ...] = ()
+    translations: tuple[str, ...] = ()
     text_column: str | None = None
     limit: PositiveInt | None = None
     gold_share: Share = 0.5
