@@ -1,4 +1,4 @@
-"""A model of adapters, assembled without torch from a base model on a mock of the hub."""
+"""Models that hold only what they learnt, assembled without torch and with a mock of the hub."""
 
 import json
 import os
@@ -9,16 +9,19 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 import tiny
+from safetensors.numpy import load_file
 
 from axiolens import Argument, Detector
 from axiolens.detection import loading
-from axiolens.errors import ModelError
+from axiolens.errors import ModelError, RecipeError
 from axiolens.files import sha256
 from axiolens.methods.stored import torch_scorers
 from axiolens.models import assembly, store
 from axiolens.models.folder import ModelFolder
+from axiolens.models.onnx_weights import narrowed, widened
 
 REVISION = "0" * 40
 TEXT = "we should think about the forest now"
@@ -147,3 +150,38 @@ def test_too_little_room_is_said_before_any_work(trained, monkeypatch):
     monkeypatch.setattr(store.shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
     with pytest.raises(ModelError, match=r"is free.*AXIOLENS_CACHE"):
         Detector(trained)
+
+
+def test_frozen_weights_come_from_the_base_model_also_after_more_training(
+    bert, labelled, tiny_model, tmp_path
+):
+    def train(backbone, name, changes):
+        tiny.train(backbone, labelled, tmp_path / name, changes | {"export.format": "learnt"})
+        return set(load_file(tmp_path / name / "model.safetensors"))
+
+    names = train(bert, "first", {"training.frozen_embeddings": True, "training.epochs": 12})
+    assert any("layer.0" in name for name in names) and not any("embed" in name for name in names)
+    more = {"training.frozen_layers": 1, "training.epochs": 1}
+    assert train(tmp_path / "first", "second", more) == names
+    folder, texts = ModelFolder.open(tmp_path / "second"), [Argument(TEXT)]
+    (on_torch,) = torch_scorers([folder], "cpu")
+    assert loading.load_scorer(folder).logits(texts) == pytest.approx(
+        on_torch.logits(texts), abs=0.01
+    )
+    command = [sys.executable, "-c", WITHOUT_TORCH, "detect", "-m", folder.path, "--text", TEXT]
+    fresh = os.environ | {"AXIOLENS_CACHE": str(tmp_path / "fresh")}
+    assert "Nature" in subprocess.check_output(command, env=fresh, text=True)
+    with pytest.raises(ModelError, match="not its base model's"):
+        train(tiny_model, "third", more)
+    with pytest.raises(RecipeError, match="frozen_embeddings"):
+        train(bert, "fourth", {})
+
+
+def test_learnt_matrices_are_stored_in_8_bits_and_rounded_only_once():
+    random = np.random.default_rng(0)
+    weights = {"large": random.normal(size=(384, 384)), "bias": random.normal(size=384)}
+    stored = narrowed({name: array.astype(np.float32) for name, array in weights.items()})
+    assert sum(array.nbytes for array in stored.values()) < 1.05 * weights["large"].size
+    restored = {name: widened(stored)[name] for name in weights}
+    assert np.abs(restored["large"] - weights["large"]).max() < 0.02
+    assert (narrowed(restored)["large.int8"] == stored["large.int8"]).all()

@@ -8,7 +8,7 @@ from pathlib import Path
 import psutil
 import torch
 from huggingface_hub import try_to_load_from_cache
-from safetensors.torch import load_file
+from safetensors.numpy import load_file
 from torch import Tensor, nn
 from transformers import AutoConfig
 
@@ -35,6 +35,8 @@ def load_network(folder: ModelFolder, base: nn.Module | None = None) -> nn.Modul
     network = build_network(stored.method, base or _base_model(folder), stored.architecture)
     weights = stored_weights(folder)
     learnt = {name for name, p in network.named_parameters() if p.requires_grad}
+    if stored.needs_base_model and not stored.architecture.adapters:  # it has those left frozen
+        learnt = {name for name in learnt if not name.startswith("encoder.")}
     if missing := sorted(learnt - weights.keys()):
         raise ModelError(f"The model {folder.path} has no weights for {listing(missing, 3)}.")
     network.load_state_dict(weights, strict=False)
@@ -74,7 +76,7 @@ def _base_key(folder: ModelFolder) -> object:
 
 def _base_model(folder: ModelFolder) -> nn.Module:
     backbone, architecture = stored_backbone(folder), folder.network.architecture
-    pretrained, with_head = architecture.adapters is not None, bool(architecture.nli_classes)
+    pretrained, with_head = folder.network.needs_base_model, bool(architecture.nli_classes)
     if not pretrained or _at_hand(backbone):
         return backbone.encoder(pretrained=pretrained, with_head=with_head)
     base = f"{backbone.name} ({folder.network.base_model_bytes / 1e9:.1f} GB)"
@@ -95,10 +97,12 @@ def _at_hand(backbone: Backbone) -> bool:
 
 
 def stored_weights(folder: ModelFolder) -> dict[str, Tensor]:
-    if folder.manifest.runtime == "torch":
-        return load_file(folder.part(SAFETENSORS))
-    from axiolens.models.onnx_weights import read_weights
+    from axiolens.models.onnx_weights import read_weights, widened
 
+    if folder.manifest.runtime == "torch":
+        return {
+            n: torch.from_numpy(a) for n, a in widened(load_file(folder.part(SAFETENSORS))).items()
+        }
     return {name: torch.tensor(array) for name, array in read_weights(folder.part(ONNX)).items()}
 
 

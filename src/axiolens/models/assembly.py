@@ -1,6 +1,7 @@
-"""A runnable 8-bit model from three parts, without torch: a graph, adapters and base weights.
+"""A runnable 8-bit model from three parts, without torch: a graph, learnt and base weights.
 
 The graph is the network's ONNX export without the numbers of its weights, which keep their names.
+The learnt weights replace the base model's of the same name, or are adapters that add to them.
 """
 
 from collections.abc import Collection
@@ -11,10 +12,11 @@ import numpy as np
 import onnx
 from numpy.typing import NDArray
 from safetensors import safe_open
+from safetensors.numpy import load_file
 
 from axiolens.errors import ModelError
 from axiolens.models.architecture import Adapters
-from axiolens.models.onnx_weights import quantise
+from axiolens.models.onnx_weights import quantise, widened
 
 _OLD_NAMES = {"LayerNorm.weight": "LayerNorm.gamma", "LayerNorm.bias": "LayerNorm.beta"}
 
@@ -28,22 +30,25 @@ def strip_weights(path: Path, weights: Collection[str]) -> None:
     onnx.save(model, path)
 
 
-def assemble(graph: Path, learnt: Path, base: Path, adapters: Adapters, target: Path) -> None:
+def assemble(
+    graph: Path, learnt: Path, base: Path, adapters: Adapters | None, target: Path
+) -> None:
     """Merge and round one matrix at a time, so that the float32 model is never whole in memory."""
     model = onnx.load(graph)
     wanted = {t.name for t in model.graph.initializer if not t.raw_data and all(t.dims)}
-    with safe_open(learnt, "numpy") as ours, safe_open(base, "numpy") as theirs:
-        our_names, their_names = set(ours.keys()), set(theirs.keys())
+    ours = widened(load_file(learnt))
+    with safe_open(base, "numpy") as theirs:
+        their_names = set(theirs.keys())
 
         def own(name: str) -> NDArray[Any]:
-            return np.asarray(ours.get_tensor(name), np.float32)
+            return np.asarray(ours[name], np.float32)
 
         def merged(name: str) -> NDArray[Any]:
-            if name in our_names:
+            if name in ours:
                 return own(name)
             weights = np.asarray(theirs.get_tensor(_in_base(name, their_names)), np.float32)
             module = name.removesuffix(".weight")
-            if (down := f"{module}.lora_A.default.weight") not in our_names:
+            if not adapters or (down := f"{module}.lora_A.default.weight") not in ours:
                 return weights
             # W + (alpha / rank) B A (Hu et al. 2021)
             update = own(f"{module}.lora_B.default.weight") @ own(down)

@@ -24,6 +24,11 @@ class Network(Stored):
     layout: LayoutSpec
     architecture: Architecture
 
+    @property
+    def needs_base_model(self) -> bool:
+        """Whether its folder holds only what was learnt."""
+        return bool(self.architecture.adapters or self.base_model_hash)
+
 
 class LanguageFigures(Stored):
     """How the scores of translations by people compare with those of their English originals."""

@@ -5,7 +5,7 @@ quantisation takes one scale for the whole batch, which lets one text change ano
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -55,9 +55,7 @@ def quantise(
             for user in readers[reader.output[0]]
         )
         if name in weights and array.size >= _LEAST_NUMBERS and (table or linear):
-            scales = np.abs(array).max(1).clip(min=1e-12) / 127
-            codes = np.round(array / scales[:, None]).astype(np.int8)
-            stored[name + _SCALES] = scales
+            codes, stored[name + _SCALES] = _rounded(array)
             stored[name + (_ROWS if table else _COLUMNS)] = codes if table else codes.T
         else:
             stored[name] = array
@@ -84,11 +82,33 @@ def with_zero_points(path: Path) -> bytes:
 
 def read_weights(path: Path) -> dict[str, NDArray[Any]]:
     """Every named array in an exported file, in float32 again."""
-    arrays = {t.name: numpy_helper.to_array(t) for t in onnx.load(path).graph.initializer}
+    return widened({t.name: numpy_helper.to_array(t) for t in onnx.load(path).graph.initializer})
+
+
+def narrowed(weights: Mapping[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
+    """With the large matrices in 8 bits. `quantise` later rounds them to the very same codes."""
+    arrays = {}
+    for name, array in weights.items():
+        if array.ndim == 2 and array.size >= _LEAST_NUMBERS:
+            arrays[name + _ROWS], arrays[name + _SCALES] = _rounded(array)
+        else:
+            arrays[name] = array
+    return arrays
+
+
+def widened(stored: Mapping[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
+    """The arrays, and each 8-bit matrix among them in float32 under its own name."""
+    arrays = dict(stored)
     for name in [n.removesuffix(_SCALES) for n in arrays if n.endswith(_SCALES)]:
         codes = arrays[name + _ROWS] if name + _ROWS in arrays else arrays[name + _COLUMNS].T
         arrays[name] = codes * arrays[name + _SCALES][:, None]
     return arrays
+
+
+def _rounded(matrix: NDArray[Any]) -> tuple[NDArray[np.int8], NDArray[Any]]:
+    """The codes, and each row's scale."""
+    scales = np.abs(matrix).max(1).clip(min=1e-12) / 127
+    return np.round(matrix / scales[:, None]).astype(np.int8), scales
 
 
 class _Rewriter:

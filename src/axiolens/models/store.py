@@ -25,7 +25,7 @@ def has_onnx(folder: ModelFolder) -> bool:
 
 
 def onnx_file(folder: ModelFolder, reporter: Reporter) -> Path:
-    """The file that onnxruntime runs. The first call for a model of adapters makes it."""
+    """The file that onnxruntime runs. If the folder has only a graph, the first call makes it."""
     if ONNX in folder.manifest.files:
         return folder.part(ONNX)
     key, cache = _key(folder), cache_folder() / _MODELS
@@ -43,7 +43,7 @@ def bytes_to_fetch(folder: ModelFolder) -> int:
 
 def _must_be_fetched(member: ModelFolder) -> bool:
     network = member.network
-    if ONNX in member.manifest.files or not network.architecture.adapters:
+    if ONNX in member.manifest.files or not network.needs_base_model:
         return False
     places = (member.path, cache_folder() / _MODELS)
     if any(any(place.glob(f"{_key(member)}-*.onnx")) for place in places):
@@ -111,7 +111,6 @@ def _assembled(folder: ModelFolder, cache: Path, key: str, reporter: Reporter) -
     from axiolens.models.assembly import assemble
 
     network = folder.network
-    assert network.architecture.adapters
     for remains in cache.glob(f"*{key}-*"):  # a damaged file, or the draft of a killed run
         remains.unlink()
     _check_room(cache, network.base_model_bytes // 4, "AXIOLENS_CACHE")

@@ -102,7 +102,7 @@ class Decision(Section):
 
 
 class Export(Section):
-    format: Literal["onnx", "onnx-int8", "safetensors", "adapters"] = "onnx"
+    format: Literal["onnx", "onnx-int8", "safetensors", "adapters", "learnt"] = "onnx"
 
 
 class Recipe(MethodOptions):
@@ -145,6 +145,12 @@ class Recipe(MethodOptions):
             raise ValueError("nli.hypotheses = 'both' needs a loss.fine_weight above 0")
         if self.export.format == "adapters" and not self.lora:
             raise ValueError("export.format = 'adapters' needs a section [lora]")
+        frozen = self.training.frozen_embeddings or self.training.frozen_layers
+        if self.export.format == "learnt" and (self.lora or not frozen):
+            raise ValueError(
+                "export.format = 'learnt' needs training.frozen_embeddings or "
+                "training.frozen_layers, and no section [lora]"
+            )
         return self
 
 

@@ -1,20 +1,25 @@
 """Writing a network's files, and checking that they score as the network does."""
 
 import json
+from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from safetensors.torch import save
 
 from axiolens.argument import Argument
 from axiolens.errors import ModelError
 from axiolens.files import scratch_folder, sha256
+from axiolens.methods.stored import stored_weights
 from axiolens.models.assembly import assemble, strip_weights
 from axiolens.models.decisions import sigmoid
 from axiolens.models.folder import CONFIG, GRAPH, ONNX, SAFETENSORS, TOKENIZER
 from axiolens.models.manifest import Network
 from axiolens.models.onnx_scorer import OnnxScorer
+from axiolens.models.onnx_weights import narrowed
 from axiolens.models.store import base_weights
 from axiolens.networks.hardware import Hardware
 from axiolens.networks.lora import merge_adapters
@@ -29,7 +34,7 @@ _PROBES = (
     Argument("Rules keep everyone safe.", "We should drop the speed limit", "against"),
     Argument(" ".join(["Each of us should be free to choose, and to bear the cost."] * 6)),
 )
-_MOST_MEAN_GAP = {"onnx": 1e-4, "onnx-int8": 0.03, "adapters": 0.03}
+_MOST_MEAN_GAP = {"onnx": 1e-4, "onnx-int8": 0.03, "adapters": 0.03, "learnt": 0.03}
 _KEPT = "Run the same command with --set export.format=safetensors: the training is kept."
 
 
@@ -44,12 +49,14 @@ def export(start: Start, kind: str, folder: Path) -> tuple[Network, dict[str, st
         _save({n: p.detach().cpu().half() for n, p in learnt.items()}, folder)
     elif kind == "adapters":
         raise ModelError(f"These adapters do not lie on a published base model. {_KEPT}")
+    elif kind == "learnt":
+        _save({n: torch.from_numpy(a) for n, a in narrowed(_changed(start)).items()}, folder)
     else:
         merged = description.architecture.model_copy(update={"adapters": None})
         description = description.model_copy(update={"architecture": merged})
     merge_adapters(network.to("cpu", torch.float32))
-    if kind == "adapters":
-        description = _export_graph(start, folder)
+    if kind in ("adapters", "learnt"):
+        description = _export_graph(start, kind, folder)
     elif kind != "safetensors":
         _export_onnx(start, folder / ONNX, int8=kind == "onnx-int8")
         _check_scores(start, kind, folder / ONNX)
@@ -61,23 +68,37 @@ def export(start: Start, kind: str, folder: Path) -> tuple[Network, dict[str, st
     return description, {file.name: sha256(file) for file in sorted(folder.iterdir())}
 
 
+def _changed(start: Start) -> dict[str, NDArray[Any]]:
+    """The weights that differ from the base model's, by this training or by its parent's."""
+    earlier: Collection[str] = ()
+    if parent := start.parent:
+        if not parent.network.needs_base_model or parent.network.architecture.adapters:
+            raise ModelError(
+                f"The frozen weights of {parent.path} are not its base model's. {_KEPT}"
+            )
+        earlier = stored_weights(parent)
+    named = start.network.named_parameters()
+    return {
+        n: p.detach().float().cpu().numpy() for n, p in named if p.requires_grad or n in earlier
+    }
+
+
 def _save(weights: dict[str, torch.Tensor], folder: Path) -> None:
     (folder / SAFETENSORS).write_bytes(
         save(weights)
     )  # `save_file` would let only its owner read it
 
 
-def _export_graph(start: Start, folder: Path) -> Network:
+def _export_graph(start: Start, kind: str, folder: Path) -> Network:
     """The graph from which a plain install assembles the model, tried out as it would there."""
     description = start.description
-    assert description.architecture.adapters
     _export_onnx(start, folder / GRAPH, int8=False)
     strip_weights(folder / GRAPH, dict(start.network.named_parameters()))
     base = base_weights(description, Reporter())
     with scratch_folder() as scratch:
         parts = folder / GRAPH, folder / SAFETENSORS, base
         assemble(*parts, description.architecture.adapters, scratch / ONNX)
-        _check_scores(start, "adapters", scratch / ONNX)
+        _check_scores(start, kind, scratch / ONNX)
     return description.model_copy(update={"base_model_hash": sha256(base)})
 
 
