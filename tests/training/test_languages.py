@@ -2,14 +2,14 @@
 
 import pytest
 import tiny
-from support import read_csv, write_csv
+from support import GERMAN, LANGUAGES, read_csv, write_csv
 
 from axiolens import Argument, Detector
 from axiolens.errors import InputError, RecipeError
 from axiolens.progress import Reporter
 from axiolens.training.data.splits import read_splits
 from axiolens.training.distillation.translations import translations
-from axiolens.training.recipe import make_recipe
+from axiolens.training.recipe import make_recipe, read_recipe
 from axiolens.training.train import train
 
 BRIEF = {"training.epochs": 1}
@@ -81,3 +81,20 @@ def test_a_known_original_keeps_its_row_and_a_held_out_one_teaches_nothing(
     write_csv(path, ["original", "text"], pairs)
     with pytest.raises(InputError, match="translation"):
         translations(known, recipe.distil, splits, quiet)
+
+
+def test_the_multilingual_recipe_and_own_labels_on_top_of_it(
+    tmp_path, bert, labelled, tiny_model, translated
+):
+    def run(name, *settings):
+        recipe = read_recipe(name, [*settings, "training.epochs=1", "data.extra=[]"])
+        return train(recipe, labelled, tmp_path / name, Reporter(quiet=True)).manifest
+
+    taught = [f"distil.teachers={tiny_model}", f"distil.translations={translated}"]
+    parent = run("multilingual", f"backbone={bert}", *taught)
+    assert set(parent.languages) == set(LANGUAGES) and parent.network.needs_base_model
+    assert "has not been measured" in (tmp_path / "multilingual" / "README.md").read_text("utf-8")
+    frozen = ["training.frozen_embeddings=true", "export.format=learnt"]
+    child = run("own-labels", f"backbone={tmp_path / 'multilingual'}", *frozen)
+    assert child.languages == parent.languages
+    assert Detector(tmp_path / "own-labels").detect(GERMAN).language == "de"

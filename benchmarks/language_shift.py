@@ -1,0 +1,168 @@
+"""How alike a model scores translations and their English originals.
+
+    python benchmarks/language_shift.py MODEL [--write] [--limit N]
+
+For each language, on the held-out fifth of the parallel texts: the correlation of a value's scores
+with those for the English, as a mean over the values, and the shift of each value's mean. The
+languages differ in their sources, so each source's figures are recorded too. On Zhihu: the Chinese
+originals' official F1 less that of their English translations, with a paired interval.
+
+`--write` puts the figures into the model's manifest and card, which changes its hash. The model
+then lists English and those languages that reach both targets.
+"""
+
+import argparse
+from collections import defaultdict
+from contextlib import closing
+from dataclasses import replace
+
+import numpy as np
+from shared import DATA, VALUEEVAL, record, rows_of
+from translations import is_held_out
+
+from axiolens import Argument
+from axiolens.datasets.valueeval import read_split
+from axiolens.detection.analysis import Analysis, carry_out
+from axiolens.detection.loading import load_scorer
+from axiolens.evaluation.bootstrap import compare
+from axiolens.evaluation.validation import Predictions
+from axiolens.models.cache import CachedScorer
+from axiolens.models.decisions import Decisions
+from axiolens.models.folder import ModelFolder
+from axiolens.models.manifest import LanguageFigures
+from axiolens.texts.language import ENGLISH
+from axiolens.texts.screening import Screen
+from axiolens.texts.tidying import tidy
+from axiolens.training.output.card import write_card
+from axiolens.training.output.folder import write_manifest
+
+LEAST_CORRELATION, MOST_SHIFT = 0.90, 0.02
+
+
+def held_out(limit):
+    """For each language, its rows of (source, English, translation)."""
+    rows = defaultdict(list)
+    for path in sorted((DATA / "parallel").glob("*.tsv")):
+        of_source = defaultdict(list)
+        for row in rows_of(path):
+            if is_held_out(row["en"]):
+                of_source[row["lang"]].append((path.stem, row["en"], row["text"]))
+        for language, some in of_source.items():
+            rows[language] += some[:limit]
+    return dict(sorted(rows.items()))
+
+
+def scores_by_level(texts, manifest, scorer):
+    """As `detect` reads them, in passages, but with no text left out."""
+    screen = Screen(keeps_all=True)
+    readings = list(map(Analysis(manifest, None, screen).split, map(Argument, texts)))
+    scores = {}
+    for level in manifest.levels:
+        plan = Analysis(manifest, level, screen).plan_for(readings, None, per_passage=True)
+        scores[level] = np.array([reading.mean for reading in carry_out(plan, scorer)])
+    return scores
+
+
+def likeness(english, translated, names):
+    pairs = zip(english.T, translated.T, strict=True)
+    correlations = [float(np.corrcoef(first, second)[0, 1]) for first, second in pairs]
+    gaps = translated - english
+    largest = np.abs(gaps.mean(0)).argmax()
+    return {
+        "texts": len(gaps),
+        "correlation": float(np.mean(correlations)),
+        "largest_shift": float(gaps[:, largest].mean()),
+        "its_standard_error": float(gaps[:, largest].std(ddof=1) / np.sqrt(len(gaps))),
+        "its_value": names[largest],
+    }
+
+
+def measure(rows, manifest, scorer):
+    """One language's figures for the record, and those for the manifest."""
+    sources, *sides = zip(*rows, strict=True)
+    english, translated = (scores_by_level(texts, manifest, scorer) for texts in sides)
+    taxonomy, main = manifest.taxonomy, manifest.taxonomy.level()
+
+    def among(chosen):
+        return likeness(english[main.name][chosen], translated[main.name][chosen], main.names)
+
+    shifts = {}
+    for level in manifest.levels:
+        means = (translated[level] - english[level]).mean(0).round(4).tolist()
+        shifts[level] = dict(zip(taxonomy.level(level).names, means, strict=True))
+    found = among(slice(None))
+    reached = (
+        found["correlation"] >= LEAST_CORRELATION and abs(found["largest_shift"]) <= MOST_SHIFT
+    )
+    found |= {
+        "reaches_the_targets": reached,
+        "shifts": shifts[main.name],
+        "by_source": {name: among(np.array(sources) == name) for name in sorted(set(sources))},
+    }
+    correlation = round(found["correlation"], 4)
+    return found, LanguageFigures(texts=len(rows), correlation=correlation, shifts=shifts)
+
+
+def zhihu(manifest, scorer):
+    """The comparison, and the originals' figures in the manifest's form."""
+    main, rows = (
+        manifest.taxonomy.level(),
+        read_split(VALUEEVAL, "validation-zhihu", manifest.taxonomy),
+    )
+    meta = {row["Argument ID"]: row for row in rows_of(VALUEEVAL / "meta-arguments-c.tsv")}
+    originals = [
+        replace(
+            argument,
+            premise=tidy(meta[id_]["Premise Chinese"]).text,
+            conclusion=tidy(meta[id_]["Conclusion Chinese"]).text,
+        )
+        for id_, argument in zip(rows.ids, rows.arguments, strict=True)
+    ]
+    decisions, gold = Decisions(manifest.taxonomy, manifest.levels), rows.labels[main.name]
+    chinese, english = (
+        Predictions.of(decisions, scorer.logits(texts), main)
+        for texts in (originals, rows.arguments)
+    )
+    figures = chinese.figures(gold, rows.topics, main)
+    found = {
+        "originals": figures["f1"],
+        "translations": english.figures(gold, rows.topics, main)["f1"],
+        **compare(chinese.found, english.found, gold, rows.topics)["f1"],
+    }
+    return found, figures
+
+
+def write(folder, languages, language_figures, originals):
+    manifest, main = folder.manifest, folder.manifest.taxonomy.main
+    views = manifest.validation[main] | {"zhihu-originals": originals}
+    changes = {
+        "languages": (ENGLISH, *languages),
+        "language_figures": language_figures,
+        "validation": manifest.validation | {main: views},
+    }
+    manifest = manifest.model_copy(update=changes)
+    write_manifest(manifest, folder.path)
+    write_card(manifest, folder.path.name, folder.path)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("model")
+    parser.add_argument("--write", action="store_true", help="change the model's manifest and card")
+    parser.add_argument("--limit", type=int, help="texts of each source and language, for a trial")
+    given = parser.parse_args()
+    folder = ModelFolder.open(given.model)
+    results, stored = {}, {}
+    with closing(CachedScorer(load_scorer(folder), None)) as scorer:
+        for code, rows in held_out(given.limit).items():
+            results[code], stored[code] = measure(rows, folder.manifest, scorer)
+            line = (
+                "{texts} texts, correlation {correlation:.3f}, {largest_shift:+.3f} in {its_value}"
+            )
+            print(code, line.format(**results[code]), flush=True)
+        on_zhihu, originals = zhihu(folder.manifest, scorer)
+    passed = [code for code, found in results.items() if found["reaches_the_targets"]]
+    print("Zhihu", on_zhihu, "\nThese reach the targets:", *passed)
+    record(f"language-shift-{folder.path.name}", {"languages": results, "zhihu": on_zhihu})
+    if given.write:
+        write(folder, passed, stored, originals)
