@@ -10,7 +10,7 @@ import httpx
 import openpyxl
 import pytest
 from servers import started, until
-from support import FAITH, NATURE, SAFETY, read_csv, write_csv
+from support import CHINESE, FAITH, FINNISH, GERMAN, NATURE, SAFETY, read_csv, write_csv
 from workspace import MARKUP, Client
 
 from axiolens.app.record import Asked, Codes, Record, Setup, State, load
@@ -90,6 +90,20 @@ def test_the_scored_table_has_the_level_on_screen(app, study, cli, tmp_path):
     (shown := tmp_path / "shown.csv").write_bytes(on_screen)
     ours, theirs = ([float(r["estimate"]) for r in read_csv(file)] for file in (shown, again))
     assert ours == pytest.approx(theirs, abs=1e-4)
+
+
+def test_a_study_in_several_languages(polyglot, tmp_path):
+    long = CHINESE * 80 + "家庭最重要。" + CHINESE * 80
+    table = write_csv(tmp_path / "t.csv", ["text"], [[NATURE], [GERMAN], [long], [FINNISH]])
+    words = ["serve", "--port", 0, "--model", polyglot]
+    with started(words, tmp_path) as server, Client(server.url) as client:
+        study = client.scored(table)
+        found = client.ask(f"{study}/findings", {"asked": {"by": ["language"]}})
+        assert "The groups differ in language" in json.dumps(found)
+        assert "language" in [column["name"] for column in client.ask(f"{study}/table")["columns"]]
+        assert "家庭" in client.ask(f"{study}/texts", {"words": "家庭"})["texts"][0]["text"]
+        assert "values" in client.ask("text", {"text": GERMAN})
+        assert "Finnish" in client.ask("text", {"text": FINNISH})["unscored"]
 
 
 def test_texts_are_those_behind_the_figure(app, study):

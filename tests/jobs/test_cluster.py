@@ -23,22 +23,22 @@ def inputs(tmp_path):
     return folder
 
 
-def assert_equals_a_local_run(cli, inputs, shards):
+def assert_equals_a_local_run(cli, inputs, shards, *options):
     local = shards.with_name("local.parquet")
-    cli("detect", inputs, "-o", local)
+    cli("detect", inputs, "-o", local, *options)
     assert pq.read_table(shards).to_pylist() == pq.read_table(local).to_pylist()
     assert all(p.name == "_axiolens.json" or p.suffix == ".parquet" for p in shards.iterdir())
     return local
 
 
-def test_ray_on_this_machine_and_a_profile_of_its_shards(cli, inputs, tmp_path):
+def test_ray_on_this_machine_and_a_profile_of_its_shards(cli, inputs, polyglot, tmp_path):
     for path in inputs.iterdir():
         lines = path.read_text().splitlines()
         path.write_text("\n".join(lines[:80] + lines[-1:]))
-    subprocess.run(
-        [*AXIOLENS, "detect", inputs, "--ray", "local", "-o", tmp_path / "shards"], check=True
-    )
-    local = assert_equals_a_local_run(cli, inputs, tmp_path / "shards")
+    words = ["detect", inputs, "-m", polyglot, "--ray", "local", "-o", tmp_path / "shards"]
+    subprocess.run([*AXIOLENS, *words], check=True)
+    local = assert_equals_a_local_run(cli, inputs, tmp_path / "shards", "-m", polyglot)
+    assert {"en", "de"} <= set(pq.read_table(local)["language"].to_pylist())
     cli("profile", tmp_path / "shards", "--by", "group", "-o", tmp_path / "a.csv")
     cli("profile", local, "--by", "group", "-o", tmp_path / "b.csv")
     assert read_csv(tmp_path / "a.csv") == read_csv(tmp_path / "b.csv")

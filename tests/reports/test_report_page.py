@@ -10,8 +10,10 @@ from studied import VALUE, scored_frame
 import axiolens
 from axiolens.models.folder import ModelFolder
 from axiolens.models.note import model_stamp
+from axiolens.reports.drawing import wrapped
 from axiolens.reports.profile_charts import NARROW, charts
 from axiolens.reports.report import render_report
+from axiolens.reports.wording import plain
 from axiolens.taxonomy import schwartz
 
 MARKUP = "<img src=x onerror=alert(1)> </svg>"
@@ -135,6 +137,21 @@ def test_a_script_without_a_font_gets_no_pdf_of_empty_boxes(monkeypatch):
     html = axiolens.profile(scored_frame(40, city=["北京", "上海"] * 20), by="city").to_html()
     assert 'download="groups.svg"' in html and 'download="groups.pdf"' not in html
     assert 'download="values.pdf"' in html and "open the SVG and print it" in html
+
+
+def test_a_right_to_left_name_keeps_its_order_on_each_line_of_a_label():
+    lines = wrapped(f"{plain('תושבי תל אביב והסביבה 2')} minus the rest", 70)
+    in_name = [line for line in lines if re.search("[א-ת2]", line)]
+    assert len(in_name) > 2 and all(line[0] == "\N{FIRST STRONG ISOLATE}" for line in in_name)
+    assert lines[-1].isascii()
+
+
+def test_an_example_without_spaces_is_quoted_at_length_from_its_sentence():
+    text = "首先 " + "我们需要干净的水。" * 100
+    frame = scored_frame(3, score=[0.9] * 3).assign(text=[f"{text}{i}" for i in range(3)])
+    assert text[:600] in axiolens.profile(frame).to_html()
+    frame["evidence"] = f'{{"{VALUE}": [[457, 459]]}}'
+    assert f'dir="auto">{text[453:]}' in axiolens.profile(frame).to_html()
 
 
 def test_two_hundred_groups_are_all_listed_in_a_small_report():

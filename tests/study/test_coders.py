@@ -222,6 +222,16 @@ def test_the_workbook_is_made_for_coding(cli, tmp_path):
     assert pick(profile(frame, coded=tmp_path / "sheet.xlsx"))["estimate"] == 1
 
 
+def test_the_workbook_sets_each_script_as_it_is_read(tmp_path):
+    texts = ["1. המשפחה שלי", "My word is שלום", "家" * 120, "a" * 120]
+    sample(scored_frame(4).assign(text=texts), 4, output=tmp_path / "sheet.xlsx")
+    page = openpyxl.load_workbook(tmp_path / "sheet.xlsx").worksheets[0]
+    hebrew, english, wide, narrow = (next(c for c in page["B"] if c.value == t) for t in texts)
+    assert (hebrew.alignment.horizontal, hebrew.alignment.readingOrder) == ("right", 2)
+    assert english.alignment.horizontal == "left"
+    assert page.row_dimensions[wide.row].height > 1.5 * page.row_dimensions[narrow.row].height
+
+
 @pytest.mark.parametrize("level", schwartz().levels, ids=lambda level: level.name)
 def test_every_value_has_a_definition_and_examples(level):
     book = codebook(schwartz(), level)

@@ -194,7 +194,9 @@ def _excerpt(source: ScoredTable, row: int, value: Value | None, words: str) -> 
         start = spans[0][0]
     elif len(text) > _EXCERPT and words.strip():
         hit = text.lower().find(words.split()[0].lower())
-        start = text.rfind(" ", 0, max(0, hit - _EXCERPT // 6)) + 1
+        start = max(0, hit - _EXCERPT // 6)
+        earliest = max(0, hit - _EXCERPT // 3)  # some scripts have no spaces
+        start = text.rfind(" ", earliest, start) + 1 or earliest
     end = min(len(text), start + _EXCERPT)
     whole = [(a, b) for a, b in spans if b - a >= len(text.strip())]
     return {

@@ -18,6 +18,7 @@ FONT_SIZE, LINE_HEIGHT = 12, 14
 FONT = "DejaVu Sans"
 """It comes with matplotlib, and is wider than a browser's usual fonts: what fits in it, fits."""
 INK, QUIET, GRID, STRIPE, PAPER = "#111827", "#4b5563", "#d9dde3", "#f4f5f7", "#ffffff"
+_ISOLATE, _END_OF_ISOLATE = "\N{FIRST STRONG ISOLATE}", "\N{POP DIRECTIONAL ISOLATE}"
 
 Anchor = Literal["start", "middle", "end"]
 Marker = Literal["o", "s", "D", "^", "v", "<", ">", "p"]
@@ -158,7 +159,12 @@ def wrapped(text: str, width: float) -> list[str]:
         cut = space if space > 0 else end
         lines.append(text[:cut])
         text = text[cut:].lstrip(" ")
-    return [*lines, text]
+    lines.append(text)
+    # Each line is set by itself, so a right-to-left name that runs on has to be isolated again.
+    for number in range(len(lines) - 1):
+        if lines[number].count(_ISOLATE) > lines[number].count(_END_OF_ISOLATE):
+            lines[number + 1] = _ISOLATE + lines[number + 1]
+    return lines
 
 
 def _fitting(text: str, width: float) -> int:

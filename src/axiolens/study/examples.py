@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterable
 
 import numpy as np
+import regex
 
 from axiolens.scored import columns
 from axiolens.scored.reading import ScoredTable
@@ -15,6 +16,8 @@ from axiolens.taxonomy import Level, Value
 STRONGEST, TYPICAL = 3, 2
 LONGEST_EXAMPLE = 600
 _LOOKED_AT = 50
+_LONGEST_WORD = 50
+_LAST_STOP = regex.compile(r"[\p{Sentence_Terminal}\n]", regex.REVERSE)
 
 
 def examples_of(
@@ -61,11 +64,12 @@ def _excerpt(source: ScoredTable, row: int, value: Value) -> tuple[str, Extent]:
     if (found := _evidence(source, row, value)) and 0 <= found[0] < len(text):
         # A single word is shown from the start of its sentence.
         earliest = max(found[0] - LONGEST_EXAMPLE // 2, 0)
-        stop = max(text.rfind(mark, earliest, found[0]) for mark in ".?!\n")
-        start, extent = (stop + 1 if stop >= 0 or not earliest else found[0]), Extent.EVIDENCE
+        stop = _LAST_STOP.search(text, earliest, found[0])
+        start, extent = (stop.end() if stop else found[0] if earliest else 0), Extent.EVIDENCE
     part = text[start:].strip()
     if len(part) > LONGEST_EXAMPLE:
-        part = part[:LONGEST_EXAMPLE].rsplit(" ", 1)[0]
+        space = part.rfind(" ", LONGEST_EXAMPLE - _LONGEST_WORD, LONGEST_EXAMPLE)
+        part = part[: space if space > 0 else LONGEST_EXAMPLE]  # some scripts have no spaces
     return part, extent
 
 

@@ -1,6 +1,7 @@
 """Writing a sheet for coders: as a workbook that is pleasant to code in, or as a plain table."""
 
 import math
+import unicodedata
 from collections.abc import Sequence
 from io import BytesIO
 from pathlib import Path
@@ -35,6 +36,7 @@ _WIDTHS = {TEXT: 60, DISAGREEMENT: 44, columns.ROW: 7, columns.START: 8, columns
 _CODEBOOK_WIDTHS = (28, 44, 44, 64)
 _LINE_POINTS, _MOST_POINTS = 15, 409
 _PROSE = {"text_wrap": True, "valign": "top", "align": "left"}
+_FROM_THE_RIGHT = {"align": "right", "reading_order": 2}
 _HEADER = {"bold": True, "bg_color": "#eef1f5", "bottom": 1, "text_wrap": True}
 
 
@@ -95,6 +97,7 @@ def _write_texts(book: Any, sheet: pa.Table, level: Level) -> None:
     if NO_VALUE in names:
         hints[names.index(NO_VALUE)] = "The text draws on none of the values."
     prose, header = book.add_format(_PROSE | {"bottom": 4}), book.add_format(_HEADER)
+    mirrored = book.add_format(_PROSE | {"bottom": 4} | _FROM_THE_RIGHT)
     box = book.add_format({"align": "center", "valign": "top", "border": 4})
     upright = book.add_format(_HEADER | {"rotation": 90, "align": "center", "border": 1})
     quiet = book.add_format({"font_color": "#767676", "valign": "top"})
@@ -114,7 +117,7 @@ def _write_texts(book: Any, sheet: pa.Table, level: Level) -> None:
             elif isinstance(cell, int) or (is_mark and cell != DISPUTED):
                 page.write_number(y, x, int(cell), style)
             else:
-                write_text(page, y, x, cell, style)
+                write_text(page, y, x, cell, mirrored if _is_right_to_left(cell) else style)
         if is_mark:
             page.data_validation(1, x, last, x, _check(name, hints[x]))
     if DISAGREEMENT in names:
@@ -126,10 +129,21 @@ def _write_texts(book: Any, sheet: pa.Table, level: Level) -> None:
 def _height(cells: Sequence[str], widths: Sequence[int]) -> int:
     """LibreOffice does not fit a row to its wrapped text when it opens the file."""
     lines = max(
-        sum(math.ceil(1.1 * len(line) / width) or 1 for line in cell.split("\n"))
+        sum(math.ceil(1.1 * _width(line) / width) or 1 for line in cell.split("\n"))
         for cell, width in zip(cells, widths, strict=False)
     )
     return min(_LINE_POINTS * lines + 4, _MOST_POINTS)
+
+
+def _width(line: str) -> int:
+    """A Chinese, Japanese or Korean character takes the room of two."""
+    return len(line) + sum(unicodedata.east_asian_width(c) in ("W", "F") for c in line)
+
+
+def _is_right_to_left(text: str) -> bool:
+    """By its first letter, as a browser decides."""
+    directions = map(unicodedata.bidirectional, text)
+    return next((d for d in directions if d in ("L", "R", "AL")), "L") != "L"
 
 
 def _check(name: str, hint: str) -> dict[str, Any]:

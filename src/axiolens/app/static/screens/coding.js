@@ -11,7 +11,7 @@ import { drawForm, sampleCard } from "./sample.js";
 import { sheetsCard } from "./sheets.js";
 
 function codersCard({ route }, { draw, coders }, refresh) {
-  const problem = problems(), name = h("input", { id: "coder-name", required: true, maxlength: 40, autocomplete: "off" });
+  const problem = problems(), name = h("input", { id: "coder-name", dir: "auto", required: true, maxlength: 40, autocomplete: "off" });
   const onsubmit = problem.handler(() => ask(`${route}/coders`, { json: { name: name.value } }).then(() => refresh()));
 
   function remove(coder) {

@@ -12,7 +12,7 @@ const STANCES = [["in favor of", "In favour of"], ["against", "Against"]];
 export function oneText({ signal }) {
   const typed = tabMemory.get("text") ?? { ...FIRST }, result = h("div");
   const text = h("textarea", { id: "text", rows: 5, dir: "auto", oninput: () => change({ text: text.value }) }, typed.text);
-  const conclusion = h("input", { id: "conclusion", maxlength: 800, value: typed.conclusion,
+  const conclusion = h("input", { id: "conclusion", dir: "auto", maxlength: 800, value: typed.conclusion,
     placeholder: "We should tax air travel", oninput: () => change({ conclusion: conclusion.value }) });
   const context = h("div.pair", { hidden: !typed.argues },
     field("Stance", select("stance", STANCES, typed.stance, (stance) => change({ stance }))),

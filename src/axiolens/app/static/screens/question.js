@@ -21,7 +21,7 @@ function newCondition(table, onadd) {
     const { entries } = table.columns.find((column) => column.name === name) ?? {};
     const entry = entries && sign.match(/^!?=$/)
       ? select("where-entry", [...entries.map((text) => [text, text]), ["", "(missing)"]], entries[0])
-      : h("input", { id: "where-entry", required: true, placeholder: sign.match(/[<>]/) && "30, or 2021-03-31" });
+      : h("input", { id: "where-entry", dir: "auto", required: true, placeholder: sign.match(/[<>]/) && "30, or 2021-03-31" });
     const signs = select("where-sign", SIGNS, sign, (other) => draw(name, other));
     signs.ariaLabel = "Comparison";
     entry.ariaLabel = "Entry";

@@ -13,7 +13,7 @@ export function sheetsCard({ route, study, about }, { draw, disputed }, refresh,
   input.onchange = () => {
     const [file] = input.files;
     input.value = "";
-    const coder = h("input", { id: "sheet-coder", required: true, maxlength: 40, value: file.name.replace(/\.[^.]*$/, "").slice(0, 40) });
+    const coder = h("input", { id: "sheet-coder", dir: "auto", required: true, maxlength: 40, value: file.name.replace(/\.[^.]*$/, "").slice(0, 40) });
     const encoding = select("coded_encoding", [["", "Unicode, the usual one"], ...Object.entries(about.choices.encoding)], "");
     const content = [
       field("Who coded it", coder, "If that coder is here already, the sheet's codes replace theirs for the same texts. A sheet of disagreements belongs to nobody."),

@@ -15,7 +15,7 @@ export function confirmDeletion({ id, name }) {
 }
 
 function rename({ id, name }) {
-  const input = h("input", { id: "new-name", value: name, required: true, maxlength: 200, pattern: ".*\\S.*" });
+  const input = h("input", { id: "new-name", dir: "auto", value: name, required: true, maxlength: 200, pattern: ".*\\S.*" });
   confirmThen({ title: "Rename this study", content: field("Name", input), verb: "Save" }, async () => {
     await ask(`studies/${id}/name`, { json: { name: input.value } });
     showAgain();

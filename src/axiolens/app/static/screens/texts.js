@@ -109,7 +109,7 @@ export function texts(context) {
     }, { dim: true });
   }
 
-  const words = h("input", { id: "words", type: "search", maxlength: 200, value: search.words, oninput: () => {
+  const words = h("input", { id: "words", dir: "auto", type: "search", maxlength: 200, value: search.words, oninput: () => {
     clearTimeout(typing);
     typing = setTimeout(() => change({ words: words.value }, Boolean(search.words)), TYPING_MILLISECONDS);
   } });
