@@ -96,12 +96,16 @@ def _parts(
 ) -> Iterator[tuple[str, str | None, list[Sentence]]]:
     """The status, language and sentences of each of a turn's passages."""
     said = line[turn.start : turn.end]
-    sentences = list(sentences_of(line, turn.start, turn.end, screen.main_language(said)))
+    main = screen.main_language(said)
+    sentences = list(sentences_of(line, turn.start, turn.end, main))
     if turn.speaker and (status := screen.content(Tidied(said, said))) is not Status.OK:
         for part in in_passages(sentences) if sentences else ():
             yield status.value, None, part
         return
-    codes = screen.language_of_each([line[s.start : s.end] for s in sentences])
+    if screen.names_languages and len(sentences) == 1:  # identifying it again would only take time
+        codes = [main]
+    else:
+        codes = screen.language_of_each([line[s.start : s.end] for s in sentences])
     language = dict(zip(sentences, codes, strict=True))
     # Languages that the model reads may share a passage: a slip between two then moves no score.
     for found, run in groupby(sentences, key=lambda s: screen.status_in(language[s])):
