@@ -18,7 +18,7 @@ from axiolens.networks.scorer import tensors
 from axiolens.progress import Reporter
 from axiolens.taxonomy import Taxonomy, schwartz
 from axiolens.training.data.splits import read_splits
-from axiolens.training.data.targets import gold_targets
+from axiolens.training.data.targets import targets_of
 from axiolens.training.lessons import make_epochs, output_levels
 from axiolens.training.output.zero_shot import neutral_texts
 from axiolens.training.recipe import read_recipe
@@ -143,7 +143,7 @@ def test_sampling_keeps_every_positive_and_hard_negatives_are_the_usual_companio
     shares = {}
     for sampling in ("uniform", "hard"):
         sampler = PairSampler(
-            gold_targets(gold, np.ones(5)), NliOptions(negatives=1, sampling=sampling)
+            targets_of(gold, np.ones(5)), NliOptions(negatives=1, sampling=sampling)
         )
         rows, values = np.array([pair[:2] for pair in sampler.draw(np.random.default_rng(0))]).T
         assert len(rows) == sampler.size == 1100 and gold[rows, values].sum() == 600

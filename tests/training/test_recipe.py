@@ -3,7 +3,7 @@ import pytest
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from axiolens.training.data.targets import gold_targets, positive_weights
+from axiolens.training.data.targets import positive_weights, targets_of
 from axiolens.training.losses import cross_entropy
 from axiolens.training.optimiser import schedule
 from axiolens.training.recipe import BUILT_IN, Loss, Training, read_recipe
@@ -75,6 +75,6 @@ def test_the_loss_is_torchs_weighted_cross_entropy():
         pos_weight=torch.tensor(weights).float(),
         reduction="sum",
     )
-    targets = torch.from_numpy(gold_targets(gold, weights))
+    targets = torch.from_numpy(targets_of(gold, weights))
     assert cross_entropy(logits, targets) == pytest.approx(expected / 5)
     assert cross_entropy(logits, targets, negative_focus=2) < expected / 5

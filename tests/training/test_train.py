@@ -11,9 +11,11 @@ from axiolens.errors import InputError, ModelError
 from axiolens.methods import stored
 from axiolens.models.folder import ModelFolder
 from axiolens.progress import Reporter
+from axiolens.taxonomy import schwartz
 from axiolens.training import loop
 from axiolens.training.data.splits import read_splits
 from axiolens.training.distillation.corpus import unlabelled
+from axiolens.training.distillation.teachers import teachers_chances
 from axiolens.training.experiment import Experiment
 
 TEXTS = [
@@ -158,6 +160,16 @@ def test_a_student_learns_from_its_teacher_where_labels_are_few(
     }
     taught = tiny.train(bert, labelled, tmp_path / "taught", few | distil)
     assert tiny.figures(taught)["map"] > 0.95 > tiny.figures(alone)["map"]
+
+
+def test_teachers_give_the_calibrated_scores_of_both_levels():
+    texts, main = [Argument(NATURE), Argument("Taxes are too high.")], schwartz().level()
+    taught = teachers_chances(["default"], texts, main, Reporter(quiet=True))
+    detected = [
+        [list(found.scores.values()) for found in Detector(level=level).detect_many(texts)]
+        for level in ("category", "value")
+    ]
+    assert taught == pytest.approx(np.hstack(detected), abs=1e-3)
 
 
 def test_a_corpus_can_be_cut_to_a_fixed_sample(tmp_path, bert, labelled):

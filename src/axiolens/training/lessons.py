@@ -4,9 +4,8 @@ from random import Random
 
 import numpy as np
 
-from axiolens.datasets.labelled import LabelledArguments
 from axiolens.errors import RecipeError, suggestion
-from axiolens.methods.base import Targets, method_of
+from axiolens.methods.base import method_of
 from axiolens.models.layouts import Layout
 from axiolens.progress import Reporter
 from axiolens.taxonomy import Level
@@ -14,12 +13,13 @@ from axiolens.training.data.disguises import Copies, with_other_groups, with_typ
 from axiolens.training.data.epochs import Epochs, views_of
 from axiolens.training.data.splits import Splits
 from axiolens.training.data.targets import (
-    gold_targets,
     output_weights,
     positive_weights,
+    targets_of,
+    with_gold,
 )
 from axiolens.training.distillation.corpus import unlabelled
-from axiolens.training.distillation.teachers import with_teachers
+from axiolens.training.distillation.teachers import teachers_chances
 from axiolens.training.distillation.translations import translations
 from axiolens.training.distillation.variations import variations
 from axiolens.training.recipe import Recipe
@@ -39,17 +39,20 @@ def make_epochs(recipe: Recipe, splits: Splits, layout: Layout, reporter: Report
     shares *= _not_held_out(recipe, levels)
     gold = np.hstack([splits.training.chances[level.name] for level in levels])
     weights = positive_weights(gold, recipe.loss)
-    arguments, targets = list(splits.training.arguments), gold_targets(gold, weights)
+    arguments, targets = list(splits.training.arguments), targets_of(gold, weights)
     translated: Copies = []
     if recipe.distil:
         arguments += unlabelled(recipe.distil, splits, reporter)
         arguments += variations(arguments, layout.tokenizer, recipe.distil.copies)
         originals, translated = translations(arguments, recipe.distil, splits, reporter)
         arguments += originals
-        targets = with_teachers(targets, arguments, recipe.distil, levels[0], reporter)
+        # Teachers read a text's fullest form, and the student learns that answer for each form.
+        taught = teachers_chances(recipe.distil.teachers, arguments, levels[0], reporter)
+        targets = with_gold(targets_of(taught, weights), targets, recipe.distil.gold_share)
     for extra in splits.extra * recipe.data.extra_repeats:
         arguments += extra.arguments
-        targets = np.vstack([targets, _extra_targets(extra, levels, weights)])
+        known = [extra.chances[level.name] for level in levels if level.name in extra.chances]
+        targets = np.vstack([targets, targets_of(np.hstack(known), weights)])
     random = Random(recipe.seed)
     copies = with_other_groups(arguments, recipe.data.swaps, random)
     copies += with_typos(arguments, recipe.data.typos, random)
@@ -71,11 +74,3 @@ def _not_held_out(recipe: Recipe, levels: list[Level]) -> list[bool]:
         raise RecipeError(f"nli.held_out names no value {name!r}. {suggestion(name, main.names)}")
     held_out |= {name for value in main.values if value.name in held_out for name in value.members}
     return [name not in held_out for level in levels for name in level.names]
-
-
-def _extra_targets(extra: LabelledArguments, levels: list[Level], weights: np.ndarray) -> Targets:
-    """A level that the table does not label gets no pull."""
-    known = [level for level in levels if level.name in extra.chances]
-    gold = np.hstack([extra.chances[level.name] for level in known])
-    unknown = len(weights) - gold.shape[1]
-    return np.pad(gold_targets(gold, weights[: gold.shape[1]]), [(0, 0), (0, 0), (0, unknown)])

@@ -7,8 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from axiolens.methods.base import Targets
-from axiolens.models.decisions import sigmoid
-from axiolens.models.scorer import Logits
 from axiolens.training.recipe import Loss
 
 _BALANCE = 0.999  # Cui et al. 2019: n examples count as (1 - b^n) / (1 - b)
@@ -27,17 +25,21 @@ def positive_weights(gold: NDArray[Any], loss: Loss) -> NDArray[np.float64]:
     return capped
 
 
-def gold_targets(gold: NDArray[Any], weights: NDArray[np.float64]) -> Targets:
-    """A soft label pulls as a gold one would on average, if it were 1 with that chance."""
-    return np.stack([gold * weights, 1 - gold], axis=1).astype(np.float32)
+def targets_of(chances: NDArray[Any], weights: NDArray[np.float64]) -> Targets:
+    """A soft label pulls as a gold one would on average, if it were 1 with that chance.
+
+    `weights` has an entry for each output. Outputs that `chances` lacks get no pull.
+    """
+    known = chances[:, : len(weights)]
+    pulls = np.stack([known * weights[: known.shape[1]], 1 - known], axis=1).astype(np.float32)
+    return np.pad(pulls, [(0, 0), (0, 0), (0, len(weights) - known.shape[1])])
 
 
-def soft_targets(logits: Logits, outputs: int) -> Targets:
-    """A teacher's scores carry its own positive weights. Outputs that it lacks get no pull."""
-    targets = np.zeros((len(logits), 2, outputs), np.float32)
-    scores = sigmoid(logits[:, :outputs])
-    targets[:, :, : scores.shape[1]] = np.stack([scores, 1 - scores], axis=1)
-    return targets
+def with_gold(taught: Targets, gold: Targets, gold_share: float) -> Targets:
+    """The first texts have gold labels too, which count alone where the teachers have no output."""
+    share = np.where(taught[: len(gold)].sum(1, keepdims=True) > 0, gold_share, 1)
+    mixed = share * gold + (1 - share) * taught[: len(gold)]
+    return np.vstack([mixed, taught[len(gold) :]], dtype=np.float32)
 
 
 def output_weights(sizes: Sequence[int], loss: Loss) -> NDArray[np.float32]:

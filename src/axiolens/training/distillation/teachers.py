@@ -1,4 +1,4 @@
-"""Large models' logits, computed once and kept in the user's cache folder."""
+"""Large models' scores, from logits that are computed once and kept in the user's cache folder."""
 
 import hashlib
 import json
@@ -13,32 +13,39 @@ from axiolens.argument import Argument
 from axiolens.detection.loading import load_scorer
 from axiolens.errors import RecipeError
 from axiolens.files import cache_folder
-from axiolens.methods.base import Targets
 from axiolens.models.cache import CachedScorer
+from axiolens.models.decisions import Decisions, Floats
 from axiolens.models.folder import ModelFolder
 from axiolens.models.scorer import Logits, MeanScorer, Scorer
 from axiolens.progress import Reporter
 from axiolens.taxonomy import Level
-from axiolens.training.data.targets import soft_targets
-from axiolens.training.recipe import Distil
 
 _CHUNK = 512
 
 
-def with_teachers(
-    gold: Targets, arguments: list[Argument], settings: Distil, main: Level, reporter: Reporter
-) -> Targets:
-    """Teachers read a text's fullest form, and the student learns that answer for each form."""
-    folders = [member for name in settings.teachers for member in ModelFolder.open(name).members()]
-    for folder in folders:
+def teachers_chances(
+    names: Sequence[str], arguments: list[Argument], main: Level, reporter: Reporter
+) -> Floats:
+    """The teachers' scores for the main values, and then for the finer ones if all have them.
+
+    They are calibrated, so that they mean the same as labels. A raw logit depends on the loss
+    that its teacher had, and a student would learn to tell the two sources' texts apart.
+    """
+    teachers = [ModelFolder.open(name) for name in names]
+    for folder in teachers:
         if folder.manifest.taxonomy.level().names != main.names:
             raise RecipeError(f"The teacher {folder.path} knows other values than the data has.")
-    teacher = MeanScorer([Teacher(folder, reporter) for folder in folders])
-    targets = soft_targets(teacher.logits(arguments), gold.shape[2])
-    taught = targets[: len(gold)]
-    share = np.where(taught.sum(1, keepdims=True) > 0, settings.gold_share, 1)
-    targets[: len(gold)] = share * gold + (1 - share) * taught
-    return targets
+    each = [_chances(folder, arguments, reporter) for folder in teachers]
+    shared = min(chances.shape[1] for chances in each)
+    mean: Floats = np.mean([chances[:, :shared] for chances in each], axis=0)
+    return mean
+
+
+def _chances(folder: ModelFolder, arguments: list[Argument], reporter: Reporter) -> Floats:
+    logits = MeanScorer([Teacher(m, reporter) for m in folder.members()]).logits(arguments)
+    taxonomy, rules = folder.manifest.taxonomy, folder.manifest.levels
+    levels = [level for level in (taxonomy.level(), taxonomy.fine) if level and level.name in rules]
+    return np.hstack([Decisions(taxonomy, rules).scores(logits, level) for level in levels])
 
 
 def cache_of(folder: ModelFolder) -> Path:
