@@ -161,7 +161,7 @@ def detect(
             input_format = input_format or "lines"
             with paths[0].open("wb") as file:
                 # read() would go on waiting for more after a signal.
-                file.writelines(iter(sys.stdin.buffer.read1, b""))  # type: ignore[attr-defined]
+                file.writelines(iter(sys.stdin.buffer.read1, b""))  # type: ignore[union-attr]
         settings = Settings(
             model=model,
             level=level,
