@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 from shared import DATA, VALUEEVAL, a_third_of_validation, record
+from translations import CREDITS, MODEL_TRANSLATED
 
 from axiolens.jobs.job import Job, Settings
 from axiolens.jobs.local import run_locally
@@ -68,6 +69,15 @@ def distillation(teachers, broad=None):
     ]
 
 
+def translated(table):
+    """The settings for learning from what translations.py wrote, beside the broad corpus."""
+    credits = [*UNLABELLED_CREDITS, *GENRE_CREDITS, MODEL_TRANSLATED, *CREDITS.values()]
+    return [
+        f"distil.translations={json.dumps([str(table.absolute())])}",
+        f"data.credits={json.dumps(credits)}",
+    ]
+
+
 def run(name, source, settings, data, models, test_run=False):
     recipe = read_recipe(source, settings)
     reporter = Reporter()
@@ -111,7 +121,9 @@ if __name__ == "__main__":
     parser.add_argument("--third", action="store_true", help="score a third of validation")
     parser.add_argument("--soft", type=Path, help="learn from this folder of soft_labels.py")
     parser.add_argument("--broad", type=Path, help="also distil on this table of broad_corpus.py")
+    parser.add_argument("--translations", type=Path, help="and on this table of translations.py")
     given = parser.parse_args()
+    given.set[:0] = translated(given.translations) if given.translations else []
     given.set[:0] = soft_labels(given.soft) if given.soft else []
     given.set[:0] = distillation(given.teacher, given.broad) if given.teacher else []
     with a_third_of_validation() if given.third else nullcontext(VALUEEVAL) as data:

@@ -1,13 +1,11 @@
-"""Write a table for `distil.translations`, without the held-out texts, and print its credits.
+"""Write a table for `distil.translations`, without the held-out texts.
 
     python benchmarks/translations.py FILE [PAIRS]
 
-It has all the model-translated texts, and for each language PAIRS translations by people. The
-credits are printed as a value for `data.credits`.
+It has all the model-translated texts, and for each language PAIRS translations by people.
 """
 
 import csv
-import json
 import random
 import sys
 import zlib
@@ -16,7 +14,7 @@ from pathlib import Path
 
 from shared import DATA, arguments, rows_of
 
-PAIRS = 1000
+PAIRS = 400
 TRANSLATED = Path(__file__).with_name("model-translated")
 # Tatoeba's licence is not confirmed, so it is only measured on.
 CREDITS = {
@@ -57,4 +55,3 @@ if __name__ == "__main__":
     with Path(sys.argv[1]).open("w", newline="", encoding="utf-8") as file:
         rows = [("original", "translation"), *by_a_model(), *by_people(count)]
         csv.writer(file, delimiter="\t").writerows(rows)
-    print(json.dumps([MODEL_TRANSLATED, *CREDITS.values()]))
