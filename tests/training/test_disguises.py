@@ -5,7 +5,7 @@ import tiny
 
 from axiolens import Argument
 from axiolens.progress import Reporter
-from axiolens.training.data.disguises import with_other_groups, with_typos
+from axiolens.training.data.disguises import as_spoken, with_other_groups, with_typos
 from axiolens.training.data.splits import read_splits
 from axiolens.training.experiment import Experiment
 from axiolens.training.lessons import make_epochs
@@ -29,6 +29,17 @@ def test_a_typo_changes_one_place_in_about_the_share_asked_for():
     assert 70 < len(copies) < 130
     for _, copy in copies:
         assert len(set(copy.premise.split()) - {"fair", "wages"}) == 1
+
+
+def test_a_spoken_copy_keeps_every_word_and_its_context():
+    argument = Argument("Wages, above all, aren't fair.", "We should strike", "in favor of")
+    copies = [copy for _, copy in as_spoken([argument] * 400, 0.5, Random(0))]
+    assert 160 < len(copies) < 240 and {copy.conclusion for copy in copies} == {"We should strike"}
+    texts, bare = {copy.premise for copy in copies}, "wages above all aren't fair"
+    assert bare in texts and argument.premise not in texts
+    assert all(argument.premise in text or bare in text for text in texts)
+    assert any(text.startswith("Wages") for text in texts)
+    assert any(text.endswith("fair.") for text in texts)
 
 
 def test_a_copy_has_the_labels_of_its_original(tmp_path, bert, labelled):

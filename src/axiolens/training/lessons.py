@@ -9,7 +9,7 @@ from axiolens.methods.base import method_of
 from axiolens.models.layouts import Layout
 from axiolens.progress import Reporter
 from axiolens.taxonomy import Level
-from axiolens.training.data.disguises import Copies, with_other_groups, with_typos
+from axiolens.training.data.disguises import Copies, as_spoken, with_other_groups, with_typos
 from axiolens.training.data.epochs import Epochs, views_of
 from axiolens.training.data.splits import Splits
 from axiolens.training.data.targets import (
@@ -56,6 +56,7 @@ def make_epochs(recipe: Recipe, splits: Splits, layout: Layout, reporter: Report
     random = Random(recipe.seed)
     copies = with_other_groups(arguments, recipe.data.swaps, random)
     copies += with_typos(arguments, recipe.data.typos, random)
+    copies += as_spoken(arguments, recipe.data.spoken, random)
     copies += translated  # only now, or the German "man" would be swapped for "woman"
     arguments += [copy for _, copy in copies]
     targets = np.vstack([targets, targets[[row for row, _ in copies]]]) * shares

@@ -35,6 +35,7 @@ class Data(Section):
     limit: PositiveInt | None = None
     swaps: Annotated[int, Field(ge=0, le=100)] = 0
     typos: Share = 0
+    spoken: Share = 0
     extra: tuple[str, ...] = ()
     extra_repeats: PositiveInt = 1
     agreement: tuple[str, ...] = ()

@@ -1,6 +1,6 @@
-"""Copies of texts that keep their labels: with another group's name, or with a typo.
+"""Copies of texts that keep their labels: with another group's name, a typo, or as spoken.
 
-A model that meets both learns that the change means nothing, even where its teacher has not.
+A model that meets them learns that the change means nothing, even where its teacher has not.
 """
 
 import re
@@ -36,6 +36,17 @@ _PLACES = {
     for form, word in enumerate(words.split())
 }
 _INSIDE_A_WORD = re.compile(r"(?<=[a-z])(?=[a-z]{3})")
+_PUNCTUATION = re.compile(r"[^\w\s'\u2019]")
+_EMPTY_PHRASES = (  # model-written
+    "you know; I mean; okay; right; um; so yeah; like I said; to be honest; at the end of the day; "
+    "I guess; I don't know; what else; where was I; hang on a second; give me a moment; "
+    "that's a good question; how do I explain it; if that makes sense; or something like that; "
+    "and so on; that was my answer; I have nothing to add; that's it really; just my two cents; "
+    "for what it's worth; there you go; enough said; first of all; here is the thing; "
+    "I was going to say; now that you ask; I'm not sure how to phrase it; I'll stop there; "
+    "as far as I can tell; in other words; thanks for asking; I think that covers it; "
+    "I will try to be brief; sorry for rambling; one more thing comes to mind"
+)
 
 Copies = list[tuple[int, Argument]]
 """Each copy, with the position of its original."""
@@ -61,6 +72,23 @@ def with_typos(arguments: Sequence[Argument], share: float, random: Random) -> C
             first, second = text[at], text[at + 1]
             typed = random.choice([second, first + first + second, second + first])
             copies.append((row, replace(argument, premise=text[:at] + typed + text[at + 2 :])))
+    return copies
+
+
+def as_spoken(arguments: Sequence[Argument], share: float, random: Random) -> Copies:
+    """A copy of that share of the texts, with empty phrases or without punctuation.
+
+    A model that has learnt that small talk holds no value would else score such texts lower.
+    """
+    copies = []
+    for row, argument in enumerate(arguments):
+        if random.random() < share:
+            phrases = ", ".join(random.sample(_EMPTY_PHRASES.split("; "), random.randint(1, 3)))
+            talk, text = phrases[0].upper() + phrases[1:] + random.choice("..?"), argument.premise
+            spoken = random.choice([f"{talk} {text}", f"{text} {talk}", text])
+            if spoken == text or random.random() < 0.25:
+                spoken = " ".join(_PUNCTUATION.sub(" ", spoken.lower()).split())
+            copies.append((row, replace(argument, premise=spoken or text)))
     return copies
 
 
