@@ -34,7 +34,7 @@ def simulate(scores, gold, coded, random):
 
 
 if __name__ == "__main__":
-    scores = np.load(RESULTS / "default" / "validation-scores.npy").astype(float)
+    scores = np.load(RESULTS / "student" / "validation-scores.npy").astype(float)
     gold = read_split(VALUEEVAL, "validation", schwartz()).labels["category"]
     random = np.random.default_rng(0)
     found = {coded: simulate(scores, gold, coded, random) for coded in (100, 300)}

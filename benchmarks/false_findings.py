@@ -80,7 +80,7 @@ CELLS = {
 class Population:
     def __init__(self):
         split = read_split(VALUEEVAL, "validation", schwartz())
-        self.scores = np.load(RESULTS / "default" / "validation-scores.npy").astype(float)
+        self.scores = np.load(RESULTS / "student" / "validation-scores.npy").astype(float)
         self.gold = split.labels["category"]
         self.words = np.array([len(argument.premise.split()) for argument in split.arguments])
         topics = np.unique([a.conclusion for a in split.arguments], return_inverse=True)[1]

@@ -1,9 +1,11 @@
-"""The docs' tables on the shipped models: test figures and runtimes."""
+"""The docs' tables on models: test figures, genres, languages and runtimes."""
 
 import hashlib
 
-from markup import method, short, table
+from markup import method, short, span, table
 from shared import RESULTS, result
+
+from axiolens.texts.language import language_name
 
 # Runs of commit ea51d8c, as scored against the task's labels: the file's hash, both F1 figures.
 SCORED = {
@@ -14,8 +16,9 @@ SCORED = {
 }
 PUBLISHED = {
     "accurate": ".561, the task's winner",
-    "ensemble": "",
     "default": "",
+    "ensemble": "",
+    "student": "",
     "label-graph": ".500, its paper",
     "nli": ".488, its paper",
 }
@@ -29,6 +32,49 @@ def on_test():
         figures = map(short, SCORED[run]) if run in SCORED else ["Not scored", ""]
         rows.append([f"`{name}`", *figures, published])
     return table(["Run", "Official F1 on test", "Mean F1", "Published official F1"], rows)
+
+
+def genres():
+    models = ("student", "default", "accurate")
+    found = [
+        result(name).get("agreement") or result(f"agreement-{name}")["agreement"] for name in models
+    ]
+    zhihu = [result(name)["validation"]["zhihu"] for name in models]
+    rows = [
+        [f"Zhihu, labelled by people ({zhihu[0]['arguments']})", *(short(f["map"]) for f in zhihu)]
+    ]
+    for genre, first in found[0].items():
+        title = f"{genre.capitalize()} ({first['texts']})"
+        rows.append([title, *(short(figures[genre]["map"]) for figures in found)])
+    alarms = [
+        [sum(f[key] for f in figures.values()) for key in ("unlabelled_with_a_value", "unlabelled")]
+        for figures in found
+    ]
+    rows.append(["Texts with no label that get a value", *(f"{a} of {b}" for a, b in alarms)])
+    return table(["mAP", *(f"`{name}`" for name in models)], rows)
+
+
+def language_shift(model):
+    found = result(f"language-shift-{model}")
+    rows = [
+        [
+            language_name(code),
+            f"{f['texts']:,}",
+            short(f["correlation"]),
+            short(f["by_source"]["ntrex"]["correlation"]),
+            short(f["largest_shift"], "+"),
+        ]
+        for code, f in found["languages"].items()
+    ]
+    header = ["Language", "Texts", "Correlation", "On news alone", "Largest shift"]
+    zhihu = found["zhihu"]
+    return (
+        f"{table(header, sorted(rows))}\n\n"
+        f"On Zhihu, the official F1 is {short(zhihu['originals'])} "
+        f"from the Chinese originals and {short(zhihu['translations'])} from their translations.\n"
+        f"The difference has the interval {span(zhihu['interval'], '+')}.\n\n"
+        + method(f"language-shift-{model}")
+    )
 
 
 def runtimes():

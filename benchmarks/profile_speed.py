@@ -30,7 +30,7 @@ RUNS = {
 def write_scored(path):
     random, names = np.random.default_rng(0), np.array(schwartz().level().names)
     texts = [argument.premise for argument in arguments("validation").values()]
-    scores = np.load(RESULTS / "default" / "validation-scores.npy").astype(float)
+    scores = np.load(RESULTS / "student" / "validation-scores.npy").astype(float)
     ours = [["ok", "; ".join(names[row > 0.4]), *(f"{s:.5f}" for s in row)] for row in scores]
     drawn = random.integers(len(texts), size=ROWS)
     about = {

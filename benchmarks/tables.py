@@ -6,7 +6,7 @@ python benchmarks/tables.py
 import re
 
 from markup import measured, method, short, span, table
-from model_tables import on_test, runtimes
+from model_tables import genres, language_shift, on_test, runtimes
 from paper_tables import (
     ABLATIONS,
     TABLE_1,
@@ -23,23 +23,27 @@ from shared import ROOT, main_figures, result
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SYSTEMS = {
     "accurate": "**The model `accurate`**: adapters on roberta-large, with model labels, 8-bit",
+    "default": "**The default model**: `student`, taught further by `accurate` and model labels",
     "ensemble": "The ensemble: the mean of the next two, and the `accurate` of version 0.1.0",
     "teacher-roberta": "Adapters on roberta-large",
     "teacher-mpnet": "Adapters on all-mpnet-base-v2",
     "label-graph": "[Label graph](label-graph.md) on all-mpnet-base-v2, taught by the ensemble",
     "nli": "[Label-aware NLI](nli.md) on nli-MiniLM2-L6-H768, taught by the ensemble",
-    "default": "**The default model**: all-MiniLM-L6-v2, taught by the ensemble, 8-bit",
+    "student": "all-MiniLM-L6-v2, taught by the ensemble, 8-bit: the default of version 0.1.0",
     "default-one-cut": "The same, with `decision.thresholds=one`",
     "default-float32": "The same, not rounded to 8 bits",
     "default-l3": "A smaller student: paraphrase-MiniLM-L3-v2, 8-bit",
     "classifier": "all-MiniLM-L6-v2 without a teacher, 8-bit",
+    "multilingual": "[A student of many languages](#a-model-for-other-languages), on English",
 }
 TITLES = {
     **ABLATIONS,
     "accurate": "`accurate`",
-    "default": "A second round on the ensemble's scores: `default`",
+    "default": "`default`",
+    "student": "A second round on the ensemble's scores: `student`",
     "default-l3": "`default-l3`",
     "label-graph": "`label-graph`",
+    "multilingual": "`multilingual`",
     "nli": "`nli`",
     "lever-masked": "Masked-language training first",
     **{name: title for name, (title, _) in TABLE_1.items()},
@@ -320,8 +324,8 @@ def speeches():
 
 
 PARTS = [
-    *(headline, accuracy, on_test, leads, validation, behaviour, evidence, speeches),
-    *(reading, reading_time, languages),
+    *(headline, accuracy, genres, on_test, leads, validation, behaviour, evidence, speeches),
+    *(reading, reading_time, languages, language_shift),
     *(speed, runtimes, scale, formats, app, serving, slow_clients),
     *(false_findings, coded_sample, profile_speed),
     *(table_1, ablations, own_values, zero_shot, nli_search, nli_speed),

@@ -1,10 +1,11 @@
 """Keep a teacher's logits for the distillation texts in results/, or put them back into the cache.
 
-    python benchmarks/teacher_logits.py save|load MODEL
+    python benchmarks/teacher_logits.py save|load MODEL [PASSAGES]
 
-The texts are the training arguments, unlabelled.tsv and the table of broad_corpus.py. Scoring them
-takes a large teacher an hour. After `load`, a student starts at once. The files hold no text, and
-nothing for validation, whose figures are always measured anew.
+The texts are the training arguments, the originals of translations.py, and the PASSAGES that
+`distil.limit` would draw from unlabelled.tsv and broad_corpus.py. A large teacher needs an hour for
+30,000. After `load`, a student starts at once. The files hold no text, and nothing for validation,
+whose figures are always measured anew.
 """
 
 import hashlib
@@ -15,9 +16,10 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
-from accuracy import distillation
+from accuracy import distillation, translated
 from broad_corpus import write_broad_corpus
 from shared import RESULTS, VALUEEVAL
+from translations import write_translations
 
 from axiolens.models.cache import CachedScorer
 from axiolens.models.folder import ModelFolder
@@ -25,17 +27,23 @@ from axiolens.progress import Reporter
 from axiolens.training.data.splits import read_splits
 from axiolens.training.distillation.corpus import unlabelled
 from axiolens.training.distillation.teachers import Teacher, cache_of
+from axiolens.training.distillation.translations import translations
 from axiolens.training.recipe import read_recipe
 
 STEPS = 16  # to a unit of logit, which moves a score by .008 at most
 
 
-def texts(model):
+def texts(model, passages=None):
     with tempfile.TemporaryDirectory() as scratch:
         broad = write_broad_corpus(Path(scratch, "broad.tsv"))
-        recipe, reporter = read_recipe("default", distillation([model], broad)), Reporter()
+        settings = distillation([model], broad)
+        settings += translated(write_translations(Path(scratch, "translations.tsv")))
+        settings += [f"distil.limit={passages}"] if passages else []
+        recipe, reporter = read_recipe("default", settings), Reporter()
         splits = read_splits(VALUEEVAL, recipe, reporter)
-        return [*splits.training.arguments, *unlabelled(recipe.distil, splits, reporter)]
+        labelled = splits.training.arguments
+        originals, _ = translations(labelled, recipe.distil, splits, reporter)
+        return [*labelled, *originals, *unlabelled(recipe.distil, splits, reporter)]
 
 
 def key(argument):
@@ -62,8 +70,8 @@ def load(member, arguments, file):
 
 
 if __name__ == "__main__":
-    action, model = sys.argv[1:]
-    arguments = texts(model)
+    action, model, *passages = sys.argv[1:]
+    arguments = texts(model, *passages)
     for member in ModelFolder.open(model).members():
         file = RESULTS / member.path.name / "distillation-logits.npz"
         {"save": save, "load": load}[action](member, arguments, file)

@@ -50,8 +50,12 @@ def by_a_model():
                 yield row["English"] or training[row["Argument ID"]].premise, row["Translation"]
 
 
-if __name__ == "__main__":
-    count = int(sys.argv[2]) if sys.argv[2:] else PAIRS
-    with Path(sys.argv[1]).open("w", newline="", encoding="utf-8") as file:
+def write_translations(path, count=PAIRS):
+    with path.open("w", newline="", encoding="utf-8") as file:
         rows = [("original", "translation"), *by_a_model(), *by_people(count)]
         csv.writer(file, delimiter="\t").writerows(rows)
+    return path
+
+
+if __name__ == "__main__":
+    write_translations(Path(sys.argv[1]), *map(int, sys.argv[2:]))
