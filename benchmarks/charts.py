@@ -49,7 +49,7 @@ def systems():
     axes.xaxis.set_major_formatter("{x:g}")
     axes.margins(0.1)
     axes.grid()
-    axes.legend(loc="lower left")
+    axes.legend(loc="lower left", frameon=True)
     return figure
 
 
