@@ -80,10 +80,10 @@ def as_spoken(arguments: Sequence[Argument], share: float, random: Random) -> Co
 
     A model that has learnt that small talk holds no value would else score such texts lower.
     """
-    copies = []
+    copies, empty = [], _EMPTY_PHRASES.split("; ")
     for row, argument in enumerate(arguments):
         if random.random() < share:
-            phrases = ", ".join(random.sample(_EMPTY_PHRASES.split("; "), random.randint(1, 3)))
+            phrases = ", ".join(random.sample(empty, random.randint(1, 3)))
             talk, text = phrases[0].upper() + phrases[1:] + random.choice("..?"), argument.premise
             spoken = random.choice([f"{talk} {text}", f"{text} {talk}", text])
             if spoken == text or random.random() < 0.25:
