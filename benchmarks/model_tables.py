@@ -70,7 +70,7 @@ def language_shift(model):
     zhihu = found["zhihu"]
     return (
         f"{table(header, sorted(rows))}\n\n"
-        f"On Zhihu, the official F1 is {short(zhihu['originals'])} "
+        f"On the Zhihu validation split, the official F1 is {short(zhihu['originals'])} "
         f"from the Chinese originals and {short(zhihu['translations'])} from their translations.\n"
         f"The difference has the interval {span(zhihu['interval'], '+')}.\n\n"
         + method(f"language-shift-{model}")
