@@ -18,7 +18,8 @@ from types import SimpleNamespace
 import numpy as np
 from accuracy import distillation, translated
 from broad_corpus import write_broad_corpus
-from shared import RESULTS, VALUEEVAL
+from shared import DATA, RESULTS, VALUEEVAL
+from soft_labels import argument_of, read
 from translations import write_translations
 
 from axiolens.models.cache import CachedScorer
@@ -42,7 +43,9 @@ def texts(model, passages=None):
         recipe, reporter = read_recipe("default", settings), Reporter()
         splits = read_splits(VALUEEVAL, recipe, reporter)
         labelled = splits.training.arguments
-        originals, _ = translations(labelled, recipe.distil, splits, reporter)
+        # A model-labelled original passes on its own labels, and needs no teacher.
+        coded = [argument_of(row) for row in read(DATA / "model-labelled.tsv")]
+        originals, _ = translations([*labelled, *coded], recipe.distil, splits, reporter)
         return [*labelled, *originals, *unlabelled(recipe.distil, splits, reporter)]
 
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from shared import DATA, arguments, rows_of
 
-PAIRS = 400
+PAIRS = 500
 TRANSLATED = Path(__file__).with_name("model-translated")
 # Tatoeba's licence is not confirmed, so it is only measured on.
 CREDITS = {
@@ -43,11 +43,13 @@ def by_people(count):
 
 
 def by_a_model():
-    training = arguments("training")
+    premises = {id_: argument.premise for id_, argument in arguments("training").items()}
+    with (DATA / "model-labelled.tsv").open(newline="", encoding="utf-8") as file:
+        premises |= {r["Argument ID"]: r["Premise"] for r in csv.DictReader(file, delimiter="\t")}
     for path in sorted(TRANSLATED.glob("*.tsv")):
         with path.open(newline="", encoding="utf-8") as file:
             for row in csv.DictReader(file, delimiter="\t"):
-                yield row["English"] or training[row["Argument ID"]].premise, row["Translation"]
+                yield row["English"] or premises[row["Argument ID"]], row["Translation"]
 
 
 def write_translations(path, count=PAIRS):
