@@ -1,11 +1,14 @@
 """The languages of a model that is trained, and learning them from translations."""
 
+import numpy as np
 import pytest
 import tiny
 from support import GERMAN, LANGUAGES, read_csv, write_csv
 
 from axiolens import Argument, Detector
+from axiolens.detection.loading import load_scorer
 from axiolens.errors import InputError, RecipeError
+from axiolens.models.folder import ModelFolder
 from axiolens.progress import Reporter
 from axiolens.training.data.splits import read_splits
 from axiolens.training.distillation.translations import translations
@@ -66,6 +69,23 @@ def test_a_student_learns_a_language_that_its_teacher_cannot_read(
     assert found(tmp_path / "student") == [["Nature"], ["Safety"], ["Faith"]] != found(tiny_model)
 
 
+def test_consistency_draws_a_translation_and_its_original_together(
+    tmp_path, bert, labelled, tiny_model, translated
+):
+    def gap(weight):
+        changes = {"distil.teachers": str(tiny_model), "distil.translations": str(translated)}
+        changes |= {"distil.consistency": weight, "training.epochs": 2, "training.select": "last"}
+        tiny.train(bert, labelled, tmp_path / str(weight), changes)
+        scorer = load_scorer(ModelFolder.open(tmp_path / str(weight)))
+        originals, copies = (
+            scorer.logits([Argument(f"the town and its {word}") for word in words])
+            for words in (FOREIGN.keys(), FOREIGN.values())
+        )
+        return np.abs(originals - copies).mean() / originals.std()
+
+    assert gap(1) < gap(0) / 2
+
+
 def test_a_known_original_keeps_its_row_and_a_held_out_one_teaches_nothing(
     tmp_path, bert, labelled
 ):
@@ -91,10 +111,11 @@ def test_the_multilingual_recipe_and_own_labels_on_top_of_it(
         return train(recipe, labelled, tmp_path / name, Reporter(quiet=True)).manifest
 
     taught = [f"distil.teachers={tiny_model}", f"distil.translations={translated}"]
-    parent = run("multilingual", f"backbone={bert}", *taught)
+    parent = run("multilingual", f"backbone={bert}", "training.frozen_layers=1", *taught)
     assert set(parent.languages) == set(LANGUAGES) and parent.network.needs_base_model
     assert "has not been measured" in (tmp_path / "multilingual" / "README.md").read_text("utf-8")
     frozen = ["training.frozen_embeddings=true", "export.format=learnt"]
     child = run("own-labels", f"backbone={tmp_path / 'multilingual'}", *frozen)
     assert child.languages == parent.languages
+    assert child.network.architecture.pooling == parent.network.architecture.pooling == "mean"
     assert Detector(tmp_path / "own-labels").detect(GERMAN).language == "de"

@@ -31,6 +31,8 @@ class Task:
     """[arguments, values]: the main level's training labels, unless nothing is trained."""
     nli_classes: tuple[int, int] | None
     """Entailment and contradiction, if the backbone has such a head."""
+    earlier: Architecture | None = None
+    """That of the model that training goes on from, if it has the same method."""
 
     @property
     def values(self) -> int:

@@ -11,7 +11,8 @@ from axiolens.networks.backbone import encode, finish_first_token_only
 
 class ClassifierMethod(Method):
     def architecture(self, task: Task) -> Architecture:
-        return Architecture(outputs=task.values, pooling=self.options.classifier.pooling)
+        usual = task.earlier.pooling if task.earlier else "mean"
+        return Architecture(outputs=task.values, pooling=self.options.classifier.pooling or usual)
 
     @staticmethod
     def network(encoder: nn.Module, architecture: Architecture) -> nn.Module:

@@ -38,7 +38,8 @@ class Section(BaseModel):
 
 
 class ClassifierOptions(Section):
-    pooling: Literal["mean", "cls"] = "mean"
+    pooling: Literal["mean", "cls"] | None = None
+    """By default, that of the classifier that training starts from, or else the mean."""
 
 
 class NliOptions(Section):

@@ -9,7 +9,7 @@ from axiolens.methods.base import method_of
 from axiolens.models.layouts import Layout
 from axiolens.progress import Reporter
 from axiolens.taxonomy import Level
-from axiolens.training.data.disguises import Copies, as_spoken, with_other_groups, with_typos
+from axiolens.training.data.disguises import as_spoken, with_other_groups, with_typos
 from axiolens.training.data.epochs import Epochs, views_of
 from axiolens.training.data.splits import Splits
 from axiolens.training.data.targets import (
@@ -40,23 +40,29 @@ def make_epochs(recipe: Recipe, splits: Splits, layout: Layout, reporter: Report
     gold = np.hstack([splits.training.chances[level.name] for level in levels])
     weights = positive_weights(gold, recipe.loss)
     arguments, targets = list(splits.training.arguments), targets_of(gold, weights)
-    translated: Copies = []
-    if recipe.distil:
-        arguments += unlabelled(recipe.distil, splits, reporter)
-        arguments += variations(arguments, layout.tokenizer, recipe.distil.copies)
-        originals, translated = translations(arguments, recipe.distil, splits, reporter)
-        arguments += originals
+    if distil := recipe.distil:
+        arguments += unlabelled(distil, splits, reporter)
+        arguments += variations(arguments, layout.tokenizer, distil.copies)
         # Teachers read a text's fullest form, and the student learns that answer for each form.
-        taught = teachers_chances(recipe.distil.teachers, arguments, levels[0], reporter)
-        targets = with_gold(targets_of(taught, weights), targets, recipe.distil.gold_share)
+        taught = teachers_chances(distil.teachers, arguments, levels[0], reporter)
+        targets = with_gold(targets_of(taught, weights), targets, distil.gold_share)
     for extra in splits.extra * recipe.data.extra_repeats:
         arguments += extra.arguments
         known = [extra.chances[level.name] for level in levels if level.name in extra.chances]
         targets = np.vstack([targets, targets_of(np.hstack(known), weights)])
+    originals, translated = (
+        translations(arguments, distil, splits, reporter) if distil else ([], [])
+    )
+    if distil and originals:
+        arguments += originals
+        taught = teachers_chances(distil.teachers, originals, levels[0], reporter)
+        targets = np.vstack([targets, targets_of(taught, weights)])
     random = Random(recipe.seed)
     copies = with_other_groups(arguments, recipe.data.swaps, random)
     copies += with_typos(arguments, recipe.data.typos, random)
     copies += as_spoken(arguments, recipe.data.spoken, random)
+    first = len(arguments) + len(copies)
+    sides = {row: original for row, (original, _) in enumerate(translated, first)}
     copies += translated  # only now, or the German "man" would be swapped for "woman"
     arguments += [copy for _, copy in copies]
     targets = np.vstack([targets, targets[[row for row, _ in copies]]]) * shares
@@ -66,6 +72,7 @@ def make_epochs(recipe: Recipe, splits: Splits, layout: Layout, reporter: Report
         method_of(recipe).sampler(targets),
         batch_size=recipe.training.batch_size,
         seed=recipe.seed,
+        originals=sides if distil and distil.consistency else None,
     )
 
 

@@ -18,7 +18,7 @@ from axiolens.progress import Reporter
 from axiolens.training.adversarial import adversarial_loss
 from axiolens.training.checkpoint import Checkpoint
 from axiolens.training.data.epochs import Epochs, Example
-from axiolens.training.losses import cross_entropy
+from axiolens.training.losses import cross_entropy, disagreement
 from axiolens.training.optimiser import adamw, schedule
 from axiolens.training.recipe import Recipe
 from axiolens.training.weights import Weights
@@ -114,7 +114,7 @@ def _backward(
 ) -> float:
     """Leave a batch's gradient on the weights, and return its loss."""
     network.train()
-    lengths, total = [len(example.tokens.ids) for example in batch], 0.0
+    lengths, total = [example.length for example in batch], 0.0
     for rows in token_batches(lengths, _TOKENS_A_PASS[hardware.device.type], pad=True):
         loss = _loss(network, epochs, [batch[row] for row in rows], recipe, hardware)
         loss = loss * len(rows) / len(batch)
@@ -128,12 +128,19 @@ def _backward(
 def _loss(
     network: nn.Module, epochs: Epochs, part: list[Example], recipe: Recipe, hardware: Hardware
 ) -> Tensor:
-    inputs = tensors(epochs.layout.feeds([example.tokens for example in part]), hardware.device)
+    originals = {row: example.original for row, example in enumerate(part) if example.original}
+    texts = [*(example.tokens for example in part), *originals.values()]
+    inputs = tensors(epochs.layout.feeds(texts), hardware.device)
     targets = torch.from_numpy(np.stack([e.targets for e in part])).to(hardware.device)
 
     def plain() -> Tensor:
         with hardware.autocast():
-            return cross_entropy(network(**inputs), targets, recipe.loss.negative_focus)
+            logits, of_originals = network(**inputs).split([len(part), len(originals)])
+        loss = cross_entropy(logits, targets, recipe.loss.negative_focus)
+        if recipe.distil and originals:
+            gaps = disagreement(logits[list(originals)], of_originals)
+            loss = loss + recipe.distil.consistency * gaps.sum() / len(part)
+        return loss
 
     if recipe.adversarial:
         return adversarial_loss(network, plain, inputs["attention_mask"], recipe.adversarial)

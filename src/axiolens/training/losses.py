@@ -1,4 +1,4 @@
-"""The loss that every method minimises."""
+"""The losses that every method minimises."""
 
 from torch import Tensor
 from torch.nn.functional import softplus
@@ -14,3 +14,11 @@ def cross_entropy(logits: Tensor, targets: Tensor, negative_focus: float = 0) ->
     logits = logits.float()
     down = targets[:, 1] * logits.detach().sigmoid() ** negative_focus
     return (targets[:, 0] * softplus(-logits) + down * softplus(logits)).sum(1).mean()
+
+
+def disagreement(first: Tensor, second: Tensor) -> Tensor:
+    """For each pair of [batch, outputs] logits, their mean squared gap.
+
+    Both sides move, so a network gives up cues that it can read in only one of two languages.
+    """
+    return (first.float() - second.float()).square().mean(1)

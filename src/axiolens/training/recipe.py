@@ -80,6 +80,7 @@ class Distil(Section):
     teachers: tuple[str, ...] = ()
     texts: tuple[str, ...] = ()
     translations: tuple[str, ...] = ()
+    consistency: NonNegativeFloat = 0
     text_column: str | None = None
     limit: PositiveInt | None = None
     gold_share: Share = 0.5

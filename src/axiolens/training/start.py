@@ -55,12 +55,14 @@ def start(
     )
     layout = LAYOUTS[recipe.method](spec, backbone.tokenizer)
     classes = parent.network.architecture.nli_classes if parent else backbone.nli_classes
-    architecture = method.architecture(Task(levels, layout, gold, classes))
+    same_method = parent and parent.network.method == recipe.method
+    earlier = parent.network.architecture if parent and same_method else None
+    architecture = method.architecture(Task(levels, layout, gold, classes, earlier))
     if recipe.lora:
         adapters = Adapters(**recipe.lora.model_dump())
         architecture = architecture.model_copy(update={"adapters": adapters})
     keeps_head = False
-    if parent and parent.network.method == recipe.method:
+    if parent and same_method:
         same_values = parent.manifest.taxonomy.level().names == taxonomy.level().names
         keeps_head = method.keeps_head(same_values=same_values)
     if not recipe.training.epochs and not (architecture.nli_classes or keeps_head):
