@@ -3,7 +3,8 @@
     python benchmarks/paired.py NAME BASELINE RUN...
 
 A name stands for the mean over its seeds if results/ has NAME-1, NAME-2 and so on in its place.
-`RUN:OTHER` sets a run against another baseline.
+`RUN:OTHER` sets a run against another baseline. Two runs are compared on the arguments that both
+scored.
 """
 
 import sys
@@ -28,30 +29,47 @@ def weighted_map(scores, gold, weights):
     return np.nanmean(precisions, axis=0)
 
 
+def resampled(rows):
+    """Weights for all the rows, and then for each resample. The draws pair all runs."""
+    topics, draws = topic_draws(rows.topics, RESAMPLES)
+    return np.vstack([np.ones(len(rows)), *(draw[:, topics] for draw in draws)])
+
+
+def measures(found, scores, gold, weights):
+    counts = Counts(*(weights @ flags for flags in (found & gold, found, gold)))
+    return np.array([counts.f1, counts.mean_f1, weighted_map(scores, gold, weights)])
+
+
+def places(run):
+    """Where each argument stands in a run's files."""
+    ids = read_labels(RESULTS / seeds(run)[0] / "validation-run.tsv").ids
+    return {id_: place for place, id_ in enumerate(ids)}
+
+
 def figures(run, rows):
-    """Each measure on all the rows, and then on each resample. The draws pair all runs."""
-    gold, (topics, draws) = rows.labels["category"], topic_draws(rows.topics, RESAMPLES)
-    weights = np.vstack([np.ones(len(gold)), *(draw[:, topics] for draw in draws)])
-    by_seed = []
+    by_seed, weights, wanted = [], resampled(rows), list(map(places(run).get, rows.ids))
     for seed in seeds(run):
-        found = read_labels(RESULTS / seed / "validation-run.tsv").flags
-        counts = Counts(*(weights @ flags for flags in (found & gold, found, gold)))
-        scores = np.load(RESULTS / seed / "validation-scores.npy")
-        by_seed.append([counts.f1, counts.mean_f1, weighted_map(scores, gold, weights)])
+        found = read_labels(RESULTS / seed / "validation-run.tsv").flags[wanted]
+        scores = np.load(RESULTS / seed / "validation-scores.npy")[wanted]
+        by_seed.append(measures(found, scores, rows.labels["category"], weights))
     return np.mean(by_seed, axis=0)
+
+
+def lead_of(differences):
+    return {
+        measure: {"difference": whole, "interval": central_95(drawn)}
+        for measure, (whole, *drawn) in zip(("f1", "mean_f1", "map"), differences, strict=True)
+    }
 
 
 if __name__ == "__main__":
     name, baseline, *runs = sys.argv[1:]
-    rows = read_split(VALUEEVAL, "validation", schwartz())
-    scored = set(read_labels(RESULTS / seeds(baseline)[0] / "validation-run.tsv").ids)
-    rows = rows.take([row for row, id_ in enumerate(rows.ids) if id_ in scored])
+    validation = read_split(VALUEEVAL, "validation", schwartz())
     leads = {}
     for run in runs:
         first, _, second = run.partition(":")
-        lead = figures(first, rows) - figures(second or baseline, rows)
-        leads[run] = {
-            measure: {"difference": whole, "interval": central_95(drawn)}
-            for measure, (whole, *drawn) in zip(("f1", "mean_f1", "map"), lead, strict=True)
-        }
+        second = second or baseline
+        shared = places(first).keys() & places(second).keys()
+        rows = validation.take([row for row, id_ in enumerate(validation.ids) if id_ in shared])
+        leads[run] = lead_of(figures(first, rows) - figures(second, rows))
     record(name, {"baseline": baseline, "leads": leads})

@@ -1,6 +1,6 @@
 """Turn the model-labelled codes into soft labels for `data.extra`, and tables for `data.agreement`.
 
-    python benchmarks/soft_labels.py FOLDER [--others N] [--written] [--stack TEACHER]
+    python benchmarks/soft_labels.py FOLDER [--others N] [--written] [--limit N] [--stack TEACHER]
 
 An argument's labels come from a logistic stack of its codes and the scores of a teacher, fitted
 on validation. Those 24 numbers make a learner's validation figures a little optimistic. A text of
@@ -26,6 +26,7 @@ from axiolens.models.folder import ModelFolder
 from axiolens.models.scorer import MeanScorer
 from axiolens.progress import Reporter
 from axiolens.taxonomy import schwartz
+from axiolens.training.data.splits import fixed_sample
 from axiolens.training.distillation.teachers import Teacher
 
 NAMES = schwartz().level().names
@@ -119,6 +120,7 @@ if __name__ == "__main__":
     parser.add_argument("folder", type=Path)
     parser.add_argument("--others", type=int, help="at most this many texts of other genres")
     parser.add_argument("--written", action="store_true", help="add the model-written texts")
+    parser.add_argument("--limit", type=int, help="keep a random sample of the whole table")
     parser.add_argument("--stack", metavar="TEACHER", help="stack anew, with this shipped model")
     given = parser.parse_args()
     coded = read(DATA / "model-labelled.tsv")
@@ -140,5 +142,7 @@ if __name__ == "__main__":
     if given.stack:
         stack_anew(debates, given.stack)
     chances = np.vstack([stacked(debates), own_rates(others)])
-    write(given.folder / "soft-labels.tsv", debates + others, chances)
-    print(f"Wrote {len(debates):,} arguments and {len(others):,} other texts.")
+    rows = debates + others
+    chosen = fixed_sample(len(rows), given.limit or len(rows))
+    write(given.folder / "soft-labels.tsv", [rows[row] for row in chosen], chances[chosen])
+    print(f"Wrote {len(chosen):,} of {len(debates):,} arguments and {len(others):,} other texts.")
