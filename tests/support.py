@@ -26,6 +26,19 @@ def unavailable(reason):
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
+def fetch_base_model(model):
+    from axiolens.errors import ModelError
+    from axiolens.models.folder import ModelFolder
+    from axiolens.models.store import base_weights
+    from axiolens.progress import Reporter
+
+    if (network := ModelFolder.open(model).network).needs_base_model:
+        try:
+            base_weights(network, Reporter(quiet=True))
+        except ModelError:
+            unavailable(f"needs {network.base_model} from Hugging Face")
+
+
 def write_csv(path, header, rows, **options):
     with path.open("w", newline="", encoding="utf-8") as file:
         csv.writer(file, **options).writerows([header, *rows])

@@ -4,7 +4,7 @@ import re
 import subprocess
 import sys
 
-from support import AXIOLENS, NATURE, SAFETY
+from support import AXIOLENS, NATURE, SAFETY, fetch_base_model
 
 from axiolens.models.folder import SHIPPED, ModelFolder
 
@@ -16,6 +16,7 @@ def test_the_package_holds_only_adapters_on_a_pinned_base():
 
 
 def test_it_finds_plain_values_on_its_real_base_without_torch():
+    fetch_base_model("accurate")
     code = f"""
 import json, sys
 sys.modules.update(torch=None, transformers=None, peft=None)

@@ -2,7 +2,7 @@
 
 To record a model that is new or retrained:
 
-    python tests/models/test_reference_scores.py MODEL
+    PYTHONPATH=tests python tests/models/test_reference_scores.py MODEL
 """
 
 import csv
@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from support import fetch_base_model
 
 from axiolens import Argument, Detector
 
@@ -31,6 +32,7 @@ def scores_of(model):
 
 @pytest.mark.parametrize("file", sorted(REFERENCE.glob("*.csv")), ids=lambda file: file.stem)
 def test_a_shipped_model_gives_its_reference_scores(file):
+    fetch_base_model(file.stem)
     names, scores = scores_of(file.stem)
     assert names == file.read_text(encoding="utf-8").splitlines()[0].split(",")
     gaps = np.abs(scores - np.loadtxt(file, delimiter=",", skiprows=1))
