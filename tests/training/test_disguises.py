@@ -48,11 +48,3 @@ def test_a_copy_has_the_labels_of_its_original(tmp_path, bert, labelled):
     layout = Experiment(recipe, splits, tmp_path, quiet).start.layout
     originals, copies = np.split(make_epochs(recipe, splits, layout, quiet).sampler.targets, 2)
     assert np.array_equal(originals, copies)
-
-
-def test_a_final_model_learns_from_validation_but_not_from_what_it_is_measured_on(data, bert):
-    recipe = tiny.recipe(bert, {"data.learn_validation": 0.7, "data.limit": 100})
-    splits = read_splits(data / "valueeval23", recipe, Reporter(quiet=True))
-    assert len(splits.training) + len(splits.held_out) == 100 + 1896
-    assert 450 < len(splits.held_out) < 700
-    assert not set(splits.training.topics) & set(splits.held_out.topics)

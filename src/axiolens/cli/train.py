@@ -53,6 +53,8 @@ def train(
         print(
             f"On {manifest.validated_on}: F1 {figures['f1']:.3f}, mean F1 {figures['mean_f1']:.3f}."
         )
+        if manifest.optimistic:
+            print("That is optimistic: it learnt from a model that knew some of those texts.")
     else:
         print(
             "It has seen no labels, so its scores are uncalibrated and its thresholds are rough. "

@@ -53,6 +53,8 @@ class Manifest(Stored):
     levels: dict[str, Rule]
     """The levels that the model supports, each with its calibration and thresholds."""
     validated_on: str | None = None
+    optimistic: bool = False
+    """Whether a model that it learnt from had learnt from the texts that it was validated on."""
     validation: dict[str, dict[str, dict[str, Any]]] = {}
     """Figures by level, then by the texts that they were measured on."""
     agreement: dict[str, dict[str, Any]] = {}
@@ -68,6 +70,11 @@ class Manifest(Stored):
     libraries: dict[str, str] = {}
     files: dict[str, str] = {}
     """The SHA-256 of each part that the model needs in order to run."""
+
+    @property
+    def validation_learnt(self) -> float:
+        """The share of the task's validation split that it learnt from."""
+        return float(self.recipe.get("data", {}).get("learn_validation", 0))
 
     @model_validator(mode="after")
     def _parts_agree(self) -> Self:

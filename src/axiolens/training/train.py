@@ -33,6 +33,7 @@ from axiolens.training.recipe import Recipe
 from axiolens.training.start import Start, start
 
 _LIBRARIES = ("axiolens", "torch", "transformers", "peft", "tokenizers", "onnxruntime")
+_VALIDATION_LABELS = "labels-validation.tsv"
 
 
 @dataclass(frozen=True)
@@ -107,6 +108,7 @@ def train(
                 "calibrated": recipe.decision.calibrate,
                 "levels": assessment.rules,
                 "validated_on": splits.held_out_name,
+                "optimistic": any(_has_seen(p.manifest, manifest) for p in parents + members),
                 "validation": assessment.figures,
                 "agreement": assessment.agreement,
             }
@@ -124,6 +126,12 @@ def _fitted(experiment: Experiment) -> tuple[Start, dict[str, Any]]:
     ran = experiment.run()
     facts = {"hardware": str(experiment.hardware), "kept_epoch": ran.kept_epoch}
     return experiment.start, facts | asdict(ran)
+
+
+def _has_seen(parent: Manifest, child: Manifest) -> bool:
+    """Whether the parent, or a model before it, learnt from texts that validate the child."""
+    same_split = child.data.get(_VALIDATION_LABELS, "") == parent.data.get(_VALIDATION_LABELS)
+    return same_split and (parent.optimistic or parent.validation_learnt > child.validation_learnt)
 
 
 def _shared_languages(models: list[ModelFolder]) -> tuple[str, ...]:
