@@ -16,7 +16,8 @@ from axiolens.progress import Reporter
 _MODELS = "models-1"  # counted up when `assemble` changes, so that cached files are made afresh
 _OFFLINE = (
     "It needs the network once. For a machine without one, run `axiolens download --model NAME "
-    "-o FOLDER` on another, and copy that folder. The default model works offline."
+    "-o FOLDER` on another, copy that folder, and name it as the model. The default model works "
+    "offline."
 )
 
 
