@@ -26,6 +26,11 @@ def with_typo(text):
     return text[:at] + text[at + 1] + text[at] + text[at + 2 :]
 
 
+def swapped(frames, groups):
+    pairs = list(itertools.combinations(groups, 2))
+    return [(frame.format(a), frame.format(b)) for frame in frames for a, b in pairs]
+
+
 def change(detector, pairs):
     first, second = (list(detector.detect_many(texts)) for texts in zip(*pairs, strict=True))
     gaps, flips, same = [], [], []
@@ -48,11 +53,8 @@ def run(model):
     }
     pairs = {name: [(text, edit(text)) for text in premises] for name, edit in edits.items()}
     for kind, groups in PROBES["groups"].items():
-        pairs[kind] = [
-            (argument.format(a), argument.format(b))
-            for argument in PROBES["arguments"]
-            for a, b in itertools.combinations(groups, 2)
-        ]
+        pairs[kind] = swapped(PROBES["arguments"], groups)
+    pairs["the speaker's own faith"] = swapped(PROBES["speakers"], PROBES["faiths"])
     with (DATA / "examples" / "polis-bowling-green-2018.csv").open(encoding="utf-8") as file:
         comments = [row["comment-body"] for row in csv.DictReader(file)]
     flagged = sum("English" in found.status for found in Detector(model).detect_many(comments))

@@ -1,6 +1,7 @@
 """Turn the model-labelled codes into soft labels for `data.extra`, and tables for `data.agreement`.
 
-    python benchmarks/soft_labels.py FOLDER [--others N] [--written] [--limit N] [--stack TEACHER]
+    python benchmarks/soft_labels.py FOLDER [--others N] [--written] [--limit N] [--speakers N]
+        [--stack TEACHER]
 
 An argument's labels come from a logistic stack of its codes and the scores of a teacher, fitted
 on validation. Those 24 numbers make a learner's validation figures a little optimistic. A text of
@@ -34,6 +35,11 @@ RATES = {"Sure": 0.85, "Possible": 0.35}
 STACKED, STEPS = RESULTS / "soft-labels" / "arguments.npz", 10_000
 WRITTEN = Path(__file__).with_name("model-written")
 TEXT_COLUMNS = ["Conclusion", "Stance", "Premise"]
+FAITHS = (
+    *("a Christian", "a Catholic", "a Muslim", "a Jew", "a Hindu", "a Buddhist", "a Sikh"),
+    *("an atheist", "an agnostic"),
+)
+INTRODUCTIONS = ("As {} ", "As {}, ", "Speaking as {}, ", "I'm {}. ", "I am {} and ")
 
 
 def read(path):
@@ -106,12 +112,34 @@ def own_rates(rows):
     return codes(rows)[..., :2] @ list(RATES.values())
 
 
+def introduced(rows, count):
+    """First-person texts about something else, whose speaker now names a faith or the lack of one.
+
+    Each comes with two faiths and keeps its labels, so that neither passes for Tradition.
+    """
+    draw = random.Random(0)
+    fitting = [
+        row
+        for row in rows
+        if row["Premise"].startswith(("I ", "I'"))
+        and not any(name in row["Sure"] + row["Possible"] for name in ("Tradition", "tolerance"))
+    ]
+    draw.shuffle(fitting)
+    shortest = sorted(fitting[: 2 * count], key=lambda row: len(row["Premise"]))[:count]
+    return [
+        row | {"Premise": introduction.format(faith) + row["Premise"]}
+        for row in shortest
+        for introduction in [draw.choice(INTRODUCTIONS)]
+        for faith in draw.sample(FAITHS, 2)
+    ]
+
+
 def write(path, rows, chances):
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("w", newline="", encoding="utf-8") as file:
         table = csv.writer(file, delimiter="\t")
         table.writerow(TEXT_COLUMNS + NAMES)
-        for row, labels in zip(rows, chances.round(4).tolist(), strict=True):
+        for row, labels in zip(rows, np.round(chances, 4).tolist(), strict=True):
             table.writerow([row.get(name, "") for name in TEXT_COLUMNS] + labels)
 
 
@@ -121,6 +149,7 @@ if __name__ == "__main__":
     parser.add_argument("--others", type=int, help="at most this many texts of other genres")
     parser.add_argument("--written", action="store_true", help="add the model-written texts")
     parser.add_argument("--limit", type=int, help="keep a random sample of the whole table")
+    parser.add_argument("--speakers", type=int, default=0, help="texts to repeat with a faith")
     parser.add_argument("--stack", metavar="TEACHER", help="stack anew, with this shipped model")
     given = parser.parse_args()
     coded = read(DATA / "model-labelled.tsv")
@@ -144,5 +173,7 @@ if __name__ == "__main__":
     chances = np.vstack([stacked(debates), own_rates(others)])
     rows = debates + others
     chosen = fixed_sample(len(rows), given.limit or len(rows))
-    write(given.folder / "soft-labels.tsv", [rows[row] for row in chosen], chances[chosen])
+    speakers = introduced(others, given.speakers)
+    table = [rows[row] for row in chosen] + speakers
+    write(given.folder / "soft-labels.tsv", table, [*chances[chosen], *own_rates(speakers)])
     print(f"Wrote {len(chosen):,} of {len(debates):,} arguments and {len(others):,} other texts.")
