@@ -17,6 +17,7 @@ from transformers import (
     AutoModelForSequenceClassification,
     AutoTokenizer,
     PreTrainedConfig,
+    PreTrainedModel,
 )
 
 from axiolens.errors import ModelError, listing
@@ -102,6 +103,13 @@ def layers_of(encoder: nn.Module) -> nn.ModuleList:
     """The stack of transformer layers, whatever its family calls it."""
     stacks = [module for module in encoder.modules() if isinstance(module, nn.ModuleList)]
     return max(stacks, key=lambda stack: sum(p.numel() for p in stack.parameters()))
+
+
+def unfuse_attention(network: nn.Module) -> None:
+    """Compute attention by plain matrix products, in place of torch's fused kernel."""
+    for module in network.modules():
+        if isinstance(module, PreTrainedModel):
+            module.set_attn_implementation("eager")
 
 
 def finish_first_token_only(encoder: Any) -> None:

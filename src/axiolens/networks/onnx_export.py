@@ -8,10 +8,10 @@ import onnx
 import torch
 from onnxscript import ir, optimizer
 from torch import nn
-from transformers import PreTrainedModel
 
 from axiolens.models.layouts import Feeds
 from axiolens.models.onnx_weights import quantise
+from axiolens.networks.backbone import unfuse_attention
 from axiolens.networks.scorer import tensors
 
 _OPSET = 20
@@ -20,9 +20,7 @@ _OPSET = 20
 def export_onnx(network: nn.Module, example: Feeds, path: Path, *, int8: bool) -> None:
     """`example` needs two inputs or more, one of them padded, for the shapes to stay free."""
     network.to("cpu", torch.float32).eval()
-    for module in network.modules():
-        if isinstance(module, PreTrainedModel):
-            module.set_attn_implementation("eager")  # the fused kind exports with NaN guards
+    unfuse_attention(network)  # the fused kind exports with NaN guards
     free = {0: torch.export.Dim.DYNAMIC, 1: torch.export.Dim.DYNAMIC}
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     logging.getLogger("onnxscript").setLevel(logging.ERROR)

@@ -7,6 +7,7 @@ from axiolens.evaluation.calibration import DecisionFitter
 from axiolens.evaluation.metrics import Counts, mean_average_precision
 from axiolens.evaluation.validation import Predictions
 from axiolens.files import sha256
+from axiolens.networks.backbone import unfuse_attention
 from axiolens.networks.hardware import Hardware
 from axiolens.networks.lora import halve_frozen_weights
 from axiolens.networks.scorer import TorchScorer
@@ -45,6 +46,8 @@ class Experiment:
             set_dropout(network, settings.dropout)
         if self.hardware.bfloat16 and self.recipe.lora:
             halve_frozen_weights(network)
+        if self.hardware.bfloat16 and self.hardware.device.type == "cpu":
+            unfuse_attention(network)  # there the fused kind makes a small, slow call for each head
         epochs = make_epochs(self.recipe, self.splits, self.start.layout, self._reporter)
         self._reporter.note(
             f"Training on {self.hardware}: {settings.epochs} x {epochs.steps:,} steps"
