@@ -25,14 +25,33 @@ def test_a_few_stray_rows_get_no_warning_and_neither_do_equal_mixes():
 def test_shares_are_weighted_and_an_unknown_model_has_no_known_shift():
     frame = in_languages(["de"] * 10 + ["en"] * 30, wt=[3] * 10 + [1] * 30)
     warning = said(axiolens.profile(frame, by="country", weights="wt"))
-    assert "German makes up 75% of 'AT' and 0% of 'UK'" in warning and "is not known" in warning
+    assert (
+        "German was detected in 75% of 'AT' and 0% of 'UK'" in warning and "is not known" in warning
+    )
+
+
+def test_the_methods_name_the_common_languages_unless_that_is_english_alone():
+    mixed = axiolens.profile(in_languages(["de"] * 25 + ["en"] * 14 + ["nl"]))
+    assert "were mainly in German and English." in mixed.to_html()
+    assert "mainly in" not in axiolens.profile(in_languages(["en"] * 40)).to_html()
+
+
+def test_texts_in_a_language_that_is_not_read_do_not_pass_for_silence():
+    frame = in_languages(["en"] * 40)
+    frame.loc[frame.index[:12], "status"] = "other language (fi)"
+    frame.loc[frame.index[12:16], "status"] = "non-answer"
+    frame.loc[frame.index[-1], "status"] = "other language (ja)"
+    grouped = said(axiolens.profile(frame, by="country"))
+    assert "does not read the language of 75% of the texts in 'AT' (mostly Finnish)." in grouped
+    assert "language of 36% of the texts (mostly Finnish)." in said(axiolens.profile(frame))
+    assert "does not read" not in said(axiolens.profile(frame, where="country=UK"))
 
 
 @pytest.mark.parametrize(
     ("measured", "centre", "expected"),
     [
-        (["de"], False, f"by up to 2.0 points in {VALUE}, 0.0 points in"),
-        (["de"], True, f"by up to 1.5 points in {VALUE}, 0.5 points in"),
+        (["de"], False, f"cause are 2.0 points in {VALUE}, 0.0 points in"),
+        (["de"], True, f"cause are 1.5 points in {VALUE}, 0.5 points in"),
         (["fr"], False, "has not been measured for German"),
         ([], False, "has not been measured for this model"),
     ],

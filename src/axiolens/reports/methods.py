@@ -12,6 +12,7 @@ from axiolens.study.comparisons import LENGTHS_MAY_DIFFER
 from axiolens.study.estimator import LEAST_CODED, LEAST_EXPECTED
 from axiolens.study.findings import FALSE_DISCOVERY_RATE, Profile
 from axiolens.taxonomy import schwartz
+from axiolens.texts.language import ENGLISH, language_name
 
 _WORKS = {
     "Angelopoulos et al. 2023a": "Angelopoulos, Bates, Fannjiang, Jordan and Zrnic (2023a). "
@@ -68,6 +69,9 @@ def _scoring(profile: Profile) -> Iterator[str]:
     yield f"We studied {rows}, scored for {values} with {tool}."
     if question.where:
         yield f"Only rows with {joined(map(quoted, question.where))} were kept."
+    if foreign := set(profile.languages) - {ENGLISH}:
+        names = joined(plain(language_name(code)) for code in profile.languages)
+        yield f"By automatic identification, the texts were mainly in {names}."
     if model and (figures := validation(profile)):
         source = plain(model.validated_on or "its validation data")
         if model.on_valueeval:
@@ -77,6 +81,8 @@ def _scoring(profile: Profile) -> Iterator[str]:
             f"per-value F1 of {number(figures['mean_f1'])}, and {number(figures['f1'])} as the F1 "
             "of macro precision and recall; these figures need not hold for our corpus."
         )
+        if foreign and model.on_valueeval:
+            yield "Those texts are in English, and do not show its accuracy in other languages."
     if profile.per_passage:
         yield "Long texts were split into passages, each of which is one observation."
     else:

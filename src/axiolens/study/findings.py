@@ -218,6 +218,8 @@ class Profile:
     per_passage: bool
     statuses: Counter[str]
     """Of the rows that `where` kept."""
+    languages: list[str]
+    """The codes of the scored rows' common languages, if the model reads several."""
     overall: Group
     groups: list[Group]
     """In their natural order. Rows that lack a group are in none."""

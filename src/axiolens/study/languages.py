@@ -1,5 +1,6 @@
-"""Whether groups differ in language, and how far that alone moves the model's scores."""
+"""Which languages the texts are in, and how far that alone moves the model's scores."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
@@ -7,16 +8,55 @@ import numpy as np
 from axiolens.scored import columns
 from axiolens.scored.codes import entries
 from axiolens.scored.sidecar import ModelNote
-from axiolens.stats.arrays import Floats
+from axiolens.stats.arrays import Floats, Ints, rows_by_code
 from axiolens.study.comparisons import Members
 from axiolens.study.corpus import Corpus
+from axiolens.study.grouping import Grouping
 from axiolens.taxonomy import Level
 from axiolens.texts.language import ENGLISH, language_name
+from axiolens.texts.status import Status, language_in
 
 # A short answer's language is often mistaken, so a few stray rows are not enough:
 _NOTABLE_GAP = 0.2  # between two groups, as the share of rows that would have to change language
-_NOTABLE_SHARE = 0.1  # of a group, in a language whose shift is not known
-_NAMED_VALUES = 3
+_NOTABLE_SHARE = 0.1  # of a group, in one language or in all that are not read
+_NAMED_VALUES, _NAMED_GROUPS = 3, 5
+
+
+def main_languages(corpus: Corpus) -> list[str]:
+    """The codes of the scored rows' common languages, if the table names any."""
+    if (column := corpus.source.own(columns.LANGUAGE)) is None:
+        return []
+    languages, codes = entries(column)
+    counts = Counter(codes[corpus.scored_rows].tolist()).most_common()
+    return [languages[code] for code, count in counts if count >= _NOTABLE_SHARE * corpus.scored]
+
+
+def unread_languages(corpus: Corpus, grouping: Grouping) -> Iterator[str]:
+    """A warning, if many of a group's texts were left out for their language."""
+
+    def unread(rows: Ints, where: str) -> str | None:
+        statuses = corpus.source.statuses(rows)
+        foreign = [
+            (code, n) for status, n in statuses.most_common() if (code := language_in(status))
+        ]
+        count = sum(n for _, n in foreign)
+        if not count or (share := count / (count + statuses[Status.OK])) < _NOTABLE_SHARE:
+            return None
+        return f"{share:.0%} of the texts{where} (mostly {language_name(foreign[0][0])})"
+
+    parts = zip(grouping.labels, rows_by_code(grouping.codes, len(grouping.labels)), strict=True)
+    groups = {f" in {' / '.join(labels.values())!r}": corpus.rows[at] for labels, at in parts}
+    groups = groups or {"": corpus.rows}
+    found = [said for where, rows in groups.items() if (said := unread(rows, where))]
+    if not found:
+        return
+    more = len(found) - _NAMED_GROUPS
+    yield (
+        f"The model does not read the language of {', '.join(found[:_NAMED_GROUPS])}"
+        f"{f', and of many in {more} more groups' if more > 0 else ''}. They are left out, and "
+        "lower the response rate. Very short texts in such a language often pass for another, and "
+        "get scores that mean nothing. Read the scored texts there before you trust their figures."
+    )
 
 
 def mixed_languages(
@@ -36,7 +76,7 @@ def mixed_languages(
     first, second = np.unravel_index(gaps.argmax(), gaps.shape)
     most = int((shares[first] - shares[second]).argmax())
     yield (
-        f"The groups differ in language: {language_name(languages[most])} makes up "
+        f"The groups differ in language: {language_name(languages[most])} was detected in "
         f"{shares[first, most]:.0%} of {members[first][0].name!r} and {shares[second, most]:.0%} "
         f"of {members[second][0].name!r}. A language can shift the model's scores by itself. "
         + _about_shifts(languages, shares, level, model, centre)
@@ -63,8 +103,8 @@ def _about_shifts(
     apart = np.ptp(shares @ shifts, axis=0)
     largest = np.argsort(-apart, stable=True)[:_NAMED_VALUES]
     named = ", ".join(f"{100 * apart[i]:.1f} points in {level.names[i]}" for i in largest)
-    rest = ", and no more in any other value" if len(apart) > len(largest) else ""
     return (
-        "Judging by translations of the same texts, that alone would part two of these groups by "
-        f"up to {named}{rest}. The model's scores are not corrected for it."
+        f"On translated sentences, the largest gaps that these languages cause are {named}. Gaps "
+        "can be larger on other texts, and far larger on answers of a few words, where one common "
+        "word may be misread. The model's scores are not corrected for this."
     )

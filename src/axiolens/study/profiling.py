@@ -20,7 +20,7 @@ from axiolens.study.estimator import Estimator
 from axiolens.study.examples import examples_of
 from axiolens.study.findings import MOST_GROUPS_IN_PAIRS, Group, Period, Profile, Slope
 from axiolens.study.grouping import Grouping
-from axiolens.study.languages import mixed_languages
+from axiolens.study.languages import main_languages, mixed_languages, unread_languages
 from axiolens.study.levels import at_level, choose_level, model_of, pooled_models
 from axiolens.study.periods import periods_of
 from axiolens.study.question import Question
@@ -77,6 +77,7 @@ def profile(source: ScoredTable, question: Question, sheets: Sequence[Table] = (
     warnings += _left_out(
         np.any(np.isnan(held_equal), axis=1), question.adjust, "the adjusted figures"
     )
+    warnings += unread_languages(corpus, grouping)
     warnings += mixed_languages(corpus, members, level, model, centre=question.centre)
     comparer = Comparer(estimator, words, held_equal)
     slopes = _slopes(corpus, question, comparer, members, notes, warnings)
@@ -100,6 +101,7 @@ def profile(source: ScoredTable, question: Question, sheets: Sequence[Table] = (
         scored_with=source.sidecar.axiolens if source.sidecar else None,
         per_passage=source.per_passage,
         statuses=source.statuses(corpus.rows),
+        languages=main_languages(corpus),
         overall=overall,
         groups=groups,
         differences=differences,
