@@ -10,6 +10,7 @@ import json
 import resource
 from contextlib import nullcontext
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 from shared import DATA, VALUEEVAL, a_third_of_validation, record
@@ -22,6 +23,7 @@ from axiolens.models.scorer import MeanScorer
 from axiolens.progress import Reporter
 from axiolens.training.data.splits import read_splits
 from axiolens.training.distillation.teachers import Teacher
+from axiolens.training.experiment import Experiment
 from axiolens.training.output.assess import assess
 from axiolens.training.recipe import read_recipe
 from axiolens.training.train import train
@@ -78,6 +80,18 @@ def translated(table):
     ]
 
 
+class Halfway(Experiment):
+    """Ends on the mean of the weights before and after training, which forgets less."""
+
+    def run(self, on_epoch=None):
+        network = self.start.network
+        before = [weights.detach().clone() for weights in network.parameters()]
+        history = super().run(on_epoch)
+        for weights, first in zip(network.parameters(), before, strict=True):
+            weights.data.lerp_(first.to(weights), 0.5)
+        return history
+
+
 def run(name, source, settings, data, models, test_run=False):
     recipe = read_recipe(source, settings)
     reporter = Reporter()
@@ -122,9 +136,13 @@ if __name__ == "__main__":
     parser.add_argument("--soft", type=Path, help="learn from this folder of soft_labels.py")
     parser.add_argument("--broad", type=Path, help="also distil on this table of broad_corpus.py")
     parser.add_argument("--translations", type=Path, help="and on this table of translations.py")
+    parser.add_argument("--halfway", action="store_true", help=Halfway.__doc__)
     given = parser.parse_args()
     given.set[:0] = translated(given.translations) if given.translations else []
     given.set[:0] = soft_labels(given.soft) if given.soft else []
     given.set[:0] = distillation(given.teacher, given.broad) if given.teacher else []
-    with a_third_of_validation() if given.third else nullcontext(VALUEEVAL) as data:
+    with (
+        a_third_of_validation() if given.third else nullcontext(VALUEEVAL) as data,
+        patch("axiolens.training.train.Experiment", Halfway if given.halfway else Experiment),
+    ):
         run(given.name, given.recipe, given.set, data, given.models, given.test_run)

@@ -17,7 +17,7 @@ from axiolens.taxonomy import schwartz
 
 NAMES = schwartz().level().names
 KINDS = {"classifier": "Classifier", "nli": "Label-aware NLI", "label_graph": "Label graph"}
-SHIPPED = ("default", "accurate")
+SHIPPED = ("default", "accurate", "multilingual")
 TABLE_1 = {
     "table-1-cls": "[CLS] classifier",
     "table-1-paper-adversarial": "Paper's graph, adversarial",

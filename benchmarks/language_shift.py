@@ -4,8 +4,9 @@
 
 For each language, on the held-out fifth of the parallel texts: the correlation of a value's scores
 with those for the English, as a mean over the values, and the shift of each value's mean. The
-languages differ in their sources, so each source's figures are recorded too. On Zhihu: the Chinese
-originals' official F1 less that of their English translations, with a paired interval.
+Bible's verses are only recorded apart: they were not translated from the English, and only nine
+languages have them. So are the held-out short answers, which a model translated. On Zhihu: the
+Chinese originals' official F1 less that of their English translations, with a paired interval.
 
 `--write` puts the figures into the model's manifest and card, which changes its hash. The model
 then lists English and those languages that reach both targets.
@@ -18,7 +19,7 @@ from dataclasses import replace
 
 import numpy as np
 from shared import DATA, VALUEEVAL, record, rows_of
-from translations import is_held_out
+from translations import VERSES, is_held_out, short_answers
 
 from axiolens import Argument
 from axiolens.datasets.valueeval import read_split
@@ -37,6 +38,7 @@ from axiolens.training.output.card import write_card
 from axiolens.training.output.folder import write_manifest
 
 LEAST_CORRELATION, MOST_SHIFT = 0.90, 0.02
+SHORT = "short-answers"
 
 
 def held_out(limit):
@@ -49,6 +51,9 @@ def held_out(limit):
                 of_source[row["lang"]].append((path.stem, row["en"], row["text"]))
         for language, some in of_source.items():
             rows[language] += some[:limit]
+    for language, english, text in short_answers():
+        if is_held_out(english) and not limit:
+            rows[language].append((SHORT, english, text))
     return dict(sorted(rows.items()))
 
 
@@ -86,21 +91,22 @@ def measure(rows, manifest, scorer):
     def among(chosen):
         return likeness(english[main.name][chosen], translated[main.name][chosen], main.names)
 
-    shifts = {}
+    counted, shifts = ~np.isin(sources, [VERSES, SHORT]), {}
     for level in manifest.levels:
-        means = (translated[level] - english[level]).mean(0).round(4).tolist()
+        means = (translated[level] - english[level])[counted].mean(0).round(4).tolist()
         shifts[level] = dict(zip(taxonomy.level(level).names, means, strict=True))
-    found = among(slice(None))
+    found = among(counted)
     reached = (
         found["correlation"] >= LEAST_CORRELATION and abs(found["largest_shift"]) <= MOST_SHIFT
     )
     found |= {
         "reaches_the_targets": reached,
         "shifts": shifts[main.name],
+        "with_verses": among(np.array(sources) != SHORT),
         "by_source": {name: among(np.array(sources) == name) for name in sorted(set(sources))},
     }
     correlation = round(found["correlation"], 4)
-    return found, LanguageFigures(texts=len(rows), correlation=correlation, shifts=shifts)
+    return found, LanguageFigures(texts=found["texts"], correlation=correlation, shifts=shifts)
 
 
 def zhihu(manifest, scorer):
@@ -127,6 +133,7 @@ def zhihu(manifest, scorer):
     found = {
         "originals": figures["f1"],
         "translations": english.figures(gold, rows.topics, main)["f1"],
+        "correlation": likeness(english.scores, chinese.scores, main.names)["correlation"],
         **compare(chinese.found, english.found, gold, rows.topics)["f1"],
     }
     return found, figures

@@ -2,7 +2,7 @@
 
 import hashlib
 
-from markup import method, short, span, table
+from markup import measured, method, short, span, table
 from shared import RESULTS, result
 
 from axiolens.texts.language import language_name
@@ -34,6 +34,12 @@ def on_test():
     return table(["Run", "Official F1 on test", "Mean F1", "Published official F1"], rows)
 
 
+def false_alarms(agreement, written):
+    tables = [f for genre, f in agreement.items() if genre.startswith("model-written") == written]
+    flagged = sum(f["unlabelled_with_a_value"] for f in tables)
+    return f"{flagged} of {sum(f['unlabelled'] for f in tables)}"
+
+
 def genres():
     models = ("student", "default", "accurate")
     found = [
@@ -46,11 +52,9 @@ def genres():
     for genre, first in found[0].items():
         title = f"{genre.capitalize()} ({first['texts']})"
         rows.append([title, *(short(figures[genre]["map"]) for figures in found)])
-    alarms = [
-        [sum(f[key] for f in figures.values()) for key in ("unlabelled_with_a_value", "unlabelled")]
-        for figures in found
-    ]
-    rows.append(["Texts with no label that get a value", *(f"{a} of {b}" for a, b in alarms)])
+    for kind, written in (("Other", False), ("Model-written", True)):
+        counts = (false_alarms(figures, written) for figures in found)
+        rows.append([f"{kind} texts with no label that get a value", *counts])
     return table(["mAP", *(f"`{name}`" for name in models)], rows)
 
 
@@ -59,22 +63,41 @@ def language_shift(model):
     rows = [
         [
             language_name(code),
+            "Yes" if f["reaches_the_targets"] else "No",
             f"{f['texts']:,}",
             short(f["correlation"]),
-            short(f["by_source"]["ntrex"]["correlation"]),
             short(f["largest_shift"], "+"),
+            short(f["by_source"]["ntrex"]["correlation"]),
+            short(verses["correlation"]) if (verses := f["by_source"].get("bible-wisdom")) else "",
+            short((answers := f["by_source"]["short-answers"])["correlation"]),
+            short(answers["largest_shift"], "+"),
         ]
         for code, f in found["languages"].items()
     ]
-    header = ["Language", "Texts", "Correlation", "On news alone", "Largest shift"]
+    header = ["Language", "Is scored", "Texts", "Correlation", "Largest shift"]
+    header += [
+        "Correlation on news alone",
+        "On the Bible",
+        "On short answers",
+        "Their largest shift",
+    ]
     zhihu = found["zhihu"]
     return (
         f"{table(header, sorted(rows))}\n\n"
         f"On the Zhihu validation split, the official F1 is {short(zhihu['originals'])} "
         f"from the Chinese originals and {short(zhihu['translations'])} from their translations.\n"
-        f"The difference has the interval {span(zhihu['interval'], '+')}.\n\n"
-        + method(f"language-shift-{model}")
+        f"The difference has the interval {span(zhihu['interval'], '+')}, and the two sets of "
+        f"scores correlate {short(zhihu['correlation'])}.\n\n" + method(f"language-shift-{model}")
     )
+
+
+def backbones():
+    rows = [
+        [name, *(short(f[key]) for key in ("f1", "mean_f1", "map", "correlation"))]
+        for name, f in result("backbones")["backbones"].items()
+    ]
+    header = ["Backbone", "Official F1", "Mean F1", "mAP", "Correlation"]
+    return measured("backbones", header, rows)
 
 
 def runtimes():

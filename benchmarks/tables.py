@@ -6,7 +6,7 @@ python benchmarks/tables.py
 import re
 
 from markup import measured, method, short, span, table
-from model_tables import genres, language_shift, on_test, runtimes
+from model_tables import backbones, genres, language_shift, on_test, runtimes
 from paper_tables import (
     ABLATIONS,
     TABLE_1,
@@ -34,11 +34,12 @@ SYSTEMS = {
     "default-float32": "The same, not rounded to 8 bits",
     "default-l3": "A smaller student: paraphrase-MiniLM-L3-v2, 8-bit",
     "classifier": "all-MiniLM-L6-v2 without a teacher, 8-bit",
-    "multilingual": "[A student of many languages](#a-model-for-other-languages), on English",
+    "multilingual": "**[The model `multilingual`](#the-model-for-other-languages)**, on English",
 }
 TITLES = {
     **ABLATIONS,
     "accurate": "`accurate`",
+    "accurate-with-validation": "`accurate-with-validation`",
     "default": "`default`",
     "student": "A second round on the ensemble's scores: `student`",
     "default-l3": "`default-l3`",
@@ -57,7 +58,7 @@ def headline():
     return (
         f"- **Accuracy:** an official F1 of {short(figures['f1'])} (mean per-value F1 "
         f"{short(figures['mean_f1'])}) on the validation set of SemEval-2023 Task 4.\n  "
-        f"The slower [`--model accurate`](docs/use.md#two-models) has {short(best['f1'])} "
+        f"The slower [`--model accurate`](docs/use.md#three-models) has {short(best['f1'])} "
         f"({short(best['mean_f1'])}).\n"
         f"- **Speed:** {rate:.0f} arguments a second on {rates['hardware']['cores']} CPU cores, "
         f"{lead:.0f} times the transformers pipeline on roberta-base."
@@ -325,7 +326,7 @@ def speeches():
 
 PARTS = [
     *(headline, accuracy, genres, on_test, leads, validation, behaviour, evidence, speeches),
-    *(reading, reading_time, languages, language_shift),
+    *(reading, reading_time, languages, language_shift, backbones),
     *(speed, runtimes, scale, formats, app, serving, slow_clients),
     *(false_findings, coded_sample, profile_speed),
     *(table_1, ablations, own_values, zero_shot, nli_search, nli_speed),

@@ -298,6 +298,7 @@ def test_one_text_and_a_speech(page, app):
     expect(page.get_by_text("No value found")).to_be_visible()
     find(page, GERMAN)
     expect(page.get_by_role("alert")).to_contain_text("seems to be in German")
+    expect(page.get_by_role("alert")).to_contain_text("with the model “multilingual”")
 
     find(page, "\n\n".join([SAFETY, TRAIN, FAITH, TRAIN] * 5 + [NATURE]))
     page.get_by_role("button", name="Universalism: nature").click()

@@ -85,7 +85,8 @@ class Scoring:
         with atomic(sidecar_path(scored)) as draft:
             draft.write_bytes(sidecar.to_bytes())
             flush(draft)
-        notes = [*job.inputs.notes, *summary.notes, *remarks.on_statuses(summary.statuses)]
+        unscored = remarks.on_statuses(summary.statuses, job.folder.manifest.taxonomy)
+        notes = [*job.inputs.notes, *summary.notes, *unscored]
         return {
             "state": State.SCORED,
             "texts": job.rows,

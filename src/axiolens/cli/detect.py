@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections import Counter
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
@@ -14,9 +15,9 @@ from axiolens.cli import options, own_outputs
 from axiolens.cli.display import print_table
 from axiolens.detection.detector import Detector
 from axiolens.detection.result import json_fields
-from axiolens.errors import InputError
+from axiolens.errors import InputError, Message, as_flag
 from axiolens.files import scratch_folder
-from axiolens.models.folder import DEFAULT
+from axiolens.models.folder import DEFAULT, ModelFolder
 from axiolens.overwriting import check_file
 from axiolens.progress import Reporter
 from axiolens.scored.columns import OK
@@ -128,7 +129,7 @@ def detect(
             reporter.note(_UNCALIBRATED)
         if text is None:
             return _print_example(detector)
-        return _print_one(detector, Argument(text, conclusion, stance), evidence, as_json)
+        return _print_one(detector, model, Argument(text, conclusion, stance), evidence, as_json)
     if ray and not output:
         raise InputError("--ray writes a folder of Parquet shards. Name it with -o.")
     kind = "jsonl" if as_json else "csv" if layout == "scores" else "tsv"
@@ -189,13 +190,19 @@ def detect(
             reporter.note(note)
         if not job.folder.manifest.calibrated:
             reporter.note(_UNCALIBRATED)
+        if layout == "run" and (share := job.folder.manifest.validation_learnt):
+            reporter.note(
+                f"This model learnt from {share:.0%} of the shared task's validation split, so a "
+                "run on that split scores too high."
+            )
         if ray and output:
             from axiolens.jobs.cluster import run_on_ray
 
             summary = run_on_ray(job, output, ray, reporter, force=force)
         else:
             summary = run_locally(job, output, kind, reporter, threads)
-    for note in [*summary.notes, summary.describe(output), *remarks.on_statuses(summary.statuses)]:
+    unscored = remarks.on_statuses(summary.statuses, job.folder.manifest.taxonomy)
+    for note in [*summary.notes, summary.describe(output), *unscored]:
         reporter.note(note)
     return None
 
@@ -212,9 +219,12 @@ def _one_row(argument: Argument, folder: Path) -> Path:
     return folder / "text.jsonl"
 
 
-def _hint(status: str) -> str:
+def _hint(status: str, model: str) -> str:
     if code := language_in(status):
-        return f" It seems to be in {language_name(code)}. To score it anyway, add --any-language."
+        from axiolens.detection.remarks import ways_to_score
+
+        ways = ways_to_score(Counter([status]), ModelFolder.open(model).manifest.taxonomy)
+        return Message(f" It seems to be in {language_name(code)}. ", *ways).worded(as_flag)
     return " To score it anyway, add --score-non-answers." if status == Status.NON_ANSWER else ""
 
 
@@ -230,6 +240,7 @@ def _print_example(detector: Detector) -> None:
 
 def _print_one(
     detector: Detector,
+    model: str,
     argument: Argument,
     evidence: Literal["passages", "words"] | None,
     as_json: bool,
@@ -238,7 +249,7 @@ def _print_one(
     if as_json:
         print(json.dumps(found, default=json_fields))
     elif found.status != OK:
-        print(f"Not scored: {found.status}.{_hint(found.status)}")
+        print(f"Not scored: {found.status}.{_hint(found.status, model)}")
     elif not found.values:
         print("No value passes its threshold.")
     else:

@@ -22,7 +22,7 @@ class Detector:
     """Finds values in texts. It may be shared between threads, and pickled.
 
     Args:
-        model: "default", "accurate", or the path of a model folder.
+        model: "default", "accurate", "multilingual", or the path of a model folder.
         level: A level of the model's taxonomy, by its name or its number of values, such as
             "basic" or 10. The default is the main level, which for Schwartz has 20 categories.
         any_language: Also score texts in languages that the model does not read.

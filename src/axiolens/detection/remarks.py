@@ -5,9 +5,14 @@ from collections.abc import Sequence
 
 from axiolens.detection.reading import Reading
 from axiolens.errors import Message, Note, Setting, listing
+from axiolens.models.folder import ModelFolder
 from axiolens.scored.inputs import Transcripts
+from axiolens.taxonomy import Taxonomy
 from axiolens.texts.language import language_name
 from axiolens.texts.status import Status, language_in
+
+_MULTILINGUAL = "multilingual"
+_A_FEW_ROWS = 3  # so many may be names or quotations in an English corpus
 
 
 def on_transcripts(found: Sequence[Transcripts], *, per_passage: bool) -> list[Note]:
@@ -35,11 +40,11 @@ def on_transcripts(found: Sequence[Transcripts], *, per_passage: bool) -> list[N
     return notes
 
 
-def on_statuses(statuses: Counter[str]) -> list[Note]:
+def on_statuses(statuses: Counter[str], taxonomy: Taxonomy) -> list[Note]:
     """Which other languages were met, and how to score what was left unscored."""
     notes: list[Note] = []
     if languages := _languages(statuses):
-        notes.append(Message(f"Other languages: {languages}. ", *_way_to_score(statuses)))
+        notes.append(Message(f"Other languages: {languages}. ", *ways_to_score(statuses, taxonomy)))
     if statuses[Status.NON_ANSWER]:
         notes.append(
             Message(Setting("score_non_answers", True), ' scores "don\'t know" and its like.')
@@ -62,11 +67,23 @@ def on_passages(foreign: Counter[str]) -> list[str]:
     ]
 
 
-def _way_to_score(statuses: Counter[str]) -> list[str | Setting]:
+def ways_to_score(statuses: Counter[str], taxonomy: Taxonomy) -> list[str | Setting]:
     """What a user can do about texts in languages that the model does not read."""
-    if Status.NOT_ENGLISH in map(Status.of, statuses):
-        return [Setting("any_language", True), " scores them as if they were English."]
-    return [Setting("any_language", True), " scores them, though the model is not made for them."]
+    anyway = Setting("any_language", True)
+    if Status.NOT_ENGLISH not in map(Status.of, statuses):
+        return [anyway, " scores such texts, though the model is not made for them."]
+    as_english: list[str | Setting] = [anyway, " scores such texts as if they were English."]
+    other = ModelFolder.open(_MULTILINGUAL).manifest
+    readable = {
+        language_name(code): count
+        for status, count in statuses.most_common()
+        if (code := language_in(status)) and code in other.languages
+    }
+    many = sum(readable.values()) > min(_A_FEW_ROWS, statuses.total() / 2)
+    if not many or taxonomy.level().names != other.taxonomy.level().names:
+        return as_english
+    reads = f", which reads {', '.join(readable)} and English. "
+    return ["Use ", Setting("model", _MULTILINGUAL), reads, *as_english]
 
 
 def _languages(statuses: Counter[str]) -> str:

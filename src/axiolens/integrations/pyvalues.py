@@ -22,7 +22,7 @@ class AxiolensClassifier(RefinedValuesClassifier):  # type: ignore[misc]
     one, gets 0 for every value.
 
     Args:
-        model: "default", "accurate", or the path of a model folder for Schwartz's 20 categories.
+        model: A shipped model's name, or the path of a model folder for Schwartz's 20 categories.
     """
 
     def __init__(self, model: str | os.PathLike[str] = DEFAULT) -> None:

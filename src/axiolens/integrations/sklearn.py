@@ -20,7 +20,7 @@ class ValueTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Turns texts, or one column of them, into a column of scores for each value.
 
     Args:
-        model: "default", "accurate", or the path of a model folder.
+        model: "default", "accurate", "multilingual", or the path of a model folder.
         level: A level of the model's taxonomy, by its name or its number of values.
         any_language: Also score texts in languages that the model does not read.
         missing: More texts that stand for a missing answer, such as "-99", in any letter case.

@@ -17,6 +17,7 @@ from axiolens.server.api import while_connected
 from axiolens.study.levels import choose_level
 from axiolens.taxonomy import schwartz
 from axiolens.texts.screening import Screen
+from axiolens.texts.status import language_in
 
 
 class Row(BaseModel):
@@ -45,7 +46,12 @@ def add_routes(router: APIRouter, workspace: Workspace) -> None:
             plan = read_closely(usual, argument)
             shown = asyncio.wrap_future(scorers.engine(scorers.usual).submit(plan))
             await while_connected(shown, request)
-        return reply(shown.result() | about)
+        found = shown.result()
+        if code := language_in(found.get("status", "")):
+            for name in scorers.names:
+                if code in scorers.folder(name).manifest.languages:
+                    found["unscored"] += f" To score it, start a study with the model “{name}”."
+        return reply(found | about)
 
     @router.post("/studies/{study}/text")
     def stored(request: Request, asked: Row) -> Response:

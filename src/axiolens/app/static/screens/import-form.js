@@ -6,7 +6,7 @@ import { size } from "../lib/format.js";
 const same = (value) => [value, String(value)];
 const AUTOMATIC = [null, "Find it from the file"];
 const OTHER_COLUMNS = { text_column: null, conclusion_column: null, stance_column: null };
-const MODELS = { default: "quick", accurate: "slower, a little better", multilingual: "other languages too" };
+const MODELS = { default: "quick", accurate: "slower, a little better", multilingual: "many languages" };
 
 function modelChoice({ name, download }) {
   const about = [MODELS[name], download && `downloads ${size(download)}`].filter(Boolean).join("; ");
