@@ -39,7 +39,8 @@ def systems():
         )
         axes.plot(*place, "*" if bold else "o", color=colour, markersize=12 if bold else 6)
         style = {"ha": "center", "va": "center", "weight": "bold" if bold else "normal"}
-        axes.annotate(name, place, (0, 11), textcoords="offset points", **style)
+        above = -12 if name == "multilingual" else 11  # it lies beside the default
+        axes.annotate(name, place, (0, above), textcoords="offset points", **style)
     for kind, colour in colours.items():
         if any(line.get_color() == colour for line in axes.lines):
             axes.plot([], [], "o", color=colour, label=KINDS[kind])

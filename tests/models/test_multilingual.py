@@ -43,6 +43,13 @@ def test_translations_score_alike_and_an_unlisted_language_is_flagged(multilingu
     assert multilingual.detect("weiß nicht").status == "non-answer"
 
 
+def test_a_capital_does_not_change_a_short_answer(multilingual):
+    typed = list(multilingual.detect_many(["Salud", "salud", "SALUD"], evidence="words"))
+    assert typed[0].values == ["Security: personal"]
+    assert typed[0].scores == typed[1].scores == typed[2].scores
+    assert [span.text for span in typed[0].evidence["Security: personal"]] == ["Salud"]
+
+
 @pytest.mark.parametrize(
     ("texts", "advised"),
     [

@@ -11,7 +11,9 @@ from axiolens.texts.screening import Screen
 from axiolens.texts.sentences import Sentence, in_passages, sentences_of
 from axiolens.texts.speakers import Turn, may_have_turns, turns_of
 from axiolens.texts.status import Status, language_in
-from axiolens.texts.tidying import Tidied, in_small_letters, tidy
+from axiolens.texts.tidying import Tidied, in_small_letters, tidy, without_capitals
+
+_SHORT_ANSWER = 3  # words
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +72,10 @@ def passages_of(
     if not passages and screen.keeps_all:
         nothing = [Sentence(0, 0, 0)]
         passages = [_passage(nothing, line, tidied, argument, Status.OK.value, None, None)]
+    if screen.names_languages and len(passages) == 1 and passages[0].words <= _SHORT_ANSWER:
+        # Such a model takes the Spanish "Salud" for a toast, and "Fe" for iron.
+        read = replace(argument, premise=without_capitals(passages[0].argument.premise))
+        passages = [replace(passages[0], argument=read)]
     return _overall(passages), passages
 
 

@@ -161,6 +161,16 @@ def in_small_letters(text: str, language: str | None) -> str:
     return usual if len(usual) == len(text) else text
 
 
+def without_capitals(text: str) -> str:
+    """A text in small letters, but for abbreviations, at the same length."""
+
+    def small(word: regex.Match[str]) -> str:
+        abbreviation = word[0].isupper() and 2 <= len(word[0]) <= 4
+        return word[0] if abbreviation or len(word[0].lower()) != len(word[0]) else word[0].lower()
+
+    return regex.sub(r"\p{L}+", small, text)
+
+
 def _ungarbled(match: regex.Match[str]) -> str:
     import ftfy
 
