@@ -25,7 +25,7 @@ class SheetFacts:
     """Those that have no stored value if their cell is empty."""
     padded: dict[Cell, int] = field(default_factory=dict)
     """The digits of each cell that is shown with leading zeros, as the id 007 is."""
-    merged: list[tuple[Cell, Cell]] = field(default_factory=list)
+    merged: list[tuple[Cell, Cell]] | None = None
     """Only for ods: calamine knows those of the other formats."""
 
 
@@ -95,6 +95,8 @@ class _OpenDocument(_Scan):
     def __init__(self, title: str) -> None:
         super().__init__()
         self._title, self._inside, self._rows = title, False, 1
+        self._merged: list[tuple[Cell, Cell]] = []
+        self.facts.merged = self._merged
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         def number(name: str) -> int:
@@ -115,7 +117,7 @@ class _OpenDocument(_Scan):
             if attributes.get("calcext:value-type") == "error":
                 self.facts.errors.add(here)
             if (spanned := number("rows-spanned")) > 1:
-                self.facts.merged.append((here, (self.row + spanned - 1, self.column)))
+                self._merged.append((here, (self.row + spanned - 1, self.column)))
 
 
 def _sheet_part(archive: zipfile.ZipFile, title: str) -> str:

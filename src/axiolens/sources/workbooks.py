@@ -79,7 +79,9 @@ class _Sheet:
             return
         left = self._sheet.start[1]
         merges: dict[int, list[tuple[int, int]]] = {}
-        for (top, x), (bottom, _) in self._sheet.merged_cell_ranges or self._facts.merged:
+        if (merged := self._facts.merged) is None:  # calamine refuses to be asked about ods
+            merged = self._sheet.merged_cell_ranges or []
+        for (top, x), (bottom, _) in merged:
             merges.setdefault(top, []).append((x - left, bottom))
         spreading: list[tuple[int, int, Any]] = []
         # calamine gives the empty rows above the first cell, but not the columns to its left.
