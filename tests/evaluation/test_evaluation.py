@@ -45,16 +45,19 @@ def test_the_all_ones_baseline(cli, data, tmp_path):
 def test_every_published_figure_follows_from_its_run(cli, data, tmp_path):
     runs = list((ROOT / "benchmarks" / "results").glob("*/validation-run.tsv"))
     assert runs
-    labels, third = data / "valueeval23" / "labels-validation.tsv", tmp_path / "third.tsv"
+    labels, part = data / "valueeval23" / "labels-validation.tsv", tmp_path / "part.tsv"
     header, *rows = labels.read_text().splitlines(keepends=True)
-    third.write_text("".join([header, *rows[::3]]))
     for run in runs:
         result = json.loads(run.with_name("result.json").read_text())
-        published = next(iter(result["validation"].values()))["f1"]
-        out = cli(
-            "evaluate", run, third if "--third" in result["command"] else labels, "--json"
-        ).out
-        assert json.loads(out)["f1"] == pytest.approx(published, abs=1e-4)
+        published = next(iter(result["validation"].values()))
+        kept = rows[::3] if "--third" in result["command"] else rows
+        if "learn_validation" in result["command"]:
+            ids = {line.split("\t")[0] for line in run.read_text().splitlines()}
+            kept = [row for row in rows if row.split("\t")[0] in ids]
+        part.write_text("".join([header, *kept]))
+        out = cli("evaluate", run, part, "--json").out
+        assert len(kept) == published["arguments"]
+        assert json.loads(out)["f1"] == pytest.approx(published["f1"], abs=1e-4)
 
 
 @pytest.mark.parametrize(

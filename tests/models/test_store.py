@@ -166,7 +166,9 @@ def test_frozen_weights_come_from_the_base_model_also_after_more_training(
     folder, texts = ModelFolder.open(tmp_path / "second"), [Argument(TEXT)]
     (on_torch,) = torch_scorers([folder], "cpu")
     assert loading.load_scorer(folder).logits(texts) == pytest.approx(
-        on_torch.logits(texts), abs=0.01
+        on_torch.logits(texts),
+        abs=0.01,
+        rel=0.01,  # torch may compute in bfloat16
     )
     command = [sys.executable, "-c", WITHOUT_TORCH, "detect", "-m", folder.path, "--text", TEXT]
     fresh = os.environ | {"AXIOLENS_CACHE": str(tmp_path / "fresh")}
