@@ -164,11 +164,12 @@ def in_small_letters(text: str, language: str | None) -> str:
 def without_capitals(text: str) -> str:
     """A text in small letters, but for abbreviations, at the same length."""
 
-    def small(word: regex.Match[str]) -> str:
-        abbreviation = word[0].isupper() and 2 <= len(word[0]) <= 4
-        return word[0] if abbreviation or len(word[0].lower()) != len(word[0]) else word[0].lower()
+    def small(word: str) -> str:
+        abbreviation = word.isupper() and 2 <= len(word) <= 4
+        return word if abbreviation or len(word.lower()) != len(word) else word.lower()
 
-    return regex.sub(r"\p{L}+", small, text)
+    lowered: str = regex.sub(r"\p{L}+", lambda word: small(word[0]), text)
+    return lowered
 
 
 def _ungarbled(match: regex.Match[str]) -> str:
