@@ -64,11 +64,11 @@ def read_workbook(path: Path, name: str, options: ReadOptions, expected: Sequenc
 class _Sheet:
     def __init__(self, path: Path, name: str, book: CalamineWorkbook, title: str) -> None:
         self._name, self._facts = name, _checked_facts(path, name, title)
-        self._sheet = book.get_sheet_by_name(title)
+        self._sheet = book.get_sheet_by_name(title, load_merged_cells=self._facts.merged is None)
         sequels = []
         if long_cells.SHEET in book.sheet_names:
             _checked_facts(path, name, long_cells.SHEET)
-            sequels = book.get_sheet_by_name(long_cells.SHEET).to_python()[1:]
+            sequels = _cells_of(book, long_cells.SHEET)[1:]
         self._sequels = long_cells.Sequels(sequels)
         self._hidden: set[int] = set()
         self._uncalculated = set(self._facts.formulas)
@@ -181,7 +181,7 @@ def _is_used(path: Path, book: CalamineWorkbook, title: str) -> bool:
     facts = _facts(path, title)
     if facts.height * facts.width > SAMPLE_ROWS * 100:
         return True
-    return any(map(filled, book.get_sheet_by_name(title).to_python()))
+    return any(map(filled, _cells_of(book, title)))
 
 
 def _check_size(path: Path, name: str) -> None:
@@ -191,6 +191,10 @@ def _check_size(path: Path, name: str) -> None:
             size = sum(part.file_size for part in archive.infolist())
     if size > MAX_UNPACKED_BYTES:
         raise InputError(f"{name} unpacks to more than the limit of 2 GB. Save it as CSV.")
+
+
+def _cells_of(book: CalamineWorkbook, title: str) -> list[list[Any]]:
+    return book.get_sheet_by_name(title, load_merged_cells=False).to_python()
 
 
 def _checked_facts(path: Path, name: str, title: str) -> SheetFacts:
