@@ -4,6 +4,7 @@ import hashlib
 
 from markup import measured, method, short, span, table
 from shared import RESULTS, result
+from translations import VERSES
 
 from axiolens.texts.language import language_name
 
@@ -68,7 +69,7 @@ def language_shift(model):
             short(f["correlation"]),
             short(f["largest_shift"], "+"),
             short(f["by_source"]["ntrex"]["correlation"]),
-            short(verses["correlation"]) if (verses := f["by_source"].get("bible-wisdom")) else "",
+            short(verses["correlation"]) if (verses := f["by_source"].get(VERSES)) else "",
             short((answers := f["by_source"]["short-answers"])["correlation"]),
             short(answers["largest_shift"], "+"),
         ]

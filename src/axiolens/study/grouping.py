@@ -1,5 +1,6 @@
 """The groups that one or more columns make."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from axiolens.errors import InputError, Setting, listing
 from axiolens.scored.codes import joint
-from axiolens.stats.arrays import Ints
+from axiolens.stats.arrays import Ints, rows_by_code
 from axiolens.study.variables import Variable
 
 MAX_GROUPS = 200
@@ -47,3 +48,9 @@ class Grouping:
             for row in known[firsts]
         ]
         return cls(labels, codes)
+
+    def parts(self) -> Iterator[tuple[str, dict[str, str], Ints]]:
+        """Each group's name, its entry in each column, and its rows."""
+        rows = rows_by_code(self.codes, len(self.labels))
+        for labels, its_rows in zip(self.labels, rows, strict=True):
+            yield " / ".join(labels.values()), labels, its_rows

@@ -8,7 +8,7 @@ import numpy as np
 from axiolens.scored import columns
 from axiolens.scored.codes import entries
 from axiolens.scored.sidecar import ModelNote
-from axiolens.stats.arrays import Floats, Ints, rows_by_code
+from axiolens.stats.arrays import Floats, Ints
 from axiolens.study.comparisons import Members
 from axiolens.study.corpus import Corpus
 from axiolens.study.grouping import Grouping
@@ -44,8 +44,7 @@ def unread_languages(corpus: Corpus, grouping: Grouping) -> Iterator[str]:
             return None
         return f"{share:.0%} of the texts{where} (mostly {language_name(foreign[0][0])})"
 
-    parts = zip(grouping.labels, rows_by_code(grouping.codes, len(grouping.labels)), strict=True)
-    groups = {f" in {' / '.join(labels.values())!r}": corpus.rows[at] for labels, at in parts}
+    groups = {f" in {name!r}": corpus.rows[at] for name, _, at in grouping.parts()}
     groups = groups or {"": corpus.rows}
     found = [said for where, rows in groups.items() if (said := unread(rows, where))]
     if not found:

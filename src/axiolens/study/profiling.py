@@ -165,8 +165,7 @@ def _describe(
         return Group(name, labels, estimator.prevalence(scored, design), length, rate), scored
 
     overall, _ = describe("All", {}, np.arange(len(corpus.rows)))
-    parts = zip(grouping.labels, rows_by_code(grouping.codes, len(grouping.labels)), strict=True)
-    return overall, [describe(" / ".join(labels.values()), labels, rows) for labels, rows in parts]
+    return overall, [describe(*part) for part in grouping.parts()]
 
 
 def _slopes(
