@@ -153,8 +153,11 @@ def test_too_little_room_is_said_before_any_work(trained, monkeypatch):
 
 
 def test_frozen_weights_come_from_the_base_model_also_after_more_training(
-    bert, labelled, tiny_model, tmp_path
+    bert, labelled, tiny_model, tmp_path, monkeypatch
 ):
+    # bfloat16 is too coarse for the comparison with ONNX.
+    monkeypatch.setattr("axiolens.networks.hardware._native_bfloat16", lambda device: False)
+
     def train(backbone, name, changes):
         tiny.train(backbone, labelled, tmp_path / name, changes | {"export.format": "learnt"})
         return set(load_file(tmp_path / name / "model.safetensors"))
@@ -166,9 +169,7 @@ def test_frozen_weights_come_from_the_base_model_also_after_more_training(
     folder, texts = ModelFolder.open(tmp_path / "second"), [Argument(TEXT)]
     (on_torch,) = torch_scorers([folder], "cpu")
     assert loading.load_scorer(folder).logits(texts) == pytest.approx(
-        on_torch.logits(texts),
-        abs=0.01,
-        rel=0.01,  # torch may compute in bfloat16
+        on_torch.logits(texts), abs=0.01
     )
     command = [sys.executable, "-c", WITHOUT_TORCH, "detect", "-m", folder.path, "--text", TEXT]
     fresh = os.environ | {"AXIOLENS_CACHE": str(tmp_path / "fresh")}
