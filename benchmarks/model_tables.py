@@ -1,11 +1,13 @@
-"""The docs' tables on models: test figures, genres, languages and runtimes."""
+"""The docs' tables on models: test figures, values, genres, languages and runtimes."""
 
 import hashlib
 
 from markup import measured, method, short, span, table
-from shared import RESULTS, result
+from shared import RESULTS, main_figures, result
 from translations import VERSES
 
+from axiolens.reports.reliability import WEAK_F1
+from axiolens.taxonomy import schwartz
 from axiolens.texts.language import language_name
 
 # Runs of commit ea51d8c, as scored against the task's labels: the file's hash, both F1 figures.
@@ -15,14 +17,8 @@ SCORED = {
     "81d05e49f96e": (0.524, 0.511),
     "3ef9dc97c4ae": (0.505, 0.490),
 }
-PUBLISHED = {
-    "accurate": ".561, the task's winner",
-    "default": "",
-    "ensemble": "",
-    "student": "",
-    "label-graph": ".500, its paper",
-    "nli": ".488, its paper",
-}
+PUBLISHED = {"ensemble": "", "student": "", "label-graph": ".500", "nli": ".488"}
+SHIPPED = ("default", "accurate", "multilingual")
 
 
 def on_test():
@@ -31,8 +27,24 @@ def on_test():
     for name, published in PUBLISHED.items():
         run = hashlib.sha256((RESULTS / name / "test-run.tsv").read_bytes()).hexdigest()[:12]
         figures = map(short, SCORED[run]) if run in SCORED else ["Not scored", ""]
-        rows.append([f"`{name}`", *figures, published])
-    return table(["Run", "Official F1 on test", "Mean F1", "Published official F1"], rows)
+        rows.append([f"`{name}`", *figures, published and f"{published}, in its paper"])
+    rows.append(["The task's winner", "", "", ".561"])
+    runs = sorted(file.parent.name for file in RESULTS.glob("*/test-run.tsv"))
+    others = ", ".join(f"`{name}`" for name in runs if name not in PUBLISHED)
+    header = ["Run", "Official F1 on test", "Mean F1", "Published official F1"]
+    return f"{table(header, rows)}\n\nThese test runs have not been scored: {others}."
+
+
+def values():
+    def cell(model, name):
+        f1 = main_figures(model)["per_value"][name]["f1"]
+        return short(f1) + (", weak" if f1 < WEAK_F1 else "")
+
+    rows = [
+        [value.name, value.description.rstrip("."), *(cell(m, value.name) for m in SHIPPED)]
+        for value in schwartz().level().values
+    ]
+    return table(["Value", "Means", *(f"`{model}`" for model in SHIPPED)], rows)
 
 
 def false_alarms(agreement, written):

@@ -39,9 +39,10 @@ def reading():
     return (
         f"{table(header, changes)}\n\n"
         f"{table(['Official F1 (mean F1) on validation', 'Read whole', 'By the rule'], validation)}"
-        f"\n\nIn {stated['texts']} texts of two to seven sentences that each score above .95 for "
-        f"another value, {stated['found']} of those {stated['values']} values are found. "
-        f"{len(listed)} whole speeches list {min(listed)} to {max(listed)} values each.\n\n"
+        f"\n\n{stated['texts']} texts were each joined from two to seven sentences, which score "
+        f"above .95 for different values. Of those {stated['values']} values, {stated['found']} "
+        f"are found in the joined texts. The {len(listed)} whole speeches that were tried "
+        f"list {min(listed)} to {max(listed)} values each.\n\n"
         f"{method('reading')}"
     )
 

@@ -6,7 +6,7 @@ python benchmarks/tables.py
 import re
 
 from markup import measured, method, short, span, table
-from model_tables import backbones, genres, language_shift, on_test, runtimes
+from model_tables import backbones, genres, language_shift, on_test, runtimes, values
 from paper_tables import (
     ABLATIONS,
     TABLE_1,
@@ -22,30 +22,28 @@ from shared import ROOT, main_figures, result
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SYSTEMS = {
-    "accurate": "**The model `accurate`**: adapters on roberta-large, with model labels, 8-bit",
-    "default": "**The default model**: `student`, taught further by `accurate` and model labels",
-    "ensemble": "The ensemble: the mean of the next two, and the `accurate` of version 0.1.0",
-    "teacher-roberta": "Adapters on roberta-large",
-    "teacher-mpnet": "Adapters on all-mpnet-base-v2",
-    "label-graph": "[Label graph](label-graph.md) on all-mpnet-base-v2, taught by the ensemble",
-    "nli": "[Label-aware NLI](nli.md) on nli-MiniLM2-L6-H768, taught by the ensemble",
-    "student": "all-MiniLM-L6-v2, taught by the ensemble, 8-bit: the default of version 0.1.0",
-    "default-one-cut": "The same, with `decision.thresholds=one`",
-    "default-float32": "The same, not rounded to 8 bits",
-    "default-l3": "A smaller student: paraphrase-MiniLM-L3-v2, 8-bit",
-    "classifier": "all-MiniLM-L6-v2 without a teacher, 8-bit",
-    "multilingual": "**[The model `multilingual`](#the-model-for-other-languages)**, on English",
+    "shipped": {
+        "default": "all-MiniLM-L6-v2, 8-bit",
+        "accurate": "Adapters on roberta-large, 8-bit",
+        "multilingual": "paraphrase-multilingual-MiniLM-L12-v2, 8-bit, on English",
+    },
+    "others": {
+        "ensemble": "The mean of the next two",
+        "teacher-roberta": "Adapters on roberta-large",
+        "teacher-mpnet": "Adapters on all-mpnet-base-v2",
+        "label-graph": "[Label graph](label-graph.md) on all-mpnet-base-v2, taught by `ensemble`",
+        "nli": "[Label-aware NLI](nli.md) on nli-MiniLM2-L6-H768, taught by `ensemble`",
+        "student": "all-MiniLM-L6-v2, taught by `ensemble`, 8-bit",
+        "default-one-cut": "`student` with `decision.thresholds=one`",
+        "default-float32": "`student`, not rounded to 8 bits",
+        "default-l3": "paraphrase-MiniLM-L3-v2, taught by `ensemble`, 8-bit",
+        "classifier": "all-MiniLM-L6-v2 without a teacher, 8-bit",
+    },
 }
 TITLES = {
+    **{name: f"`{name}`" for systems in SYSTEMS.values() for name in systems},
     **ABLATIONS,
-    "accurate": "`accurate`",
     "accurate-with-validation": "`accurate-with-validation`",
-    "default": "`default`",
-    "student": "A second round on the ensemble's scores: `student`",
-    "default-l3": "`default-l3`",
-    "label-graph": "`label-graph`",
-    "multilingual": "`multilingual`",
-    "nli": "`nli`",
     "lever-masked": "Masked-language training first",
     **{name: title for name, (title, _) in TABLE_1.items()},
 }
@@ -54,26 +52,24 @@ TITLES = {
 def headline():
     figures, rates = result("default")["validation"]["argument"], result("speed")
     rate, best = rates["systems"]["default"]["arguments_a_second"], main_figures("accurate")
-    lead = rate / rates["pipeline"]["roberta-base"]["arguments_a_second"]
     return (
         f"- **Accuracy:** an official F1 of {short(figures['f1'])} (mean per-value F1 "
         f"{short(figures['mean_f1'])}) on the validation set of SemEval-2023 Task 4.\n  "
         f"The slower [`--model accurate`](docs/use.md#three-models) has {short(best['f1'])} "
         f"({short(best['mean_f1'])}).\n"
-        f"- **Speed:** {rate:.0f} arguments a second on {rates['hardware']['cores']} CPU cores, "
-        f"{lead:.0f} times the transformers pipeline on roberta-base."
+        f"- **Speed:** {rate:.0f} short texts a second on {rates['hardware']['cores']} CPU cores."
     )
 
 
-def accuracy():
+def accuracy(group):
     rows = []
-    for name, title in SYSTEMS.items():
+    for name, title in SYSTEMS[group].items():
         whole, premise = main_figures(name), result(name)["validation"]["premise"]
         rest = [whole["mean_f1"], whole["map"], premise["f1"], whole["calibration_error"]]
         f1 = f"{short(whole['f1'])} ({span(whole['interval']['f1'])})"
-        rows.append([title, f"`{name}`", f1, *map(short, rest)])
+        rows.append([f"`{name}`", title, f1, *map(short, rest)])
     header = ["Official F1 (95%)", "Mean F1", "mAP", "F1, premise alone", "Calibration error"]
-    return table(["System", "Results folder", *header], rows)
+    return table(["System", "Is", *header], rows)
 
 
 def leads(name):
@@ -91,8 +87,9 @@ def leads(name):
         return f"{short(figure['difference'], '+')} ({span(figure['interval'], '+')})"
 
     found = result(name)
+    joined = f"`{found['baseline']}` with " if name == "members" else ""
     rows = [
-        [title(run), *(lead(figures[key]) for key in ("f1", "mean_f1", "map"))]
+        [joined + title(run), *(lead(figures[key]) for key in ("f1", "mean_f1", "map"))]
         for run, figures in found["leads"].items()
     ]
     paired_apart = all(":" in run for run in found["leads"])
@@ -325,7 +322,8 @@ def speeches():
 
 
 PARTS = [
-    *(headline, accuracy, genres, on_test, leads, validation, behaviour, evidence, speeches),
+    *(headline, accuracy, values, genres, on_test, leads, validation),
+    *(behaviour, evidence, speeches),
     *(reading, reading_time, languages, language_shift, backbones),
     *(speed, runtimes, scale, formats, app, serving, slow_clients),
     *(false_findings, coded_sample, profile_speed),
