@@ -43,7 +43,7 @@ def figures(scores, found, rows):
 
 
 def measure(settings, rows, model):
-    manifest = train(read_recipe("zero-shot", settings), None, model, Reporter()).manifest
+    manifest = train(read_recipe("zero-shot", settings), None, model, Reporter())
     premises = [Argument(argument.premise) for argument in rows.arguments]
     logits = Teacher(ModelFolder.open(model), Reporter()).logits(premises)
     decisions = Decisions(manifest.taxonomy, manifest.levels)

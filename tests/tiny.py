@@ -77,5 +77,5 @@ def train(backbone, data, output, changes=None):
     return train.train(recipe(backbone, changes), data, output, Reporter(quiet=True))
 
 
-def figures(trained):
-    return trained.manifest.validation["value"]["premise"]
+def figures(manifest):
+    return manifest.validation["value"]["premise"]

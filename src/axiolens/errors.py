@@ -54,10 +54,19 @@ class Message:
         return next((part.name for part in self.parts if isinstance(part, Setting)), None)
 
     def worded(self, wording: Wording) -> str:
+        """The message as text.
+
+        Args:
+            wording: How to spell a setting, such as a keyword or a flag.
+        """
         return "".join(wording(p) if isinstance(p, Setting) else str(p) for p in self.parts)
 
     def renamed(self, **names: str) -> Self:
-        """The same message for a caller that has other names for some settings."""
+        """The same message for a caller that has other names for some settings.
+
+        Args:
+            **names: For each setting that is called otherwise, its new name.
+        """
         return type(self)(
             *(
                 replace(part, name=names.get(part.name, part.name))
@@ -140,10 +149,10 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
     return f"Choose from {listing(choices, most=25)}."
 
 
-def problems(error: "ValidationError", most: int = 3) -> str:
-    """Pydantic's findings as one line."""
+def problems(error: "ValidationError") -> str:
+    """Pydantic's first three findings as one line."""
     found = []
-    for problem in error.errors()[:most]:
+    for problem in error.errors()[:3]:
         where = ".".join(map(str, problem["loc"]))
         message = problem["msg"].removeprefix("Value error, ")
         found.append(f"{where}: {message}" if where else message)

@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 
 import pyarrow.parquet as pq
@@ -20,10 +21,13 @@ def table(tmp_path):
 
 def test_the_readme_shows_real_output(cli):
     readme, lines = (ROOT / "README.md").read_text(encoding="utf-8"), cli("detect", "--example").out
+    score = r"(\d\.\d\d)"
+    parts = re.split(score, lines)
+    shown = re.search(score.join(map(re.escape, parts[::2])), readme)
+    assert shown
     # A score's last digit may differ between processors.
-    assert "".join(c for c in lines if not c.isdigit()) in "".join(
-        c for c in readme if not c.isdigit()
-    )
+    found = list(map(float, parts[1::2]))
+    assert list(map(float, shown.groups())) == pytest.approx(found, abs=0.03)
 
 
 def test_one_text(cli):

@@ -9,6 +9,7 @@ from axiolens.errors import InputError
 from axiolens.jobs.job import Job, Settings
 from axiolens.jobs.local import run_locally
 from axiolens.models.onnx_scorer import OnnxScorer
+from axiolens.models.scorer import NetworkScorer
 from axiolens.progress import Reporter
 
 FIRST_CHUNK = 64
@@ -49,9 +50,14 @@ def broken_off(code, table):
 @pytest.mark.parametrize(
     "code", [KILLED_AT_THE_SECOND_CHUNK, WITH_A_FULL_DISK], ids=["kill", "disk"]
 )
-def test_a_broken_job_goes_on_and_equals_an_unbroken_one(table, tmp_path, code):
+def test_a_broken_job_goes_on_and_equals_an_unbroken_one(table, tmp_path, code, monkeypatch):
     output = broken_off(code, table)
-    assert run(table, output).passages_scored <= 200 - FIRST_CHUNK
+    scored, logits = [], NetworkScorer.logits
+    monkeypatch.setattr(
+        NetworkScorer, "logits", lambda self, texts: scored.extend(texts) or logits(self, texts)
+    )
+    run(table, output)
+    assert 0 < len(scored) <= 200 - FIRST_CHUNK
     run(table, tmp_path / "whole.csv")
     assert output.read_bytes() == (tmp_path / "whole.csv").read_bytes()
     assert not list(tmp_path.glob("*.resume"))

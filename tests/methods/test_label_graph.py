@@ -77,9 +77,8 @@ def test_the_papers_recipe_learns_on_a_tiny_deberta(tmp_path, labelled):
     changes += ["training.learning_rate=2e-3", "training.head_learning_rate=1e-3"]
     changes += ["training.epochs=14", "training.batch_size=16", "training.dropout=0"]
     recipe = read_recipe("label-graph-paper", changes)
-    trained = train(recipe, labelled, tmp_path / "m", Reporter(quiet=True))
-    assert tiny.figures(trained)["mean_f1"] > 0.8  # yes to everything has 0.5
-    manifest = trained.manifest
+    manifest = train(recipe, labelled, tmp_path / "m", Reporter(quiet=True))
+    assert tiny.figures(manifest)["mean_f1"] > 0.8  # yes to everything has 0.5
     assert manifest.levels["value"].thresholds == (0.5, 0.5, 0.5) and not manifest.calibrated
 
 

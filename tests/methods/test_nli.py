@@ -52,7 +52,7 @@ def test_a_new_head_learns_and_then_takes_another_taxonomy(tmp_path, bert, label
         'values = [{name = "Police", hypothesis = "This text is about Safety: the police."}]'
     )
     changes = ZERO_SHOT | {"taxonomy": str(tmp_path / "t.toml"), "nli.controls": "The town."}
-    other = tiny.train(tmp_path / "m", None, tmp_path / "other", changes).manifest
+    other = tiny.train(tmp_path / "m", None, tmp_path / "other", changes)
     assert not other.network.layout.controls and other.levels["value"] == Rule.plain(1)
     found = Detector(tmp_path / "other", any_language=True).detect_many(
         ["the police now", "the town now"]
@@ -86,9 +86,9 @@ def test_the_papers_recipe_learns_keeps_the_best_epoch_and_decides_at_one_half(
     recipe = read_recipe("nli-paper", [*changes, "training.dropout=0"])
     trained = train(recipe, labelled, tmp_path / "m", Reporter(quiet=True))
     assert tiny.figures(trained)["mean_f1"] > 0.8  # yes to everything has 0.5
-    manifest, scores = trained.manifest, trained.manifest.training["scores"]
-    assert scores[manifest.training["kept_epoch"] - 1] == max(scores) > scores[0]
-    assert manifest.levels["value"].thresholds == (0.5, 0.5, 0.5) and not manifest.calibrated
+    scores = trained.training["scores"]
+    assert scores[trained.training["kept_epoch"] - 1] == max(scores) > scores[0]
+    assert trained.levels["value"].thresholds == (0.5, 0.5, 0.5) and not trained.calibrated
 
 
 def test_without_labels_a_value_is_set_against_controls_and_neutral_texts(
@@ -96,12 +96,12 @@ def test_without_labels_a_value_is_set_against_controls_and_neutral_texts(
 ):
     monkeypatch.setattr(Hardware, "choose", lambda *_: Hardware(torch.device("cpu"), False))
     changes = ZERO_SHOT | {"taxonomy": str(taxonomy_file)}
-    plain = tiny.train(nli_bert, None, tmp_path / "plain", changes).manifest
+    plain = tiny.train(nli_bert, None, tmp_path / "plain", changes)
     assert plain.levels["value"] == Rule.plain(3)
 
     # With two values' own hypotheses as the controls, the plain model says what to expect.
     changes["nli.controls"] = plain.network.layout.labels[1:]
-    rule = tiny.train(nli_bert, None, tmp_path / "m", changes).manifest.levels["value"]
+    rule = tiny.train(nli_bert, None, tmp_path / "m", changes).levels["value"]
     before, after = (
         load_scorer(ModelFolder.open(tmp_path / name)).logits(neutral_texts())
         for name in ("plain", "m")

@@ -14,6 +14,7 @@ import pytest
 from support import fetch_base_model
 
 from axiolens import Argument, Detector
+from axiolens.models.folder import shipped_models
 
 REFERENCE = Path(__file__).with_name("reference")
 # Another CPU rounds a sum otherwise in its last bit, and 8-bit activations blow that up. On
@@ -30,10 +31,11 @@ def scores_of(model):
     return list(found[0]), np.array([list(scores.values()) for scores in found])
 
 
-@pytest.mark.parametrize("file", sorted(REFERENCE.glob("*.csv")), ids=lambda file: file.stem)
-def test_a_shipped_model_gives_its_reference_scores(file):
-    fetch_base_model(file.stem)
-    names, scores = scores_of(file.stem)
+@pytest.mark.parametrize("model", shipped_models())
+def test_a_shipped_model_gives_its_reference_scores(model):
+    file = REFERENCE / f"{model}.csv"
+    fetch_base_model(model)
+    names, scores = scores_of(model)
     assert names == file.read_text(encoding="utf-8").splitlines()[0].split(",")
     gaps = np.abs(scores - np.loadtxt(file, delimiter=",", skiprows=1))
     assert gaps.max() < MOST_GAP and gaps.mean() < MOST_MEAN_GAP

@@ -23,7 +23,7 @@ FOREIGN = {"forest": "favor", "police": "against", "church": "text"}
 
 def test_a_recipe_states_them_and_later_models_inherit_them(tmp_path, bert, labelled):
     def languages(backbone, name, **changes):
-        return tiny.train(backbone, labelled, tmp_path / name, BRIEF | changes).manifest.languages
+        return tiny.train(backbone, labelled, tmp_path / name, BRIEF | changes).languages
 
     assert languages(bert, "plain") == ("en",)
     assert languages(bert, "parent", languages=["en", "de", "zh"]) == ("en", "de", "zh")
@@ -34,7 +34,7 @@ def test_a_recipe_states_them_and_later_models_inherit_them(tmp_path, bert, labe
 
     def ensemble(*names):
         recipe = make_recipe({"members": [str(tmp_path / name) for name in names]}, {}, "It")
-        return train(recipe, labelled, tmp_path / "both", Reporter(quiet=True)).manifest
+        return train(recipe, labelled, tmp_path / "both", Reporter(quiet=True))
 
     assert ensemble("child", "german").languages == ("de",)
     with pytest.raises(RecipeError, match="no language in common"):
@@ -60,7 +60,7 @@ def test_a_student_learns_a_language_that_its_teacher_cannot_read(
     trained = tiny.train(
         bert, labelled, tmp_path / "student", changes | {"training.select": "last"}
     )
-    assert "translated.csv" in trained.manifest.data
+    assert "translated.csv" in trained.data
 
     def found(model):
         texts = [f"we should think about the {word}" for word in FOREIGN.values()]
@@ -108,7 +108,7 @@ def test_the_multilingual_recipe_and_own_labels_on_top_of_it(
 ):
     def run(name, *settings):
         recipe = read_recipe(name, [*settings, "training.epochs=1", "data.extra=[]"])
-        return train(recipe, labelled, tmp_path / name, Reporter(quiet=True)).manifest
+        return train(recipe, labelled, tmp_path / name, Reporter(quiet=True))
 
     taught = [f"distil.teachers={tiny_model}", f"distil.translations={translated}"]
     parent = run("multilingual", f"backbone={bert}", "training.frozen_layers=1", *taught)

@@ -38,7 +38,7 @@ def test_a_table_of_soft_labels_alone_trains_and_its_card_says_so(tmp_path, bert
 
 def test_the_card_gives_agreement_on_texts_that_were_not_learnt(tmp_path, bert, labelled):
     changes = {"data.agreement": str(soft_table(tmp_path / "posts.csv", 300))}
-    agreement = tiny.train(bert, labelled, tmp_path / "m", changes).manifest.agreement["posts"]
+    agreement = tiny.train(bert, labelled, tmp_path / "m", changes).agreement["posts"]
     assert 60 <= agreement["texts"] < 150 and agreement["map"] > 0.9
     assert f"| posts ({agreement['texts']}) |" in (tmp_path / "m" / "README.md").read_text("utf-8")
 

@@ -88,7 +88,7 @@ def test_a_killed_run_resumes_to_the_same_weights(tmp_path, bert, labelled, monk
     with pytest.raises(InputError, match="another recipe"):
         tiny.train(bert, labelled, tmp_path / "broken", changes | {"seed": 2})
     trained = tiny.train(bert, labelled, tmp_path / "broken", changes)
-    assert len(steps) == trained.manifest.training["step"] + 1
+    assert len(steps) == trained.training["step"] + 1
     whole, broken = (load_file(tmp_path / n / "model.safetensors") for n in ("whole", "broken"))
     assert all(torch.equal(whole[name], broken[name]) for name in whole)
 

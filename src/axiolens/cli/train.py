@@ -46,7 +46,7 @@ def train(
         from axiolens.training import train as training
     reading = ReadOptions(encoding=encoding, sheet=sheet)
     reporter = Reporter(quiet=quiet)
-    manifest = training.train(resolved, data, output, reporter, reading, force=force).manifest
+    manifest = training.train(resolved, data, output, reporter, reading, force=force)
     print(f"Wrote {output}. Its card is {output / 'README.md'}.")
     if views := manifest.validation.get(manifest.taxonomy.main):
         figures = next(iter(views.values()))

@@ -13,12 +13,10 @@ MEASURES = ("f1", "mean_f1")
 _AT_ONCE = 100
 
 
-def topic_draws(
-    topics: Sequence[str], resamples: int, seed: int = 0
-) -> tuple[NDArray[np.intp], Any]:
+def topic_draws(topics: Sequence[str], resamples: int) -> tuple[NDArray[np.intp], Any]:
     """Each argument's topic number, and a stream of [resamples, topics] counts of draws."""
     numbers = {topic: number for number, topic in enumerate(sorted(set(topics)))}
-    random, even = np.random.default_rng(seed), np.full(len(numbers), 1 / len(numbers))
+    random, even = np.random.default_rng(0), np.full(len(numbers), 1 / len(numbers))
     sizes = [min(_AT_ONCE, resamples - start) for start in range(0, resamples, _AT_ONCE)]
     draws = (random.multinomial(len(numbers), even, size) for size in sizes)
     return np.array([numbers[topic] for topic in topics]), draws

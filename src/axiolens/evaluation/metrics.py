@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 Flags = NDArray[np.bool_]
 Floats = NDArray[np.floating[Any]]
+_BINS = 10
 
 
 def _ratio(part: Floats, whole: Floats) -> Floats:
@@ -94,16 +95,16 @@ def mean_average_precision(scores: Floats, gold: Flags) -> float:
     return float(np.mean([average_precision_score(gold[:, v], scores[:, v]) for v in present]))
 
 
-def calibration_error(probabilities: Floats, gold: Flags, bins: int = 10) -> float:
+def calibration_error(probabilities: Floats, gold: Flags) -> float:
     """The expected calibration error over bins of equal width, averaged over the values."""
-    which = np.minimum((probabilities * bins).astype(int), bins - 1)
-    gaps = [((probabilities - gold) * (which == b)).sum(0) for b in range(bins)]
+    which = np.minimum((probabilities * _BINS).astype(int), _BINS - 1)
+    gaps = [((probabilities - gold) * (which == b)).sum(0) for b in range(_BINS)]
     return float(np.abs(gaps).sum(0).mean() / len(gold))
 
 
-def reliability(probabilities: Floats, gold: Flags, bins: int = 10) -> list[dict[str, float]]:
+def reliability(probabilities: Floats, gold: Flags) -> list[dict[str, float]]:
     """For each bin of scores, over all values: the mean score, and how often it came true."""
-    which = np.minimum((probabilities * bins).astype(int), bins - 1)
+    which = np.minimum((probabilities * _BINS).astype(int), _BINS - 1)
     return [
         {
             "score": float(probabilities[which == b].mean()),

@@ -43,14 +43,12 @@ def run_on_ray(
         shards, counts = folder / SHARDS, folder / COUNTS
         shards.mkdir(exist_ok=True)
         counts.mkdir(exist_ok=True)
-        scored = 0
         try:
             with reporter.bar(
                 "Scoring", total=job.rows, done=_tally(folder).statuses.total()
             ) as advance:
                 for done in _pipeline(ray, job, folder).iter_rows():
                     advance(int(done["rows"]))
-                    scored += int(done["scored"])
         except ray.exceptions.RayError as error:
             raise AxiolensError(
                 "The job failed on Ray. Every node needs axiolens, and the inputs, the model and "
@@ -65,7 +63,7 @@ def run_on_ray(
         if sidecar := job.sidecar():
             (shards / SHARDS_SIDECAR).write_bytes(sidecar.to_bytes())
         publish_folder(shards, output, earlier)
-    return Summary(statuses, scored, [*on_passages(tally.foreign)])
+    return Summary(statuses, [*on_passages(tally.foreign)])
 
 
 def _shard_names(folder: Path) -> list[str]:
@@ -127,12 +125,12 @@ class _ShardWriter:
         # SQLite wants the thread that will use it, and Ray calls on another than it builds on.
         cached = self._cached = self._cached or CachedScorer(self._scorer, None)
         for name, records in zip(batch["name"], batch["records"], strict=True):
-            tally, before = Tally(), cached.scored
+            tally = Tally()
             with atomic(self._folder / SHARDS / f"{name}.parquet", self._folder) as draft:
                 write_parquet(self._job.table(pickle.loads(records), cached, tally), draft)
                 with atomic(self._folder / COUNTS / f"{name}.json", self._folder) as counts:
                     counts.write_text(json.dumps(vars(tally)), encoding="utf-8")
-            yield {"rows": [tally.statuses.total()], "scored": [cached.scored - before]}
+            yield {"rows": [tally.statuses.total()]}
 
 
 def _tally(folder: Path) -> Tally:

@@ -23,7 +23,6 @@ from axiolens.sources.writing import check_size, write_table
 @dataclass(frozen=True)
 class Summary:
     statuses: Counter[str]
-    passages_scored: int
     """Without repeats, and without those that an earlier run had saved."""
     notes: list[Note]
 
@@ -70,4 +69,4 @@ def write_scored(
     with closing(CachedScorer(scorer, saved_scores)) as cached:
         table = job.table(job.inputs.records(), cached, tally, advance)
         write_table(table, path, kind, for_people=job.settings.layout == "scores")
-    return Summary(tally.statuses, cached.scored, [*table.notes, *on_passages(tally.foreign)])
+    return Summary(tally.statuses, [*table.notes, *on_passages(tally.foreign)])

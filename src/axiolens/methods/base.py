@@ -79,6 +79,14 @@ class Method(ABC):
         """The words that the layout reads with each text."""
         return ()
 
+    def controls(self) -> tuple[str, ...]:
+        """The words that a model without training reads beside the labels, for contrast."""
+        return ()
+
+    def held_out(self, main: Level) -> set[str]:
+        """The values, at any level, that training must not see."""
+        return set()
+
     def sampler(self, targets: Targets) -> Sampler:
         return Sampler(targets)
 

@@ -8,6 +8,8 @@ from axiolens.methods.base import Method, Task
 from axiolens.models.architecture import Architecture
 from axiolens.networks.backbone import encode, finish_first_token_only
 
+_DROPOUT = 0.1
+
 
 class ClassifierMethod(Method):
     def architecture(self, task: Task) -> Architecture:
@@ -23,10 +25,10 @@ METHOD = ClassifierMethod
 
 
 class Classifier(nn.Module):
-    def __init__(self, encoder: Any, outputs: int, *, pooling: str, dropout: float = 0.1) -> None:
+    def __init__(self, encoder: Any, outputs: int, *, pooling: str) -> None:
         super().__init__()
         self.encoder, self.pooling = encoder, pooling
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = nn.Dropout(_DROPOUT)
         self.head = nn.Linear(encoder.config.hidden_size, outputs)
         if pooling == "cls":
             finish_first_token_only(encoder)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from torch import Tensor, nn
 
-from axiolens.errors import InputError, listing
+from axiolens.errors import InputError, RecipeError, listing, suggestion
 from axiolens.methods.base import Drawn, Method, Sampler, Targets, Task
 from axiolens.methods.classifier import Classifier
 from axiolens.methods.options import NliOptions
@@ -35,6 +35,16 @@ class NliMethod(Method):
             return tuple(map(_papers_hypothesis, values))
         _check_descriptions(values)
         return tuple(map(_own_hypothesis, values))
+
+    def controls(self) -> tuple[str, ...]:
+        return self.options.nli.controls
+
+    def held_out(self, main: Level) -> set[str]:
+        names = set(self.options.nli.held_out)
+        for name in names - set(main.names):
+            hint = suggestion(name, main.names)
+            raise RecipeError(f"nli.held_out names no value {name!r}. {hint}")
+        return names.union(*(value.members for value in main.values if value.name in names))
 
     def sampler(self, targets: Targets) -> Sampler:
         return PairSampler(targets, self.options.nli)

@@ -35,14 +35,9 @@ def render_report(profile: Profile, wording: Wording = as_flag) -> str:
     )
 
 
-def render_summary(profile: Profile, wording: Wording = as_keyword) -> str:
-    """The findings, warnings and main figures, as a piece of HTML that brings no style.
-
-    Args:
-        profile: What was found.
-        wording: How notes name a setting.
-    """
-    return _render("summary.html.jinja", profile, wording)
+def render_summary(profile: Profile) -> str:
+    """The findings, warnings and main figures, as a piece of HTML that brings no style."""
+    return _render("summary.html.jinja", profile, as_keyword)
 
 
 def _render(template: str, profile: Profile, wording: Wording, **more: Any) -> str:

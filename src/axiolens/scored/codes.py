@@ -1,6 +1,5 @@
 """Columns as arrays of numbers, whichever format they have been through."""
 
-from collections.abc import Callable
 from contextlib import suppress
 
 import numpy as np
@@ -67,9 +66,9 @@ def plain_numbers(column: pa.ChunkedArray) -> NDArray[np.float64] | None:
     return None
 
 
-def numbers(column: pa.ChunkedArray, read: Callable[[str], float] = number) -> NDArray[np.float64]:
+def numbers(column: pa.ChunkedArray) -> NDArray[np.float64]:
     """A column as numbers, also after a spreadsheet has respelt them. Other cells are NaN."""
     if (plain := plain_numbers(column)) is not None:
         return plain
     names, codes = entries(column)
-    return np.array([read(name) for name in names], float)[codes]
+    return np.array([number(name) for name in names], float)[codes]

@@ -4,7 +4,6 @@ from random import Random
 
 import numpy as np
 
-from axiolens.errors import RecipeError, suggestion
 from axiolens.methods.base import method_of
 from axiolens.models.layouts import Layout
 from axiolens.progress import Reporter
@@ -34,9 +33,10 @@ def output_levels(recipe: Recipe, splits: Splits) -> list[Level]:
 
 
 def make_epochs(recipe: Recipe, splits: Splits, layout: Layout, reporter: Reporter) -> Epochs:
-    levels = output_levels(recipe, splits)
+    method, levels = method_of(recipe), output_levels(recipe, splits)
     shares = output_weights([len(level.values) for level in levels], recipe.loss)
-    shares *= _not_held_out(recipe, levels)
+    held_out = method.held_out(levels[0])
+    shares *= [name not in held_out for level in levels for name in level.names]
     gold = np.hstack([splits.training.chances[level.name] for level in levels])
     weights = positive_weights(gold, recipe.loss)
     arguments, targets = list(splits.training.arguments), targets_of(gold, weights)
@@ -69,16 +69,8 @@ def make_epochs(recipe: Recipe, splits: Splits, layout: Layout, reporter: Report
     return Epochs(
         layout,
         list(views_of(arguments, recipe.input).values()),
-        method_of(recipe).sampler(targets),
+        method.sampler(targets),
         batch_size=recipe.training.batch_size,
         seed=recipe.seed,
         originals=sides if distil and distil.consistency else None,
     )
-
-
-def _not_held_out(recipe: Recipe, levels: list[Level]) -> list[bool]:
-    main, held_out = levels[0], set(recipe.nli.held_out)
-    for name in held_out - set(main.names):
-        raise RecipeError(f"nli.held_out names no value {name!r}. {suggestion(name, main.names)}")
-    held_out |= {name for value in main.values if value.name in held_out for name in value.members}
-    return [name not in held_out for level in levels for name in level.names]

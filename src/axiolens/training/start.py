@@ -51,7 +51,7 @@ def start(
         context=recipe.input != "premise",
         pad_id=backbone.config.pad_token_id or 0,
         labels=labels,
-        controls=() if trained else recipe.nli.controls,
+        controls=() if trained else method.controls(),
     )
     layout = LAYOUTS[recipe.method](spec, backbone.tokenizer)
     classes = parent.network.architecture.nli_classes if parent else backbone.nli_classes

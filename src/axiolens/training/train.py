@@ -1,6 +1,6 @@
 """`axiolens train`: a recipe and data in, a model folder out."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -16,10 +16,10 @@ from axiolens.sources.options import ReadOptions
 from axiolens.taxonomy import Taxonomy, read_taxonomy, schwartz
 from axiolens.texts.language import ENGLISH
 from axiolens.training.checkpoint import remove_checkpoint
-from axiolens.training.data.splits import Splits, read_splits
+from axiolens.training.data.splits import read_splits
 from axiolens.training.distillation.teachers import Teacher
 from axiolens.training.experiment import Experiment, data_hashes
-from axiolens.training.output.assess import Assessment, assess
+from axiolens.training.output.assess import assess
 from axiolens.training.output.card import write_card
 from axiolens.training.output.credits import credits_for
 from axiolens.training.output.folder import (
@@ -36,13 +36,6 @@ _LIBRARIES = ("axiolens", "torch", "transformers", "peft", "tokenizers", "onnxru
 _VALIDATION_LABELS = "labels-validation.tsv"
 
 
-@dataclass(frozen=True)
-class Trained:
-    manifest: Manifest
-    splits: Splits | None
-    assessment: Assessment | None
-
-
 def train(
     recipe: Recipe,
     data: Path | None,
@@ -51,7 +44,7 @@ def train(
     options: ReadOptions | None = None,
     *,
     force: bool = False,
-) -> Trained:
+) -> Manifest:
     """Run again after a kill to resume: the checkpoint lies beside `output` until it is done."""
     teachers = recipe.distil.teachers if recipe.distil else ()
     inputs = [data, *(locate(n) for n in (recipe.backbone, *recipe.members, *teachers) if n)]
@@ -100,7 +93,6 @@ def train(
 
         # Fit the decisions on what users will run, rounding and all.
         scorer = MeanScorer([Teacher(m, reporter) for m in ModelFolder.open(draft).members()])
-        assessment = None
         fitted: dict[str, Any] = {}
         if splits:
             assessment = assess(scorer, recipe, splits)
@@ -119,7 +111,7 @@ def train(
         write_card(manifest, output.resolve().name, draft)
     if history:
         remove_checkpoint(scratch)
-    return Trained(manifest, splits, assessment)
+    return manifest
 
 
 def _fitted(experiment: Experiment) -> tuple[Start, dict[str, Any]]:

@@ -8,10 +8,10 @@ from jinja2 import Environment, StrictUndefined
 from axiolens.models.folder import CARD, CHART
 from axiolens.models.manifest import Manifest
 from axiolens.reports.model_charts import reliability_chart
+from axiolens.reports.reliability import WEAK_F1
 from axiolens.texts.language import language_name
 from axiolens.training.output.zero_shot import FALSE_ALARMS
 
-WEAK_F1 = 0.4
 _TEXTS = {
     "argument": "Premise, stance and conclusion",
     "premise": "The text alone",
