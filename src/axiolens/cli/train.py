@@ -44,6 +44,7 @@ def train(
     resolved = read_recipe(recipe, [*(overrides or []), *settings])
     with needs_extra("train", "Training"):
         from axiolens.training import train as training
+        from axiolens.training.output.card import cautions
     reading = ReadOptions(encoding=encoding, sheet=sheet)
     reporter = Reporter(quiet=quiet)
     manifest = training.train(resolved, data, output, reporter, reading, force=force)
@@ -55,9 +56,12 @@ def train(
         )
         if manifest.optimistic:
             print("That is optimistic: it learnt from a model that knew some of those texts.")
+        for title, caution in cautions(manifest).items():
+            print(f"{title}, {caution}")
     else:
         print(
             "It has seen no labels, so its scores are uncalibrated and its thresholds are rough. "
             "Rank texts by the scores.\n"
-            "To fit both, train again with some labelled texts in --data."
+            "To fit both, train again with some labelled texts in --data, and with "
+            "--set data.validation_share=0.9."
         )

@@ -140,7 +140,10 @@ class Recipe(MethodOptions):
     @model_validator(mode="after")
     def _parts_agree(self) -> Self:
         if bool(self.backbone) == bool(self.members):
-            raise ValueError("name either a `backbone` or, for an ensemble, its `members`")
+            raise ValueError(
+                "name either a `backbone` or, for an ensemble, its `members`, "
+                """as in --set 'members=["FOLDER", "FOLDER"]'"""
+            )
         if not self.training.epochs and self.method != "nli":
             raise ValueError("training.epochs can be 0 only for the method 'nli'")
         if self.nli.hypotheses == "both" and not self.loss.fine_weight:

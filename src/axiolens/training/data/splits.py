@@ -8,7 +8,7 @@ import numpy as np
 from axiolens.datasets.labelled import LabelledArguments
 from axiolens.datasets.own_labels import read_own_labels
 from axiolens.datasets.valueeval import read_split
-from axiolens.errors import InputError, listing
+from axiolens.errors import InputError, RecipeError, listing
 from axiolens.progress import Reporter
 from axiolens.sources.options import ReadOptions
 from axiolens.taxonomy import Taxonomy, read_taxonomy, schwartz
@@ -134,7 +134,16 @@ def _table(
 ) -> LabelledArguments:
     """A further table, without the texts in `taken`: none is both learnt from and measured on."""
     path = MODEL_WRITTEN_FILE if source == MODEL_WRITTEN else Path(source)
-    _, rows, notes = read_own_labels(path, taxonomy, grades=recipe.data.grades)
+    try:
+        _, rows, notes = read_own_labels(path, taxonomy, grades=recipe.data.grades)
+    except InputError as error:
+        if source != MODEL_WRITTEN:
+            raise
+        raise RecipeError(
+            "This recipe also learns from bundled examples of Schwartz's values, but the data has "
+            f"other values: {listing(taxonomy.level().names)}. Use the recipe own-labels, or "
+            "leave the examples out with --set 'data.extra=[]'."
+        ) from error
     kept = [row for row, argument in enumerate(rows.arguments) if argument.premise not in taken]
     if len(kept) < len(rows):
         notes.append(f"{path}: left out {len(rows) - len(kept):,} texts that another part has")

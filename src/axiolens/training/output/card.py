@@ -12,6 +12,7 @@ from axiolens.reports.reliability import WEAK_F1
 from axiolens.texts.language import language_name
 from axiolens.training.output.zero_shot import FALSE_ALARMS
 
+_LEAST_SUPPORT = 10
 _TEXTS = {
     "argument": "Premise, stance and conclusion",
     "premise": "The text alone",
@@ -37,7 +38,9 @@ def write_card(manifest: Manifest, name: str, folder: Path) -> None:
         figures=figures,
         texts=_TEXTS,
         largest_shifts=_largest_shifts(manifest),
-        weak_f1=WEAK_F1,
+        parent=_parent(manifest),
+        hypotheses=_hypotheses(manifest),
+        cautions=cautions(manifest),
         false_alarms=FALSE_ALARMS,
     )
     (folder / CARD).write_text(card, encoding="utf-8")
@@ -46,6 +49,39 @@ def write_card(manifest: Manifest, name: str, folder: Path) -> None:
             _TEXTS[view]: f["reliability"] for view, f in figures.items() if "zhihu" not in view
         }
         (folder / CHART).write_text(reliability_chart(curves), encoding="utf-8")
+
+
+def cautions(manifest: Manifest) -> dict[str, str]:
+    """What the figures warn of: for each title, the words that follow it."""
+    if not (views := manifest.validation.get(manifest.taxonomy.main)):
+        return {}
+    values, found = next(iter(views.values()))["per_value"], {}
+    if weak := "; ".join(name for name, f in values.items() if f["f1"] < WEAK_F1):
+        found["Weak values"] = (
+            f"with an F1 under {WEAK_F1}: {weak}. "
+            "Do not rest a finding on them without a coded sample."
+        )
+    if rare := "; ".join(name for name, f in values.items() if f["support"] < _LEAST_SUPPORT):
+        found["Hardly measured"] = (
+            f"on fewer than {_LEAST_SUPPORT} texts that have them: {rare}. "
+            "Their figures and their calibration are rough. Label more such texts."
+        )
+    return found
+
+
+def _parent(manifest: Manifest) -> str | None:
+    """The trained model that training went on from, if the backbone was not the base model."""
+    backbone: str = manifest.recipe.get("backbone", "")
+    if not manifest.network or Path(manifest.network.base_model).name == Path(backbone).name:
+        return None
+    return backbone
+
+
+def _hypotheses(manifest: Manifest) -> dict[str, str]:
+    if not manifest.network or manifest.network.method != "nli":
+        return {}
+    # Those of the finer level follow, if it was learnt.
+    return dict(zip(manifest.taxonomy.level().names, manifest.network.layout.labels, strict=False))
 
 
 def _largest_shifts(manifest: Manifest) -> dict[str, tuple[str, float]]:

@@ -35,7 +35,8 @@ _PROBES = (
     Argument(" ".join(["Each of us should be free to choose, and to bear the cost."] * 6)),
 )
 _MOST_MEAN_GAP = {"onnx": 1e-4, "onnx-int8": 0.03, "adapters": 0.03, "learnt": 0.03}
-_KEPT = "Run the same command with --set export.format=safetensors: the training is kept."
+_KEPT = "Run the same command with --set export.format={}: any training is kept."
+_ON_TORCH = _KEPT.format("safetensors")
 
 
 def export(start: Start, kind: str, folder: Path) -> tuple[Network, dict[str, str]]:
@@ -48,7 +49,7 @@ def export(start: Start, kind: str, folder: Path) -> tuple[Network, dict[str, st
         learnt = {n: p for n, p in network.named_parameters() if p.requires_grad or "lora_" in n}
         _save({n: p.detach().cpu().half() for n, p in learnt.items()}, folder)
     elif kind == "adapters":
-        raise ModelError(f"These adapters do not lie on a published base model. {_KEPT}")
+        raise ModelError(f"These adapters do not lie on a published base model. {_ON_TORCH}")
     elif kind == "learnt":
         _save({n: torch.from_numpy(a) for n, a in narrowed(_changed(start)).items()}, folder)
     else:
@@ -74,7 +75,7 @@ def _changed(start: Start) -> dict[str, NDArray[Any]]:
     if parent := start.parent:
         if not parent.network.needs_base_model or parent.network.architecture.adapters:
             raise ModelError(
-                f"The frozen weights of {parent.path} are not its base model's. {_KEPT}"
+                f"The frozen weights of {parent.path} are not its base model's. {_ON_TORCH}"
             )
         earlier = stored_weights(parent)
     named = start.network.named_parameters()
@@ -113,6 +114,7 @@ def _check_scores(start: Start, kind: str, path: Path) -> None:
     on_torch = TorchScorer(start.network, layout, outputs, Hardware.choose("cpu", "float32"))
     expected, found = on_torch.logits(_PROBES), OnnxScorer(path, layout, outputs).logits(_PROBES)
     if not (gap := np.abs(sigmoid(found) - sigmoid(expected)).mean()) <= _MOST_MEAN_GAP[kind]:
+        remedy = _KEPT.format("onnx") if kind == "onnx-int8" else _ON_TORCH
         raise ModelError(
-            f"As {kind}, this network's scores are off by {gap:.4f} on average. {_KEPT}"
+            f"As {kind}, this network's scores are off by {gap:.4f} on average. {remedy}"
         )

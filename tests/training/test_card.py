@@ -1,0 +1,60 @@
+"""What `train` and the card tell a user, and why `train` refuses."""
+
+import pytest
+import tiny
+from support import write_csv
+
+from axiolens.errors import ModelError, RecipeError
+from axiolens.training.output import export
+from axiolens.training.output.card import cautions
+
+
+def card(folder):
+    return (folder / "README.md").read_text(encoding="utf-8")
+
+
+def test_it_names_the_model_that_training_started_from(tmp_path, bert, labelled):
+    tiny.train(bert, labelled, tmp_path / "first", {"training.epochs": 1})
+    tiny.train(tmp_path / "first", labelled, tmp_path / "second", {"training.epochs": 1})
+    assert "Starts from" not in card(tmp_path / "first")
+    assert "| Starts from | The model first |" in card(tmp_path / "second")
+
+
+def test_it_lists_what_an_nli_model_is_asked(tmp_path, nli_bert, taxonomy_file):
+    changes = {"method": "nli", "training.epochs": 0, "taxonomy": str(taxonomy_file)}
+    model = tiny.train(nli_bert, None, tmp_path / "m", changes)
+    for name, asked in zip(model.taxonomy.level().names, model.network.layout.labels, strict=True):
+        assert f"| {name} | {asked} |" in card(tmp_path / "m")
+    assert not cautions(model)
+
+
+def test_weak_and_hardly_measured_values_are_named(cli, tmp_path, bert):
+    # Every text is Common, and nothing in a text tells whether it is Rare.
+    rows = [[f"the town {'now ' * i}", 1, int(i % 9 == 0)] for i in range(90)]
+    table = write_csv(tmp_path / "coded.csv", ["text", "Common", "Rare"], rows)
+    settings = [f"backbone={bert}", "training.epochs=1", "export.format=safetensors"]
+    options = [part for setting in settings for part in ("--set", setting)]
+    said = cli("train", "own-labels", "--data", table, "-o", tmp_path / "m", *options).out
+    for text in (said, card(tmp_path / "m")):
+        assert "with an F1 under 0.4: Rare." in text
+        assert "on fewer than 10 texts that have them: Rare." in text
+
+
+def test_the_bundled_examples_are_not_blamed_for_other_values(tmp_path, bert, labelled):
+    with pytest.raises(RecipeError, match="examples of Schwartz's values, but the data has other"):
+        tiny.train(bert, labelled, tmp_path / "m", {"data.extra": "model-written"})
+
+
+def test_a_network_that_8_bits_distort_is_refused(tmp_path, bert, labelled, monkeypatch):
+    def distorted(network, example, path, *, int8):
+        network.head.bias.data += 1
+        export_onnx(network, example, path, int8=int8)
+        network.head.bias.data -= 1
+
+    export_onnx = export.export_onnx
+    monkeypatch.setattr(export, "export_onnx", distorted)
+    changes = {"training.epochs": 1, "export.format": "onnx-int8"}
+    with pytest.raises(ModelError, match=r"off by .* --set export\.format=onnx:"):
+        tiny.train(bert, labelled, tmp_path / "m", changes)
+    assert not (tmp_path / "m").exists()
+    assert (tmp_path / "m.checkpoint").exists()
