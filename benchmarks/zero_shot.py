@@ -3,7 +3,7 @@
     python benchmarks/zero_shot.py N [KEY=VALUE]...
 
 It gets the 20 values twice: with their built-in hypotheses, and as a user's taxonomy file that
-has only their names and descriptions.
+has only their names and descriptions. The first of the two also runs in 8 bits.
 """
 
 import json
@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 from own_values import MAIN, write_taxonomy
+from paired import lead_of, measures, resampled
 from shared import VALUEEVAL, record
 
 from axiolens import Argument
@@ -42,13 +43,13 @@ def figures(scores, found, rows):
     }
 
 
-def measure(settings, rows, model):
+def predict(settings, rows, model):
     manifest = train(read_recipe("zero-shot", settings), None, model, Reporter())
     premises = [Argument(argument.premise) for argument in rows.arguments]
     logits = Teacher(ModelFolder.open(model), Reporter()).logits(premises)
     decisions = Decisions(manifest.taxonomy, manifest.levels)
     found = Predictions.of(decisions, logits, manifest.taxonomy.level())
-    return figures(found.scores, found.found, rows)
+    return found.scores, found.found
 
 
 if __name__ == "__main__":
@@ -58,10 +59,18 @@ if __name__ == "__main__":
     gold = rows.labels["category"]
     with tempfile.TemporaryDirectory() as scratch:
         taxonomy = write_taxonomy(Path(scratch, "values.toml"), MAIN.names)
-        systems = {
-            "always": figures(np.ones(gold.shape), np.ones_like(gold), rows),
-            "built-in": measure(settings, rows, Path(scratch, "built-in")),
-            "described": measure([*settings, f"taxonomy={taxonomy}"], rows, Path(scratch, "own")),
+        runs = {
+            "always": (np.ones(gold.shape), np.ones_like(gold)),
+            "built-in": predict(settings, rows, Path(scratch, "built-in")),
+            "described": predict([*settings, f"taxonomy={taxonomy}"], rows, Path(scratch, "own")),
+            "8-bit": predict([*settings, "export.format=onnx-int8"], rows, Path(scratch, "8-bit")),
         }
-    record("zero-shot", {"texts": len(rows), "gold_values": gold.sum(1).mean(), "systems": systems})
-    print(json.dumps(systems))
+    weights = resampled(rows)
+    drawn = {name: measures(found, scores, gold, weights) for name, (scores, found) in runs.items()}
+    pairs = [("built-in", "always"), ("described", "always"), ("8-bit", "built-in")]
+    measured = {
+        "systems": {name: figures(*run, rows) for name, run in runs.items()},
+        "leads": {name: lead_of(drawn[name] - drawn[other]) for name, other in pairs},
+    }
+    record("zero-shot", {"texts": len(rows), "gold_values": gold.sum(1).mean(), **measured})
+    print(json.dumps(measured))
