@@ -16,6 +16,10 @@ def span(bounds, sign=""):
     return " to ".join(short(bound, sign) for bound in bounds)
 
 
+def lead(figure):
+    return f"{short(figure['difference'], '+')} ({span(figure['interval'], '+')})"
+
+
 def method(name):
     found = result(name)
     machine = found["hardware"]

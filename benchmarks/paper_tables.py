@@ -2,7 +2,7 @@
 
 from statistics import mean
 
-from markup import measured, short, span, table
+from markup import lead, measured, short, span, table
 from shared import result, seeds
 
 # Each row's title, and the official F1 that Hemati et al. give for it on test.
@@ -27,6 +27,10 @@ OWN_VALUES = {
     "held-out": "Trained on the other 15",
     "seen": "Trained on all 20",
 }
+ZERO_SHOT = {
+    "built-in": "`zero-shot`, with the built-in hypotheses",
+    "described": "`zero-shot`, with only names and descriptions",
+}
 MEASURES = ("f1", "mean_f1", "map")
 
 
@@ -39,6 +43,15 @@ def table_1():
         rows.append([title, f"{f1} ({each})", *rest, short(published) if published else ""])
     ours = ["Official F1 on validation (each seed)", "Mean F1", "mAP"]
     return table(["", *ours, "The paper's official F1, on test"], rows)
+
+
+def graph_signal():
+    rows = [
+        [name.capitalize(), *(f"{share:.0%}" for share in shares.values())]
+        for name, shares in result("graph-signal")["layers"].items()
+    ]
+    header = ["Output of", "Units ever active", "Spread between texts", "Spread between labels"]
+    return measured("graph-signal", header, rows)
 
 
 def ablations():
@@ -63,23 +76,30 @@ def own_values():
 
 
 def zero_shot():
-    titles = {
-        "always": "Every text has every value",
-        "built-in": "`zero-shot`, with the built-in hypotheses",
-        "described": "`zero-shot`, with only names and descriptions",
-    }
+    titles = {"always": "Every text has every value", **ZERO_SHOT}
     found = result("zero-shot")
     rows = [
         [
             titles[name],
             f"{short(f['f1'])} ({span(f['interval']['f1'])})",
+            lead(f["over_always"]) if "over_always" in f else "",
             *(short(f["mean_f1"]), short(f["map"])),
             *(f"{f['values_a_text']:.1f}", f"{f['right']:.0%}"),
         ]
         for name, f in found["systems"].items()
     ]
-    header = ["Official F1 (95%)", "Mean F1", "mAP", "Values found in a text", "Of those, right"]
-    return measured("zero-shot", [f"On {found['texts']} validation arguments", *header], rows)
+    header = ["Official F1 (95%)", "Its lead over the first row", "Mean F1", "mAP"]
+    header += ["Values found in a text", "Of those, right"]
+    return measured("zero-shot", [f"On {found['texts']:,} validation arguments", *header], rows)
+
+
+def nli_eight_bits():
+    (trained,) = result("nli-8-bits")["leads"].values()
+    systems = result("zero-shot")["systems"]
+    leads = {title: systems[name]["over_unrounded"] for name, title in ZERO_SHOT.items()}
+    leads["`nli-paper`, with fitted thresholds"] = trained
+    rows = [[title, *(lead(f[key]) for key in MEASURES)] for title, f in leads.items()]
+    return table(["Lead of 8 bits", "Official F1", "Mean F1", "mAP"], rows)
 
 
 def nli_search():

@@ -5,12 +5,14 @@ python benchmarks/tables.py
 
 import re
 
-from markup import measured, method, short, span, table
+from markup import lead, measured, method, short, span, table
 from model_tables import backbones, genres, language_shift, on_test, runtimes, values
 from paper_tables import (
     ABLATIONS,
     TABLE_1,
     ablations,
+    graph_signal,
+    nli_eight_bits,
     nli_search,
     nli_speed,
     own_values,
@@ -44,6 +46,12 @@ TITLES = {
     **{name: f"`{name}`" for systems in SYSTEMS.values() for name in systems},
     **ABLATIONS,
     "accurate-with-validation": "`accurate-with-validation`",
+    "nli-option-hard": "`nli.sampling=hard`",
+    "nli-option-both": "`nli.hypotheses=both`",
+    "copies-two": "One epoch, with `distil.copies=2`",
+    "copies-real": "One epoch, with as many real unlabelled texts",
+    "first-round-ensemble": "The mean of the two teachers",
+    "second-round": "`second-round`, taught by both",
     "lever-masked": "Masked-language training first",
     **{name: title for name, (title, _) in TABLE_1.items()},
 }
@@ -82,9 +90,6 @@ def leads(name):
             return TITLES[run]
         settings = re.findall(r"--set (\w[\w.]*=[^\s\[]+)", result(run)["command"])
         return ", ".join(f"`{setting}`" for setting in settings or [run])
-
-    def lead(figure):
-        return f"{short(figure['difference'], '+')} ({span(figure['interval'], '+')})"
 
     found = result(name)
     joined = f"`{found['baseline']}` with " if name == "members" else ""
@@ -327,7 +332,8 @@ PARTS = [
     *(reading, reading_time, languages, language_shift, backbones),
     *(speed, runtimes, scale, formats, app, serving, slow_clients),
     *(false_findings, coded_sample, profile_speed),
-    *(table_1, ablations, own_values, zero_shot, nli_search, nli_speed),
+    *(table_1, graph_signal),
+    *(ablations, own_values, zero_shot, nli_eight_bits, nli_search, nli_speed),
 ]
 
 

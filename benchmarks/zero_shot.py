@@ -3,7 +3,7 @@
     python benchmarks/zero_shot.py N [KEY=VALUE]...
 
 It gets the 20 values twice: with their built-in hypotheses, and as a user's taxonomy file that
-has only their names and descriptions. The first of the two also runs in 8 bits.
+has only their names and descriptions. Each is set against the same weights, not rounded to 8 bits.
 """
 
 import json
@@ -56,21 +56,23 @@ if __name__ == "__main__":
     step, *settings = sys.argv[1:]
     rows = read_split(VALUEEVAL, "validation", schwartz())
     rows = rows.take(range(0, len(rows), int(step)))
-    gold = rows.labels["category"]
+    gold, weights = rows.labels["category"], resampled(rows)
+    always = np.ones(gold.shape), np.ones_like(gold)
+    systems = {"always": figures(*always, rows)}
+
+    def lead(first, second):
+        drawn = [measures(found, scores, gold, weights) for scores, found in (first, second)]
+        return lead_of(drawn[0] - drawn[1])
+
     with tempfile.TemporaryDirectory() as scratch:
         taxonomy = write_taxonomy(Path(scratch, "values.toml"), MAIN.names)
-        runs = {
-            "always": (np.ones(gold.shape), np.ones_like(gold)),
-            "built-in": predict(settings, rows, Path(scratch, "built-in")),
-            "described": predict([*settings, f"taxonomy={taxonomy}"], rows, Path(scratch, "own")),
-            "8-bit": predict([*settings, "export.format=onnx-int8"], rows, Path(scratch, "8-bit")),
-        }
-    weights = resampled(rows)
-    drawn = {name: measures(found, scores, gold, weights) for name, (scores, found) in runs.items()}
-    pairs = [("built-in", "always"), ("described", "always"), ("8-bit", "built-in")]
-    measured = {
-        "systems": {name: figures(*run, rows) for name, run in runs.items()},
-        "leads": {name: lead_of(drawn[name] - drawn[other]) for name, other in pairs},
-    }
-    record("zero-shot", {"texts": len(rows), "gold_values": gold.sum(1).mean(), **measured})
-    print(json.dumps(measured))
+        for name, own in {"built-in": [], "described": [f"taxonomy={taxonomy}"]}.items():
+            run = predict([*settings, *own], rows, Path(scratch, name))
+            on_torch = [*settings, *own, "export.format=safetensors"]
+            unrounded = predict(on_torch, rows, Path(scratch, f"{name}-unrounded"))
+            systems[name] = figures(*run, rows) | {
+                "over_always": lead(run, always)["f1"],
+                "over_unrounded": lead(run, unrounded),
+            }
+    record("zero-shot", {"texts": len(rows), "gold_values": gold.sum(1).mean(), "systems": systems})
+    print(json.dumps(systems))

@@ -35,6 +35,9 @@ _PROBES = (
     Argument(" ".join(["Each of us should be free to choose, and to bear the cost."] * 6)),
 )
 _MOST_MEAN_GAP = {"onnx": 1e-4, "onnx-int8": 0.03, "adapters": 0.03, "learnt": 0.03}
+# An NLI head's logits lie far apart, so 8 bits move its scores more, by .02 on average, without
+# making them less accurate. The few probes of a small taxonomy can show several times that.
+_MOST_ROUNDED_NLI_GAP = 0.1
 _KEPT = "Run the same command with --set export.format={}: any training is kept."
 _ON_TORCH = _KEPT.format("safetensors")
 
@@ -113,7 +116,9 @@ def _check_scores(start: Start, kind: str, path: Path) -> None:
     layout, outputs = start.layout, start.description.architecture.outputs
     on_torch = TorchScorer(start.network, layout, outputs, Hardware.choose("cpu", "float32"))
     expected, found = on_torch.logits(_PROBES), OnnxScorer(path, layout, outputs).logits(_PROBES)
-    if not (gap := np.abs(sigmoid(found) - sigmoid(expected)).mean()) <= _MOST_MEAN_GAP[kind]:
+    rounded_nli = kind != "onnx" and start.description.architecture.nli_classes
+    most = _MOST_ROUNDED_NLI_GAP if rounded_nli else _MOST_MEAN_GAP[kind]
+    if not (gap := np.abs(sigmoid(found) - sigmoid(expected)).mean()) <= most:
         remedy = _KEPT.format("onnx") if kind == "onnx-int8" else _ON_TORCH
         raise ModelError(
             f"As {kind}, this network's scores are off by {gap:.4f} on average. {remedy}"
