@@ -12,12 +12,12 @@ from shared import ROOT, VALUEEVAL, main_figures, result, seeds
 from axiolens.datasets.valueeval import read_split
 from axiolens.methods.label_graph import adjacency
 from axiolens.methods.options import GraphOptions
+from axiolens.models.folder import shipped_models
 from axiolens.reports.svg import COLOURS, GREY, as_svg
 from axiolens.taxonomy import schwartz
 
 NAMES = schwartz().level().names
 KINDS = {"classifier": "Classifier", "nli": "Label-aware NLI", "label_graph": "Label graph"}
-SHIPPED = ("default", "accurate", "multilingual")
 TABLE_1 = {
     "table-1-cls": "[CLS] classifier",
     "table-1-paper-adversarial": "Paper's graph, adversarial",
@@ -31,7 +31,7 @@ def systems():
     axes = figure.subplots()
     colours = dict(zip(KINDS, COLOURS, strict=False))
     for name, speed in result("speed")["systems"].items():
-        found, bold = result(name), name in SHIPPED
+        found, bold = result(name), name in shipped_models()
         figures = main_figures(name)
         place, colour = (
             (speed["arguments_a_second"], figures["f1"]),

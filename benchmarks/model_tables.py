@@ -6,6 +6,7 @@ from markup import measured, method, short, span, table
 from shared import RESULTS, main_figures, result
 from translations import VERSES
 
+from axiolens.models.folder import shipped_models
 from axiolens.reports.reliability import WEAK_F1
 from axiolens.taxonomy import schwartz
 from axiolens.texts.language import language_name
@@ -18,7 +19,6 @@ SCORED = {
     "3ef9dc97c4ae": (0.505, 0.490),
 }
 PUBLISHED = {"ensemble": "", "student": "", "label-graph": ".500", "nli": ".488"}
-SHIPPED = ("default", "accurate", "multilingual")
 
 
 def on_test():
@@ -36,15 +36,17 @@ def on_test():
 
 
 def values():
+    models = shipped_models()
+
     def cell(model, name):
         f1 = main_figures(model)["per_value"][name]["f1"]
         return short(f1) + (", weak" if f1 < WEAK_F1 else "")
 
     rows = [
-        [value.name, value.description.rstrip("."), *(cell(m, value.name) for m in SHIPPED)]
+        [value.name, value.description.rstrip("."), *(cell(m, value.name) for m in models)]
         for value in schwartz().level().values
     ]
-    return table(["Value", "Means", *(f"`{model}`" for model in SHIPPED)], rows)
+    return table(["Value", "Means", *(f"`{model}`" for model in models)], rows)
 
 
 def false_alarms(agreement, written):

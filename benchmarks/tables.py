@@ -46,8 +46,6 @@ TITLES = {
     **{name: f"`{name}`" for systems in SYSTEMS.values() for name in systems},
     **ABLATIONS,
     "accurate-with-validation": "`accurate-with-validation`",
-    "nli-option-hard": "`nli.sampling=hard`",
-    "nli-option-both": "`nli.hypotheses=both`",
     "copies-two": "One epoch, with `distil.copies=2`",
     "copies-real": "One epoch, with as many real unlabelled texts",
     "first-round-ensemble": "The mean of the two teachers",

@@ -33,6 +33,7 @@ def test_weak_and_hardly_measured_values_are_named(cli, tmp_path, bert):
     rows = [[f"the town {'now ' * i}", 1, int(i % 9 == 0)] for i in range(90)]
     table = write_csv(tmp_path / "coded.csv", ["text", "Common", "Rare"], rows)
     settings = [f"backbone={bert}", "training.epochs=1", "export.format=safetensors"]
+    settings.append("training.precision=float32")  # the same on every processor
     options = [part for setting in settings for part in ("--set", setting)]
     said = cli("train", "own-labels", "--data", table, "-o", tmp_path / "m", *options).out
     for text in (said, card(tmp_path / "m")):

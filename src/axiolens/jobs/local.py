@@ -23,7 +23,6 @@ from axiolens.sources.writing import check_size, write_table
 @dataclass(frozen=True)
 class Summary:
     statuses: Counter[str]
-    """Without repeats, and without those that an earlier run had saved."""
     notes: list[Note]
 
     def describe(self, output: Path | None = None) -> str:
