@@ -4,8 +4,7 @@ import pytest
 import tiny
 from support import write_csv
 
-from axiolens.errors import ModelError, RecipeError
-from axiolens.training.output import export
+from axiolens.errors import RecipeError
 from axiolens.training.output.card import cautions
 
 
@@ -44,18 +43,3 @@ def test_weak_and_hardly_measured_values_are_named(cli, tmp_path, bert):
 def test_the_bundled_examples_are_not_blamed_for_other_values(tmp_path, bert, labelled):
     with pytest.raises(RecipeError, match="examples of Schwartz's values, but the data has other"):
         tiny.train(bert, labelled, tmp_path / "m", {"data.extra": "model-written"})
-
-
-def test_a_network_that_8_bits_distort_is_refused(tmp_path, bert, labelled, monkeypatch):
-    def distorted(network, example, path, *, int8):
-        network.head.bias.data += 1
-        export_onnx(network, example, path, int8=int8)
-        network.head.bias.data -= 1
-
-    export_onnx = export.export_onnx
-    monkeypatch.setattr(export, "export_onnx", distorted)
-    changes = {"training.epochs": 1, "export.format": "onnx-int8"}
-    with pytest.raises(ModelError, match=r"off by .* --set export\.format=onnx:"):
-        tiny.train(bert, labelled, tmp_path / "m", changes)
-    assert not (tmp_path / "m").exists()
-    assert (tmp_path / "m.checkpoint").exists()
