@@ -1,6 +1,6 @@
 """How much of a text still reaches each layer of a trained label graph.
 
-    python benchmarks/graph_signal.py MODEL
+    python benchmarks/graph_signal.py MODEL...
 
 For 100 validation premises, it gives the share of each layer's units that are ever above zero, and
 how far the label vectors differ between texts and between labels, as shares of their length.
@@ -8,6 +8,7 @@ how far the label vectors differ between texts and between labels, as shares of 
 
 import json
 import sys
+from pathlib import Path
 
 import torch
 from shared import arguments, record
@@ -24,8 +25,7 @@ def spread(vectors, axis):
     return float(gaps.norm() / vectors.norm().clamp(min=1e-12))
 
 
-if __name__ == "__main__":
-    folder = ModelFolder.open(sys.argv[1])
+def signal(folder, texts):
     network, seen = load_network(folder), {}
 
     def keep(name, vectors):
@@ -35,9 +35,8 @@ if __name__ == "__main__":
     for number, layer in enumerate(network.layers, 1):
         layer.register_forward_hook(lambda _, __, out, n=number: keep(f"layer {n}", out.relu()))
     outputs, hardware = folder.network.architecture.outputs, Hardware.choose("cpu", "float32")
-    texts = list(arguments("validation").values())[::19]
     TorchScorer(network, folder.layout(), outputs, hardware).logits(texts)
-    layers = {
+    return {
         name: {
             "live_units": float((vectors != 0).any(0).any(0).float().mean()),
             "between_texts": spread(vectors, 0),
@@ -45,5 +44,10 @@ if __name__ == "__main__":
         }
         for name, vectors in zip(seen, map(torch.cat, seen.values()), strict=True)
     }
-    record("graph-signal", {"texts": len(texts), "layers": layers})
-    print(json.dumps(layers))
+
+
+if __name__ == "__main__":
+    texts = list(arguments("validation").values())[::19]
+    runs = {Path(model).name: signal(ModelFolder.open(model), texts) for model in sys.argv[1:]}
+    record("graph-signal", {"texts": len(texts), "runs": runs})
+    print(json.dumps(runs))

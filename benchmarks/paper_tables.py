@@ -47,11 +47,12 @@ def table_1():
 
 def graph_signal():
     rows = [
-        [name.capitalize(), *(f"{share:.0%}" for share in shares.values())]
-        for name, shares in result("graph-signal")["layers"].items()
+        [f"`{run}`", name.capitalize(), *(f"{share:.0%}" for share in shares.values())]
+        for run, layers in result("graph-signal")["runs"].items()
+        for name, shares in layers.items()
     ]
-    header = ["Output of", "Units ever active", "Spread between texts", "Spread between labels"]
-    return measured("graph-signal", header, rows)
+    header = ["Units ever active", "Spread between texts", "Spread between labels"]
+    return measured("graph-signal", ["Run", "Output of", *header], rows)
 
 
 def ablations():
