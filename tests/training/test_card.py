@@ -1,5 +1,7 @@
 """What `train` and the card tell a user, and why `train` refuses."""
 
+from statistics import mean
+
 import pytest
 import tiny
 from support import write_csv
@@ -38,6 +40,18 @@ def test_weak_and_hardly_measured_values_are_named(cli, tmp_path, bert):
     for text in (said, card(tmp_path / "m")):
         assert "with an F1 under 0.4: Rare." in text
         assert "on fewer than 10 texts that have them: Rare." in text
+
+
+def test_a_model_that_learnt_nothing_is_set_against_guessing(tmp_path, bert, labelled):
+    fixed = {"decision.calibrate": False, "decision.thresholds": "fixed"}
+    stalled = fixed | {"training.epochs": 1, "training.learning_rate": 1e-9}
+    figures = tiny.figures(tiny.train(bert, labelled, tmp_path / "stalled", stalled))
+    share = mean(f["support"] for f in figures["per_value"].values()) / figures["arguments"]
+    assert f"every value has an F1 of {2 * share / (share + 1):.3f}." in card(tmp_path / "stalled")
+    assert "a threshold that is not fitted" in card(tmp_path / "stalled")
+    tiny.train(bert, labelled, tmp_path / "learnt")
+    assert "guessing" not in card(tmp_path / "learnt")
+    assert "not fitted" not in card(tmp_path / "learnt")
 
 
 def test_the_bundled_examples_are_not_blamed_for_other_values(tmp_path, bert, labelled):

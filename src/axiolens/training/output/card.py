@@ -3,8 +3,10 @@
 import re
 from pathlib import Path
 
+import numpy as np
 from jinja2 import Environment, StrictUndefined
 
+from axiolens.evaluation.metrics import Counts
 from axiolens.models.folder import CARD, CHART
 from axiolens.models.manifest import Manifest
 from axiolens.reports.model_charts import reliability_chart
@@ -55,7 +57,15 @@ def cautions(manifest: Manifest) -> dict[str, str]:
     """What the figures warn of: for each title, the words that follow it."""
     if not (views := manifest.validation.get(manifest.taxonomy.main)):
         return {}
-    values, found = next(iter(views.values()))["per_value"], {}
+    figures = next(iter(views.values()))
+    values, found = figures["per_value"], {}
+    support = np.array([f["support"] for f in values.values()], dtype=float)
+    always = Counts(support, np.full_like(support, figures["arguments"]), support).f1
+    if round(figures["f1"], 3) <= round(float(always), 3):
+        found["No better than guessing"] = (
+            f"since giving every text every value has an F1 of {always:.3f}. "
+            "Train for longer, on more texts or at another learning rate."
+        )
     if weak := "; ".join(name for name, f in values.items() if f["f1"] < WEAK_F1):
         found["Weak values"] = (
             f"with an F1 under {WEAK_F1}: {weak}. "
