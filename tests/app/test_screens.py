@@ -104,6 +104,7 @@ def test_each_file_has_its_own_settings(page, app, tmp_path):
     expect(page.locator(".preview")).to_contain_text("Keep the café")
 
     link(page, "Studies").click()
+    expect(page.locator("h1")).to_have_text("Studies")  # the study's screen has a #files too
     page.set_input_files("#files", book)
     expect(page.get_by_role("alert")).to_contain_text("Name one with “Sheet”")
     choose(page, "Sheet", "Wave 2")
