@@ -14,7 +14,7 @@ from scipy import stats
 from shared import DATA, arguments, record
 
 from axiolens import Detector
-from axiolens.sources.reading import read_table
+from axiolens.sources.dispatch import read_table
 
 
 def without(text, spans):

@@ -19,7 +19,7 @@ from shared import RESULTS, VALUEEVAL, record
 from axiolens import study
 from axiolens.datasets.valueeval import read_split
 from axiolens.models.onnx_scorer import usable_cores
-from axiolens.scored.reading import ScoredTable
+from axiolens.scored.table import ScoredTable
 from axiolens.sources.table import Table
 from axiolens.taxonomy import schwartz
 
@@ -134,7 +134,7 @@ def simulate(cell, population, random, planted):
         )
         sheets = [Table.of(pa.table(coded))]
     options = {"by": ("group",), "cluster": "cluster" if rows > count else None} | cell.options
-    return study.profile(source, study.Question(**options), sheets)
+    return study.profile(source, study.ProfileOptions(**options), sheets)
 
 
 def judged(profile):

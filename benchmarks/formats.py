@@ -14,7 +14,7 @@ from pathlib import Path
 from scale import METER, overhead
 from shared import record, write_corpus
 
-from axiolens.sources.reading import read_table
+from axiolens.sources.dispatch import read_table
 from axiolens.sources.writing import save_table
 
 TIMED = ["csv", "xlsx", "sav"]

@@ -13,7 +13,7 @@ from pathlib import Path
 import torch
 from shared import arguments, record
 
-from axiolens.methods.stored import load_network
+from axiolens.methods.loading import load_network
 from axiolens.models.folder import ModelFolder
 from axiolens.networks.hardware import Hardware
 from axiolens.networks.scorer import TorchScorer

@@ -12,7 +12,7 @@ from shared import DATA
 
 from axiolens.networks.hardware import Hardware
 from axiolens.sources.columns import TextColumns
-from axiolens.sources.reading import read_table
+from axiolens.sources.dispatch import read_table
 
 BATCH, WINDOW = 32, 64
 RATE, HEAD_RATE = 5e-5, 1e-3  # a sentence encoder comes without the head that predicts words

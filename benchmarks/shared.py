@@ -102,7 +102,7 @@ def timed(work):
 def corpus(rows):
     """That many different texts, none of which a cache has met."""
     from axiolens.sources.columns import TextColumns
-    from axiolens.sources.reading import read_table
+    from axiolens.sources.dispatch import read_table
 
     table = read_table(DATA / "unlabelled.tsv")
     column = TextColumns.find(table).text

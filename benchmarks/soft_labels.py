@@ -91,11 +91,11 @@ def stack_anew(rows, teacher):
     decisions = Decisions(folder.manifest.taxonomy, folder.manifest.levels)
     scores = decisions.scores(scorer.logits(list(map(argument_of, rows))), schwartz().level())
     stack = fit_stack(teacher)
-    chances = stack.predict_proba(features(rows, scores))[:, 1].reshape(scores.shape)
+    probabilities = stack.predict_proba(features(rows, scores))[:, 1].reshape(scores.shape)
     weights = dict(zip(["logit", "sure", "possible", "rank"], stack.coef_[0], strict=False))
     record("soft-labels", {"teacher_hash": folder.hash, "weights": weights})
     ids = [row["Argument ID"] for row in rows]
-    np.savez_compressed(STACKED, ids=ids, steps=np.rint(chances * STEPS).astype(np.uint16))
+    np.savez_compressed(STACKED, ids=ids, steps=np.rint(probabilities * STEPS).astype(np.uint16))
 
 
 def stacked(rows):
@@ -134,12 +134,12 @@ def introduced(rows, count):
     ]
 
 
-def write(path, rows, chances):
+def write(path, rows, probabilities):
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("w", newline="", encoding="utf-8") as file:
         table = csv.writer(file, delimiter="\t")
         table.writerow(TEXT_COLUMNS + NAMES)
-        for row, labels in zip(rows, np.round(chances, 4).tolist(), strict=True):
+        for row, labels in zip(rows, np.round(probabilities, 4).tolist(), strict=True):
             table.writerow([row.get(name, "") for name in TEXT_COLUMNS] + labels)
 
 
@@ -170,10 +170,10 @@ if __name__ == "__main__":
         others += [row for rows in written.values() for row in rows if not is_held_out(row)]
     if given.stack:
         stack_anew(debates, given.stack)
-    chances = np.vstack([stacked(debates), own_rates(others)])
+    probabilities = np.vstack([stacked(debates), own_rates(others)])
     rows = debates + others
     chosen = fixed_sample(len(rows), given.limit or len(rows))
     speakers = introduced(others, given.speakers)
     table = [rows[row] for row in chosen] + speakers
-    write(given.folder / "soft-labels.tsv", table, [*chances[chosen], *own_rates(speakers)])
+    write(given.folder / "soft-labels.tsv", table, [*probabilities[chosen], *own_rates(speakers)])
     print(f"Wrote {len(chosen):,} of {len(debates):,} arguments and {len(others):,} other texts.")

@@ -18,7 +18,7 @@ from axiolens import Argument, Detector
 from axiolens.evaluation.metrics import Counts
 from axiolens.models.folder import ModelFolder
 from axiolens.progress import Reporter
-from axiolens.sources.reading import read_table
+from axiolens.sources.dispatch import read_table
 from axiolens.texts.passages import passages_of
 from axiolens.texts.screening import Screen
 from axiolens.training.recipe import read_recipe

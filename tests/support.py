@@ -70,7 +70,7 @@ def run_python(code):
 
 def read_file(folder, content, name="t.csv", **options):
     """Save text or bytes as a file, and open it as a table."""
-    from axiolens.sources.reading import ReadOptions, read_table
+    from axiolens.sources.dispatch import ReadOptions, read_table
 
     path = folder / name
     path.write_bytes(content if isinstance(content, bytes) else content.encode())

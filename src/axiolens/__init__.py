@@ -1,10 +1,10 @@
 """Find the human values behind arguments and other text."""
 
 from axiolens import privacy as _privacy  # noqa: F401 (before any library reads its settings)
+from axiolens.api import profile, sample
 from axiolens.argument import Argument
 from axiolens.detection.detector import Detector
 from axiolens.detection.result import Detection, Span
 from axiolens.errors import AxiolensError
-from axiolens.studies import profile, sample
 
 __all__ = ["Argument", "AxiolensError", "Detection", "Detector", "Span", "profile", "sample"]

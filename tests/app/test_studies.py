@@ -18,7 +18,7 @@ from axiolens.app.store import Store
 from axiolens.app.wording import CONTROLS
 from axiolens.models.folder import ModelFolder
 from axiolens.models.store import bytes_to_fetch
-from axiolens.study import Question
+from axiolens.study import ProfileOptions
 
 CARES, KEEPS = "Self-transcendence", "Conservation"
 
@@ -41,7 +41,7 @@ def take_in(client, study, sheet, coder):
 
 
 def test_every_option_of_a_profile_can_be_asked_and_has_a_label():
-    assert set(Asked.model_fields) == {*Question.__dataclass_fields__, "coded"}
+    assert set(Asked.model_fields) == {*ProfileOptions.__dataclass_fields__, "coded"}
     assert {*Asked.model_fields, *Setup.model_fields} <= set(CONTROLS)
 
 

@@ -7,8 +7,8 @@ import pytest
 from support import AXIOLENS, GERMAN, NATURE, ROOT, SAFETY, read_csv, write_csv
 
 from axiolens.models.folder import ModelFolder
+from axiolens.sources.dispatch import read_table
 from axiolens.sources.formats import WRITABLE
-from axiolens.sources.reading import read_table
 
 VALUE = "Universalism: nature"
 

@@ -22,7 +22,7 @@ def test_soft_labels_are_read_however_they_are_written(tmp_path, header, first, 
     path = write_csv(tmp_path / "t.csv", ["text", *header], [[NATURE, *first], [FAITH, *second]])
     taxonomy, rows, _ = read_own_labels(path, None, grades=GRADES)
     assert taxonomy.level().names == ["Cost", "Trust"]
-    assert rows.chances["value"] == pytest.approx(np.array([[0.9, 0.25], [0, 0.9]]))
+    assert rows.probabilities["value"] == pytest.approx(np.array([[0.9, 0.25], [0, 0.9]]))
     assert rows.labels["value"].tolist() == [[True, False], [False, True]]
 
 

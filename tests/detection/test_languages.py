@@ -11,7 +11,7 @@ from support import CHINESE, FINNISH, GERMAN, NATURE, read_csv, write_csv
 import axiolens
 from axiolens import Detector
 from axiolens.models.folder import ModelFolder
-from axiolens.scored.reading import open_scored
+from axiolens.scored.table import open_scored
 
 TEXTS = [NATURE, GERMAN, CHINESE, FINNISH, "Weiß nicht", ""]
 STATUSES = ["ok", "ok", "ok", "other language (fi)", "non-answer", "empty"]

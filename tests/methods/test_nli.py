@@ -11,7 +11,7 @@ from axiolens.errors import AxiolensError
 from axiolens.methods.base import method_of
 from axiolens.methods.nli import PairSampler
 from axiolens.methods.options import NliOptions
-from axiolens.models.decisions import Rule
+from axiolens.models.decisions import Calibration
 from axiolens.models.folder import ModelFolder
 from axiolens.networks.hardware import Hardware
 from axiolens.networks.scorer import tensors
@@ -19,11 +19,11 @@ from axiolens.progress import Reporter
 from axiolens.taxonomy import Taxonomy, schwartz
 from axiolens.training.data.splits import read_splits
 from axiolens.training.data.targets import targets_of
-from axiolens.training.lessons import make_epochs, output_levels
 from axiolens.training.output.zero_shot import neutral_texts
 from axiolens.training.recipe import read_recipe
 from axiolens.training.start import start
 from axiolens.training.train import train
+from axiolens.training.training_set import make_epochs, output_levels
 
 ZERO_SHOT = {"method": "nli", "training.epochs": 0}
 
@@ -53,7 +53,7 @@ def test_a_new_head_learns_and_then_takes_another_taxonomy(tmp_path, bert, label
     )
     changes = ZERO_SHOT | {"taxonomy": str(tmp_path / "t.toml"), "nli.controls": "The town."}
     other = tiny.train(tmp_path / "m", None, tmp_path / "other", changes)
-    assert not other.network.layout.controls and other.levels["value"] == Rule.plain(1)
+    assert not other.network.layout.controls and other.levels["value"] == Calibration.plain(1)
     found = Detector(tmp_path / "other", any_language=True).detect_many(
         ["the police now", "the town now"]
     )
@@ -97,7 +97,7 @@ def test_without_labels_a_value_is_set_against_controls_and_neutral_texts(
     monkeypatch.setattr(Hardware, "choose", lambda *_: Hardware(torch.device("cpu"), False))
     changes = ZERO_SHOT | {"taxonomy": str(taxonomy_file)}
     plain = tiny.train(nli_bert, None, tmp_path / "plain", changes)
-    assert plain.levels["value"] == Rule.plain(3)
+    assert plain.levels["value"] == Calibration.plain(3)
 
     # With two values' own hypotheses as the controls, the plain model says what to expect.
     changes["nli.controls"] = plain.network.layout.labels[1:]

@@ -18,10 +18,10 @@ from axiolens import Argument, Detector
 from axiolens.detection import loading
 from axiolens.errors import ModelError, RecipeError
 from axiolens.files import sha256
-from axiolens.methods.stored import torch_scorers
+from axiolens.methods.loading import torch_scorers
 from axiolens.models import assembly, store
 from axiolens.models.folder import ModelFolder
-from axiolens.models.onnx_weights import narrowed, widened
+from axiolens.models.onnx_weights import quantised, widened
 
 REVISION = "0" * 40
 TEXT = "we should think about the forest now"
@@ -183,8 +183,8 @@ def test_frozen_weights_come_from_the_base_model_also_after_more_training(
 def test_learnt_matrices_are_stored_in_8_bits_and_rounded_only_once():
     random = np.random.default_rng(0)
     weights = {"large": random.normal(size=(384, 384)), "bias": random.normal(size=384)}
-    stored = narrowed({name: array.astype(np.float32) for name, array in weights.items()})
+    stored = quantised({name: array.astype(np.float32) for name, array in weights.items()})
     assert sum(array.nbytes for array in stored.values()) < 1.05 * weights["large"].size
     restored = {name: widened(stored)[name] for name in weights}
     assert np.abs(restored["large"] - weights["large"]).max() < 0.02
-    assert (narrowed(restored)["large.int8"] == stored["large.int8"]).all()
+    assert (quantised(restored)["large.int8"] == stored["large.int8"]).all()

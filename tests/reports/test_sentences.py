@@ -9,7 +9,7 @@ import axiolens
 from axiolens.models.folder import ModelFolder
 from axiolens.models.note import model_note
 from axiolens.reports import reliability, sentences, tables
-from axiolens.reports.methods import methods, references
+from axiolens.reports.methods_section import methods, references
 from axiolens.reports.report import render_report
 from axiolens.reports.wording import Terms, p_value
 

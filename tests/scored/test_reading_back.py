@@ -6,7 +6,7 @@ import pytest
 from studied import as_released, pick, said, scored_frame
 
 import axiolens
-from axiolens.scored.reading import open_scored
+from axiolens.scored.table import open_scored
 
 
 def passages(seed, **columns):

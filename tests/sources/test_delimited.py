@@ -7,7 +7,7 @@ from support import notes_of, read_file
 from axiolens.errors import InputError
 from axiolens.sources import text
 from axiolens.sources.cells import MAX_CELL_CHARACTERS
-from axiolens.sources.reading import ReadOptions, files_of, read_table
+from axiolens.sources.dispatch import ReadOptions, files_of, read_table
 
 ROWS = [["007", "Parks matter, to all"], ["008", "Keep the café open"]]
 CLEAN = 'id,text\n007,"Parks matter, to all"\n008,Keep the café open\n'

@@ -8,7 +8,7 @@ from support import notes_of
 
 from axiolens.errors import InputError
 from axiolens.sources import spss_stata
-from axiolens.sources.reading import read_table
+from axiolens.sources.dispatch import read_table
 from axiolens.sources.table import Table
 from axiolens.sources.writing import save_table
 

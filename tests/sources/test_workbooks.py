@@ -9,7 +9,7 @@ from support import notes_of, unavailable
 
 from axiolens.errors import InputError
 from axiolens.sources import long_cells, workbooks
-from axiolens.sources.reading import ReadOptions, read_table
+from axiolens.sources.dispatch import ReadOptions, read_table
 from axiolens.sources.table import Table
 from axiolens.sources.writing import save_table
 

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from axiolens.sources.cells import cell_text
+from axiolens.sources.dispatch import read_table
 from axiolens.sources.formats import WRITABLE
-from axiolens.sources.reading import read_table
 from axiolens.sources.table import Table
 from axiolens.sources.writing import guarded, save_table, unguarded
 

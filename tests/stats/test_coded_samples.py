@@ -7,7 +7,7 @@ from axiolens.stats.agreement import against_codes, krippendorff_alpha
 from axiolens.stats.design import Design
 from axiolens.stats.ppi import Rectifier, codes_needed, regress_corrected
 from axiolens.stats.regression import Skew
-from axiolens.stats.sampling import random_order, stands_for
+from axiolens.stats.sampling import random_order, sampling_weights
 
 
 def corrected(x, scores, codes, weights=None):
@@ -103,5 +103,5 @@ def test_strata_take_turns_until_the_small_ones_are_used_up():
     assert sorted(order) == list(range(1000))
     assert np.bincount(strata[order[:30]]).tolist() == [10, 10, 10]
     assert np.bincount(strata[order[:100]]).tolist() == [45, 45, 10]
-    assert set(stands_for(strata, order[:100])) == {20, 2, 1}
+    assert set(sampling_weights(strata, order[:100])) == {20, 2, 1}
     assert (random_order(strata, seed=2) != order).any()

@@ -9,8 +9,8 @@ from studied import NAMES, VALUE, as_released, pick, said, scored_frame
 
 from axiolens import AxiolensError, profile, sample
 from axiolens.stats.agreement import krippendorff_alpha
-from axiolens.study.codebook import codebook
-from axiolens.study.matching import likeness
+from axiolens.study.coding.codebook import codebook
+from axiolens.study.coding.matching import likeness
 from axiolens.taxonomy import schwartz
 
 ROWS = 3000

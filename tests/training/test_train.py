@@ -8,14 +8,14 @@ from support import NATURE, write_csv
 from axiolens import Argument, Detector
 from axiolens.detection.loading import load_scorer
 from axiolens.errors import InputError, ModelError
-from axiolens.methods import stored
+from axiolens.methods import loading
 from axiolens.models.folder import ModelFolder
 from axiolens.progress import Reporter
 from axiolens.taxonomy import schwartz
 from axiolens.training import loop
 from axiolens.training.data.splits import read_splits
 from axiolens.training.distillation.corpus import unlabelled
-from axiolens.training.distillation.teachers import teachers_chances
+from axiolens.training.distillation.teachers import teachers_probabilities
 from axiolens.training.experiment import Experiment
 
 TEXTS = [
@@ -52,11 +52,11 @@ def test_each_method_learns_and_exports_with_parity(
     trained = tiny.train(backbone, labelled, tmp_path / "model", changes)
     assert tiny.figures(trained)["mean_f1"] > 0.9
     folder = ModelFolder.open(tmp_path / "model")
-    on_torch = stored.TorchScorer(
-        stored.load_network(folder),
+    on_torch = loading.TorchScorer(
+        loading.load_network(folder),
         folder.layout(),
         folder.network.architecture.outputs,
-        stored.Hardware.choose("cpu", "float32"),
+        loading.Hardware.choose("cpu", "float32"),
     )
     assert load_scorer(folder).logits(TEXTS) == pytest.approx(on_torch.logits(TEXTS), abs=1e-3)
     assert Detector(folder.path, any_language=True).detect("think about the forest now").values == [
@@ -144,7 +144,7 @@ def test_adapters_stand_alone_and_an_ensemble_loads_their_base_once(
     assert ensemble.logits(TEXTS) == pytest.approx(np.mean(each, 0), abs=0.2)
     tables = [m.network.encoder.get_input_embeddings().weight for m in ensemble.members]
     assert tables[0] is tables[1]
-    monkeypatch.setattr(stored.psutil, "virtual_memory", lambda: type("", (), {"available": 1}))
+    monkeypatch.setattr(loading.psutil, "virtual_memory", lambda: type("", (), {"available": 1}))
     with pytest.raises(ModelError, match="GB of memory"):
         Detector(tmp_path / "both")
 
@@ -164,7 +164,7 @@ def test_a_student_learns_from_its_teacher_where_labels_are_few(
 
 def test_teachers_give_the_calibrated_scores_of_both_levels():
     texts, main = [Argument(NATURE), Argument("Taxes are too high.")], schwartz().level()
-    taught = teachers_chances(["default"], texts, main, Reporter(quiet=True))
+    taught = teachers_probabilities(["default"], texts, main, Reporter(quiet=True))
     detected = [
         [list(found.scores.values()) for found in Detector(level=level).detect_many(texts)]
         for level in ("category", "value")

@@ -14,7 +14,7 @@ from axiolens.app.store import CHANGING, CODES, FILES, RECORD, SAMPLE, SCORED, S
 from axiolens.errors import InputError
 from axiolens.files import scratch_folder
 from axiolens.scored.sidecar import sidecar_path
-from axiolens.study.workbook import workbook
+from axiolens.study.coding.workbook import workbook
 
 _RESULTS = (SCORED, sidecar_path(Path(SCORED)).name, SAMPLE, CODES)
 _ABOUT = """\

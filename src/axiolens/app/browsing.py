@@ -13,13 +13,13 @@ from axiolens.app.record import Asked
 from axiolens.argument import Argument
 from axiolens.errors import InputError, suggestion
 from axiolens.scored import columns
-from axiolens.scored.codes import entries
-from axiolens.scored.reading import ScoredTable
+from axiolens.scored.factors import entries
+from axiolens.scored.table import ScoredTable
 from axiolens.stats.arrays import Flags, Floats, Ints
 from axiolens.study.corpus import Corpus
 from axiolens.study.levels import at_level, choose_level, model_of
+from axiolens.study.options import ProfileOptions
 from axiolens.study.periods import periods_of
-from axiolens.study.question import Question
 from axiolens.study.variables import Variable, label_key
 from axiolens.taxonomy import Level, Value
 
@@ -95,7 +95,7 @@ def rows_asked(opened: Opened, asked: Asked) -> Ints:
     """The rows on which the findings rest, and the unscored ones among them, in their order."""
     if not (asked.where or asked.weights):
         return np.arange(len(opened.source.data))
-    question = Question(where=tuple(asked.where), weights=asked.weights)
+    question = ProfileOptions(where=tuple(asked.where), weights=asked.weights)
     return opened.kept.get(
         question, lambda: np.sort(Corpus.select(opened.source, question, [], []).rows)
     )

@@ -9,8 +9,8 @@ from axiolens.app.wording import why_unscored
 from axiolens.argument import Argument
 from axiolens.detection import evidence
 from axiolens.detection.analysis import Analysis, Plan
-from axiolens.detection.reading import Reading
 from axiolens.detection.result import Span
+from axiolens.detection.scored_text import Reading
 from axiolens.models.decisions import Floats
 from axiolens.taxonomy import Level, Taxonomy
 from axiolens.texts.status import Status

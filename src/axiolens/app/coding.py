@@ -12,12 +12,12 @@ from axiolens.app.record import Coder, Codes, Draw, flush, load, save
 from axiolens.app.store import CHANGING, CODES, SAMPLE, Study, file_name
 from axiolens.errors import InputError, Setting, listing
 from axiolens.files import atomic
-from axiolens.sources.reading import read_table
+from axiolens.sources.dispatch import read_table
 from axiolens.sources.table import Table
 from axiolens.sources.writing import write_table
+from axiolens.study.coding.sheets import NO_VALUE, TEXT, WORDING
 from axiolens.study.findings import MODEL
 from axiolens.study.levels import choose_level
-from axiolens.study.sheets import NO_VALUE, TEXT, WORDING
 from axiolens.taxonomy import Level
 
 SETTLED = "settled"

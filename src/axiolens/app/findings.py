@@ -15,7 +15,7 @@ from axiolens.app.sheets import coded_sheets
 from axiolens.app.wording import for_screen
 from axiolens.errors import InputError, Setting
 from axiolens.reports import reliability, sentences, tables
-from axiolens.reports.methods import methods, references
+from axiolens.reports.methods_section import methods, references
 from axiolens.reports.profile_charts import charts
 from axiolens.sources.table import Table
 from axiolens.stamps import digest

@@ -12,9 +12,9 @@ from axiolens.errors import AxiolensError, InputError, Setting
 from axiolens.jobs.job import Job, Settings
 from axiolens.models.folder import ModelFolder
 from axiolens.sources.cells import cell_text
+from axiolens.sources.dispatch import files_of, read_table
 from axiolens.sources.formats import DOCUMENTS, TABLES, WORKBOOKS, format_of
 from axiolens.sources.options import ColumnNames, ReadOptions
-from axiolens.sources.reading import files_of, read_table
 from axiolens.sources.table import Table
 
 _ROWS, _CHARACTERS = 8, 300

@@ -13,8 +13,8 @@ from axiolens.app.record import State
 from axiolens.app.store import SCORED, Study
 from axiolens.errors import InputError
 from axiolens.scored import columns
-from axiolens.scored.codes import encode, numbers
-from axiolens.scored.reading import ScoredTable, open_scored
+from axiolens.scored.factors import encode, numbers
+from axiolens.scored.table import ScoredTable, open_scored
 from axiolens.sources.table import labels_of
 from axiolens.study.grouping import MAX_GROUPS
 from axiolens.study.variables import Factor, Variable

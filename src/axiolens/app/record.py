@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field, StringConstraints, ValidationError
 from axiolens.errors import InputError, problems
 from axiolens.files import atomic
 from axiolens.models.folder import DEFAULT
-from axiolens.study.question import DateOrder, Question, Step
+from axiolens.study.options import DateOrder, ProfileOptions, Step
 
 FORMAT = 1
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
@@ -65,10 +65,10 @@ class Asked(BaseModel):
     coded: bool = False
     """Whether the study's coded sample corrects the findings."""
 
-    def question(self) -> Question:
+    def question(self) -> ProfileOptions:
         fields = self.model_dump(exclude={"coded"})
         fields |= {name: tuple(fields[name]) for name in ("where", "by", "adjust")}
-        return Question(**fields)
+        return ProfileOptions(**fields)
 
 
 class Record(BaseModel):

@@ -12,8 +12,8 @@ from axiolens.app.store import CHANGING
 from axiolens.errors import InputError, listing
 from axiolens.scored import columns
 from axiolens.sources.table import Table
-from axiolens.study.matching import find_rows
-from axiolens.study.sheets import DISAGREEMENT, DISPUTED, DRAW, NO_VALUE, Sheet
+from axiolens.study.coding.matching import find_rows
+from axiolens.study.coding.sheets import DISAGREEMENT, DISPUTED, DRAW, NO_VALUE, Sheet
 from axiolens.taxonomy import Level
 
 

@@ -230,7 +230,7 @@ def _hint(status: str, model: str) -> str:
 
 def _print_example(detector: Detector) -> None:
     from axiolens.sources.columns import TextColumns
-    from axiolens.sources.reading import read_table
+    from axiolens.sources.dispatch import read_table
 
     texts = list(TextColumns.find(read_table(EXAMPLE)).all_arguments())
     for argument, found in zip(texts, detector.detect_many(texts), strict=True):

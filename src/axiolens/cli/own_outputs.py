@@ -23,7 +23,7 @@ _REPORT_HEAD = re.compile(
 
 def is_from_detect(path: Path, model: str) -> bool:
     """A scored table that still has its sidecar's hash or, with no hash to go by, our layout."""
-    from axiolens.sources.reading import read_table
+    from axiolens.sources.dispatch import read_table
 
     sidecar = read_sidecar(path)
     if sidecar and sidecar.table_hash:
@@ -43,7 +43,7 @@ def is_from_detect(path: Path, model: str) -> bool:
 
 def is_from_profile(path: Path) -> bool:
     """A report, or a table of figures to which nobody has added a column."""
-    from axiolens.sources.reading import read_table
+    from axiolens.sources.dispatch import read_table
     from axiolens.study.figures import SCHEMA
 
     if path.suffix.lower() == ".html":
@@ -54,7 +54,7 @@ def is_from_profile(path: Path) -> bool:
 
 def is_from_sample(path: Path, fresh: "pa.Table") -> bool:
     """A sheet in which nobody has coded: only what a fresh one fills is filled."""
-    from axiolens.study.sheets import NO_VALUE, open_sheet
+    from axiolens.study.coding.sheets import NO_VALUE, open_sheet
 
     old = open_sheet(path).read_all()
     return NO_VALUE in old.column_names and set(_filled(old)) <= set(_filled(fresh))
@@ -62,7 +62,7 @@ def is_from_sample(path: Path, fresh: "pa.Table") -> bool:
 
 def is_same_sheet(path: Path, fresh: "pa.Table") -> bool:
     """A sheet of disagreements in which nobody has settled anything."""
-    from axiolens.study.sheets import open_sheet
+    from axiolens.study.coding.sheets import open_sheet
 
     return _filled(open_sheet(path).read_all()) == _filled(fresh)
 

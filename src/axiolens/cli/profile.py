@@ -89,12 +89,12 @@ def profile(
     """Which values appear, how groups differ, and how sure that is."""
     from axiolens import study
     from axiolens.cli.profile_tables import print_profile
-    from axiolens.scored.reading import open_scored
+    from axiolens.scored.table import open_scored
     from axiolens.sources.table import Table
     from axiolens.sources.writing import save_table
+    from axiolens.study.coding.sheets import open_sheet
+    from axiolens.study.coding.workbook import disagreements_of, save_disagreements
     from axiolens.study.figures import figures
-    from axiolens.study.sheets import open_sheet
-    from axiolens.study.workbook import disagreements_of, save_disagreements
 
     reporter, outputs, inputs = Reporter(quiet=quiet), output or [], [scored, *(coded or [])]
     kinds = [output_format(path, ("html", *WRITABLE)) for path in outputs]
@@ -104,7 +104,7 @@ def profile(
         output_format(disagreements)
         if disagreements.resolve() in map(Path.resolve, outputs):
             raise InputError(Setting("disagreements"), " needs a file of its own.")
-    question = study.Question(
+    question = study.ProfileOptions(
         where=tuple(where or ()),
         by=tuple(by or ()),
         adjust=tuple(adjust or ()),

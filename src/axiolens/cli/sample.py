@@ -33,9 +33,9 @@ def sample(
 ) -> None:
     """Draw a random sample for people to code, without the model's scores."""
     from axiolens import study
-    from axiolens.scored.reading import open_scored
+    from axiolens.scored.table import open_scored
+    from axiolens.study.coding.workbook import save_sheet
     from axiolens.study.levels import choose_level
-    from axiolens.study.workbook import save_sheet
 
     output_format(output)
     source = open_scored(scored, ReadOptions(encoding=encoding, sheet=sheet), text_column)

@@ -41,7 +41,7 @@ def parse_chance(cell: Any) -> float | None:
 class LabelledArguments:
     ids: list[str]
     arguments: list[Argument]
-    chances: dict[str, NDArray[Any]]
+    probabilities: dict[str, NDArray[Any]]
     """For each labelled level, [arguments, values]: 0 or 1, or between them for a soft label."""
     topics: list[str]
     """Arguments of one topic resemble each other, so they are split and resampled together."""
@@ -50,21 +50,27 @@ class LabelledArguments:
     @cached_property
     def labels(self) -> dict[str, NDArray[np.bool_]]:
         """What a model is measured against: a soft label counts from one half."""
-        return {level: chances >= 0.5 for level, chances in self.chances.items()}
+        return {level: probabilities >= 0.5 for level, probabilities in self.probabilities.items()}
 
     @property
     def soft(self) -> bool:
-        return any((self.labels[level] != chances).any() for level, chances in self.chances.items())
+        return any(
+            (self.labels[level] != probabilities).any()
+            for level, probabilities in self.probabilities.items()
+        )
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def __add__(self, other: Self) -> Self:
-        levels = [level for level in self.chances if level in other.chances]
+        levels = [level for level in self.probabilities if level in other.probabilities]
         return type(self)(
             self.ids + other.ids,
             self.arguments + other.arguments,
-            {level: np.vstack([self.chances[level], other.chances[level]]) for level in levels},
+            {
+                level: np.vstack([self.probabilities[level], other.probabilities[level]])
+                for level in levels
+            },
             self.topics + other.topics,
             self.files + other.files,
         )
@@ -73,7 +79,10 @@ class LabelledArguments:
         return type(self)(
             [self.ids[row] for row in rows],
             [self.arguments[row] for row in rows],
-            {level: chances[list(rows)] for level, chances in self.chances.items()},
+            {
+                level: probabilities[list(rows)]
+                for level, probabilities in self.probabilities.items()
+            },
             [self.topics[row] for row in rows],
             self.files,
         )

@@ -14,8 +14,8 @@ from axiolens.errors import InputError, Note, Setting, listing, suggestion
 from axiolens.sources.arrays import unmixed
 from axiolens.sources.cells import Row, cell_text
 from axiolens.sources.columns import TextColumns
+from axiolens.sources.dispatch import read_table
 from axiolens.sources.options import ColumnNames, ReadOptions
-from axiolens.sources.reading import read_table
 from axiolens.sources.table import Table
 from axiolens.taxonomy import Taxonomy, name_key, schwartz
 
@@ -108,9 +108,13 @@ def _from_lists(
 ) -> Found:
     texts = [cell_text(row[column]) for row in rows for column in columns]
     separator = next((mark for mark in ";|" if any(mark in text for text in texts)), ",")
-    chances = {column: grades.get(name_key(table.columns[column]), 1) for column in columns}
-    rising = sorted(columns, key=chances.__getitem__)  # a label in two lists takes the higher grade
-    return [{name: chances[c] for c in rising for name in _split(r[c], separator)} for r in rows]
+    probabilities = {column: grades.get(name_key(table.columns[column]), 1) for column in columns}
+    rising = sorted(
+        columns, key=probabilities.__getitem__
+    )  # a label in two lists takes the higher grade
+    return [
+        {name: probabilities[c] for c in rising for name in _split(r[c], separator)} for r in rows
+    ]
 
 
 def _from_columns(
@@ -166,7 +170,7 @@ def _by_level(found: Found, taxonomy: Taxonomy, source: str) -> dict[str, NDArra
     main, fine = taxonomy.level(), taxonomy.fine
     names = main.names + (fine.names if fine else [])
     columns = {name_key(name): column for column, name in reversed(list(enumerate(names)))}
-    chances = np.zeros((len(found), len(names)), np.float32)
+    probabilities = np.zeros((len(found), len(names)), np.float32)
     for row, labels in enumerate(found):
         for label, chance in labels.items():
             if name_key(label) not in columns:
@@ -174,8 +178,8 @@ def _by_level(found: Found, taxonomy: Taxonomy, source: str) -> dict[str, NDArra
                     f"{source}, row {row + 1}: the taxonomy has no value {label!r}. "
                     + suggestion(label, names)
                 )
-            chances[row, columns[name_key(label)]] = chance
-    at_main, at_fine = np.hsplit(chances, [len(main.names)])
+            probabilities[row, columns[name_key(label)]] = chance
+    at_main, at_fine = np.hsplit(probabilities, [len(main.names)])
     if fine is None or not at_fine.any():
         return {main.name: at_main}
     members = [np.isin(fine.names, value.members) for value in main.values]

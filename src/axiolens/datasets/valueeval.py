@@ -13,7 +13,7 @@ from axiolens.datasets.labelled import LabelledArguments, parse_flag
 from axiolens.errors import InputError, listing, suggestion
 from axiolens.sources.cells import cell_text
 from axiolens.sources.columns import ID, TextColumns
-from axiolens.sources.reading import read_table
+from axiolens.sources.dispatch import read_table
 from axiolens.taxonomy import Taxonomy, name_key
 
 

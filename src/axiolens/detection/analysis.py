@@ -13,8 +13,8 @@ import numpy as np
 
 from axiolens.argument import Argument
 from axiolens.detection import evidence as where
-from axiolens.detection.reading import Reading
 from axiolens.detection.result import Detection
+from axiolens.detection.scored_text import Reading
 from axiolens.errors import InputError, listing
 from axiolens.models.decisions import Decisions, Floats
 from axiolens.models.manifest import Manifest

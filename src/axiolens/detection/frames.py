@@ -9,7 +9,7 @@ from axiolens.detection.rows import ScoredRows, read_each
 from axiolens.models.scorer import Scorer
 from axiolens.scored.builder import Builder
 from axiolens.scored.columns import ROW
-from axiolens.scored.inputs import Survey, entries
+from axiolens.scored.inputs import InputScan, entries
 from axiolens.sources.columns import TextColumns
 from axiolens.sources.frames import from_frame, rebuilt
 from axiolens.sources.options import ColumnNames
@@ -21,7 +21,7 @@ def score_frame(
 ) -> Any:
     data = from_frame(frame)
     columns = TextColumns.find(Table.of(data, "The frame"), names)
-    survey = Survey.of(columns)
+    survey = InputScan.of(columns)
     layout = replace(layout, speakers=bool(survey.transcripts))
     builder = Builder([survey], layout.fields, model, per_passage=layout.per_passage)
     reads = read_each(

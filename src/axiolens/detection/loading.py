@@ -28,7 +28,7 @@ def load_scorer(folder: ModelFolder, threads: int | None = None, *, gpu: bool = 
             scorers.append(OnnxScorer(file, member.layout(), outputs, threads))
     if on_torch:
         with needs_extra("train", "A model that runs on torch"):
-            from axiolens.methods.stored import torch_scorers
+            from axiolens.methods.loading import torch_scorers
 
         scorers += torch_scorers(on_torch, "auto" if gpu else "cpu")
     return scorers[0] if len(scorers) == 1 else MeanScorer(scorers)

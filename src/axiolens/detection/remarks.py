@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from axiolens.detection.reading import Reading
+from axiolens.detection.scored_text import Reading
 from axiolens.errors import Message, Note, Setting, listing
 from axiolens.models.folder import ModelFolder
 from axiolens.scored.inputs import Transcripts

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from axiolens.argument import Argument
 from axiolens.detection.analysis import Analysis, Evidence, carry_out, in_chunks
-from axiolens.detection.reading import Reading
+from axiolens.detection.scored_text import Reading
 from axiolens.errors import InputError
 from axiolens.models.decisions import Floats
 from axiolens.models.scorer import Scorer

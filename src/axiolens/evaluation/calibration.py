@@ -8,7 +8,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from axiolens.evaluation.metrics import Counts, Flags, Floats
-from axiolens.models.decisions import Decisions, Rule, sigmoid
+from axiolens.models.decisions import Calibration, Decisions, sigmoid
 from axiolens.taxonomy import Level, Taxonomy
 
 Thresholds = Literal["expected", "one", "fixed"]
@@ -25,7 +25,7 @@ class DecisionFitter:
 
     def fit(self, taxonomy: Taxonomy, logits: Floats, gold: Mapping[str, Flags]) -> Decisions:
         """Rules for every level in `gold`. A coarse one builds on the main level's scores."""
-        rules: dict[str, Rule] = {}
+        rules: dict[str, Calibration] = {}
         decisions = Decisions(taxonomy, rules)
         for level in taxonomy.levels:
             if level.name in gold:
@@ -34,7 +34,7 @@ class DecisionFitter:
                 rules[level.name] = _keep_lone_members(rule, level, decisions) if coarse else rule
         return decisions
 
-    def _rule(self, logits: Floats, gold: Flags) -> Rule:
+    def _rule(self, logits: Floats, gold: Flags) -> Calibration:
         slopes: Floats
         intercepts: Floats
         slopes, intercepts = np.ones(gold.shape[1]), np.zeros(gold.shape[1])
@@ -51,7 +51,7 @@ class DecisionFitter:
         else:
             shifts = np.linspace(0.6, 1.6, _CANDIDATES)[:, None]
             thresholds = _best((shifts * expected_thresholds(scores)).clip(max=0.99), scores, gold)
-        return Rule(
+        return Calibration(
             slopes=_tidy(slopes), intercepts=_tidy(intercepts), thresholds=_tidy(thresholds)
         )
 
@@ -94,7 +94,7 @@ def _best(candidates: Floats, scores: Floats, gold: Flags) -> Floats:
     return chosen
 
 
-def _keep_lone_members(rule: Rule, level: Level, decisions: Decisions) -> Rule:
+def _keep_lone_members(rule: Calibration, level: Level, decisions: Decisions) -> Calibration:
     """A group of one is that value, and must be scored and found just like it."""
     main = decisions.taxonomy.level()
     columns = [list(rule.slopes), list(rule.intercepts), list(rule.thresholds)]
@@ -102,7 +102,7 @@ def _keep_lone_members(rule: Rule, level: Level, decisions: Decisions) -> Rule:
         if len(value.members) == 1:
             threshold = decisions.rules[main.name].thresholds[main.names.index(value.members[0])]
             columns[0][i], columns[1][i], columns[2][i] = 1, 0, threshold
-    return Rule.model_validate(dict(zip(Rule.model_fields, columns, strict=True)))
+    return Calibration.model_validate(dict(zip(Calibration.model_fields, columns, strict=True)))
 
 
 def _tidy(numbers: Floats) -> tuple[float, ...]:

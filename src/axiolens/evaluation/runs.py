@@ -8,7 +8,7 @@ from axiolens.errors import InputError
 from axiolens.evaluation.bootstrap import compare, intervals
 from axiolens.evaluation.metrics import summarise
 from axiolens.sources.cells import cell_text
-from axiolens.sources.reading import read_table
+from axiolens.sources.dispatch import read_table
 
 _BASELINES = "aristotle"  # the organisers' team name
 

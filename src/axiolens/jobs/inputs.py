@@ -11,13 +11,13 @@ import pyarrow as pa
 
 from axiolens.argument import Argument
 from axiolens.errors import Note
-from axiolens.scored.inputs import Entry, Survey, entries
+from axiolens.scored.inputs import Entry, InputScan, entries
 from axiolens.sources.columns import TextColumns
+from axiolens.sources.dispatch import files_of, read_table
 from axiolens.sources.documents.extracts import Extracts
 from axiolens.sources.documents.metadata import match_metadata, with_metadata
 from axiolens.sources.documents.rows import count_unreadable, nothing_read
 from axiolens.sources.options import ColumnNames, ReadOptions
-from axiolens.sources.reading import files_of, read_table
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class Source:
 @dataclass(frozen=True)
 class Inputs:
     sources: list[Source]
-    surveys: list[Survey]
+    surveys: list[InputScan]
     notes: list[Note]
 
     @classmethod
@@ -63,12 +63,12 @@ class Inputs:
         sources = [
             replace(s, path=s.path.resolve(), extracts=extracts, alone=alone) for s in sources
         ]
-        surveys: list[Survey] = []
+        surveys: list[InputScan] = []
         choices: dict[str, list[str]] = defaultdict(list)
         unreadable = 0
         for source in sources:
             found = source.open()
-            surveys.append(Survey.of(found))
+            surveys.append(InputScan.of(found))
             notes += found.table.notes
             unreadable += count_unreadable(found.table)
             if _was_chosen(found):

@@ -11,7 +11,7 @@ from axiolens.errors import InputError
 from axiolens.models.decisions import Floats
 from axiolens.scored.builder import score_field
 from axiolens.scored.columns import DECIMALS
-from axiolens.scored.inputs import Survey
+from axiolens.scored.inputs import InputScan
 from axiolens.sources.cells import Row
 from axiolens.sources.columns import ID
 from axiolens.sources.table import Table
@@ -29,7 +29,7 @@ class Run:
         self._thresholds = analysis.thresholds
         self.schema = self._with_ids(pa.field(name, pa.int64()) for name in analysis.names)
 
-    def table(self, reads: Iterable[Read], inputs: Sequence[Survey]) -> Table:
+    def table(self, reads: Iterable[Read], inputs: Sequence[InputScan]) -> Table:
         ids = [list(map(Table(s.name, s.schema, []).index, self.ids)) for s in inputs]
 
         def rows() -> Iterator[Row]:

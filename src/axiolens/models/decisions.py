@@ -15,7 +15,7 @@ Floats = NDArray[np.floating[Any]]
 _NEAR_ZERO = 1e-12
 
 
-class Rule(Stored):
+class Calibration(Stored):
     """For each value of a level: score = sigmoid(slope * logit + intercept), and its threshold."""
 
     slopes: tuple[float, ...]
@@ -39,7 +39,7 @@ class Rule(Stored):
 @dataclass(frozen=True)
 class Decisions:
     taxonomy: Taxonomy
-    rules: Mapping[str, Rule]
+    rules: Mapping[str, Calibration]
 
     def scores(self, logits: Floats, level: Level) -> Floats:
         """A network's [texts, outputs] logits to [texts, values of the level] scores."""

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from axiolens.models.architecture import Architecture, Stored
-from axiolens.models.decisions import Rule
+from axiolens.models.decisions import Calibration
 from axiolens.models.layouts import LayoutSpec, MethodName
 from axiolens.taxonomy import Taxonomy
 from axiolens.texts.language import ENGLISH
@@ -50,7 +50,7 @@ class Manifest(Stored):
     languages: Annotated[tuple[str, ...], Field(min_length=1)] = (ENGLISH,)
     """The ISO 639-1 codes of those that it reads. Models of the first release name none."""
     calibrated: bool
-    levels: dict[str, Rule]
+    levels: dict[str, Calibration]
     """The levels that the model supports, each with its calibration and thresholds."""
     validated_on: str | None = None
     optimistic: bool = False
@@ -59,6 +59,8 @@ class Manifest(Stored):
     """Figures by level, then by the texts that they were measured on."""
     agreement: dict[str, dict[str, Any]] = {}
     """By table: how far its values agree with labels that are no gold, such as a model's."""
+    noise: dict[str, dict[str, float]] = {}
+    """By level and value: the mean score of held-out texts that lack the value."""
     language_figures: dict[str, LanguageFigures] = {}
     """For each language that was measured, whether or not the model lists it."""
     recipe: dict[str, Any] = {}

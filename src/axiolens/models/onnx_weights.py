@@ -85,7 +85,7 @@ def read_weights(path: Path) -> dict[str, NDArray[Any]]:
     return widened({t.name: numpy_helper.to_array(t) for t in onnx.load(path).graph.initializer})
 
 
-def narrowed(weights: Mapping[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
+def quantised(weights: Mapping[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
     """With the large matrices in 8 bits. `quantise` later rounds them to the very same codes."""
     arrays = {}
     for name, array in weights.items():

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from axiolens.scored import columns
-from axiolens.scored.inputs import Entry, Survey
+from axiolens.scored.inputs import Entry, InputScan
 from axiolens.sources.arrays import CODES, DECIMALS, LABEL, MIXED, array_of, as_text, said, saying
 from axiolens.sources.cells import Row
 from axiolens.sources.table import BATCH_ROWS, labels_of
@@ -45,7 +45,12 @@ class Builder:
     """
 
     def __init__(
-        self, inputs: Sequence[Survey], found: Sequence[pa.Field], model: str, *, per_passage: bool
+        self,
+        inputs: Sequence[InputScan],
+        found: Sequence[pa.Field],
+        model: str,
+        *,
+        per_passage: bool,
     ) -> None:
         self._inputs, self._model = list(inputs), model
         self._by_question = len(inputs[0].texts) > 1
@@ -128,7 +133,7 @@ class Builder:
             return key == _TEXT
         return self._places[source].get(key) == self._inputs[source].texts[0]
 
-    def _places_in(self, survey: Survey) -> dict[Key, int | None]:
+    def _places_in(self, survey: InputScan) -> dict[Key, int | None]:
         places: dict[Key, int | None] = {}
         seen: Counter[str] = Counter()
         for position, name in enumerate(map(name_key, survey.schema.names)):

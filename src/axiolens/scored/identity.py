@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from axiolens.scored.codes import Codes, joint
+from axiolens.scored.factors import Codes, joint
 
 _MOST_STACKED = 20
 _FEWEST_TWINS = 10

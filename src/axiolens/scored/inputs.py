@@ -60,7 +60,7 @@ class Transcripts:
 
 
 @dataclass(frozen=True)
-class Survey:
+class InputScan:
     name: str
     schema: pa.Schema
     texts: list[int]

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from axiolens.errors import InputError
 from axiolens.scored import columns
-from axiolens.scored.codes import numbers
+from axiolens.scored.factors import numbers
 from axiolens.scored.sidecar import Sidecar
 from axiolens.sources.arrays import as_text
 from axiolens.sources.columns import ColumnNames, TextColumns

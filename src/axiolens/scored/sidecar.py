@@ -28,6 +28,10 @@ class ModelNote(BaseModel):
     """Each level's figures, on texts in the form that this table has them."""
     language_shifts: dict[str, dict[str, dict[str, float]]] = Field(default_factory=dict)
     """By language, level and value: how much higher a translation scores than its English."""
+    noise: dict[str, dict[str, float]] = Field(default_factory=dict)
+    """By level and value: the mean score of held-out texts that lack the value."""
+    directions: bool = False
+    """Whether a score is an appeal alone. Without directions, opposition raises it too."""
 
 
 class Sidecar(BaseModel):

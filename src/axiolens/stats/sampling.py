@@ -34,7 +34,7 @@ def took_turns(strata: Ints) -> bool:
     return bool((np.diff(turn) >= 0).all())
 
 
-def stands_for(strata: Ints, drawn: Ints) -> Floats:
+def sampling_weights(strata: Ints, drawn: Ints) -> Floats:
     """[drawn]: how many rows of its stratum each drawn row stands for."""
     sizes = np.bincount(strata).astype(float)
     taken = np.bincount(strata[drawn], minlength=len(sizes)).astype(float)

@@ -6,13 +6,13 @@ import numpy as np
 
 from axiolens.errors import Message, Note, Setting, listing
 from axiolens.scored import columns
-from axiolens.scored.codes import joint
+from axiolens.scored.factors import joint
 from axiolens.scored.identity import repeats
 from axiolens.stats.arrays import Floats
 from axiolens.study.corpus import Corpus
 from axiolens.study.estimator import LEAST_CODED
 from axiolens.study.findings import Group, Mean, Profile
-from axiolens.study.question import Question
+from axiolens.study.options import ProfileOptions
 
 FEW_CLUSTERS = 20
 _FEW_IN_A_PERIOD = 10
@@ -68,7 +68,7 @@ def repeated_texts(corpus: Corpus, words: Floats | None) -> Iterator[str]:
         )
 
 
-def mixed_speakers(corpus: Corpus, question: Question) -> Iterator[Note]:
+def mixed_speakers(corpus: Corpus, question: ProfileOptions) -> Iterator[Note]:
     """A transcript's passages include the interviewer's, unless the question sees to speakers."""
     source = corpus.source
     if (column := source.layout.ours.get(columns.SPEAKER)) is None:

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from axiolens.errors import InputError, Setting, suggestion
-from axiolens.scored.codes import number
-from axiolens.scored.reading import ScoredTable
+from axiolens.scored.factors import number
+from axiolens.scored.table import ScoredTable
 from axiolens.sources.dates import read_dates, without_time
 from axiolens.sources.table import Table
 from axiolens.stats.arrays import Flags, Ints

@@ -6,10 +6,10 @@ from typing import Self
 import numpy as np
 
 from axiolens.errors import InputError, Message, Note, Setting, listing
-from axiolens.scored.reading import ScoredTable
+from axiolens.scored.table import ScoredTable
 from axiolens.stats.arrays import Floats, Ints
 from axiolens.study.conditions import rows_where
-from axiolens.study.question import Question
+from axiolens.study.options import ProfileOptions
 from axiolens.study.variables import Variable
 
 
@@ -26,7 +26,7 @@ class Corpus:
 
     @classmethod
     def select(
-        cls, source: ScoredTable, question: Question, notes: list[Note], warnings: list[Note]
+        cls, source: ScoredTable, question: ProfileOptions, notes: list[Note], warnings: list[Note]
     ) -> Self:
         if not source.ok.any():
             raise InputError(

@@ -3,7 +3,7 @@
 import numpy as np
 
 from axiolens.errors import InputError, Note, Setting
-from axiolens.scored.codes import number, plain_numbers
+from axiolens.scored.factors import number, plain_numbers
 from axiolens.stats.arrays import Floats
 from axiolens.study.variables import Variable
 

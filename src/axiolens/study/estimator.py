@@ -25,7 +25,7 @@ class Sample:
     rows: Ints
     codes: Floats
     """[rows, values]: the share of a row's coders who marked the value."""
-    stands_for: Floats
+    sampling_weights: Floats
 
 
 class Estimator:
@@ -48,7 +48,7 @@ class Estimator:
         if sample:
             self._lines[sample.rows] = np.arange(len(sample.rows))
             self._codes = self._centred(sample.codes)
-            self._coded_weights: Floats = weights[sample.rows] * sample.stands_for
+            self._coded_weights: Floats = weights[sample.rows] * sample.sampling_weights
             self._rectifier = Rectifier.of(
                 self._scores[sample.rows],
                 self._codes,

@@ -7,7 +7,7 @@ import numpy as np
 import regex
 
 from axiolens.scored import columns
-from axiolens.scored.reading import ScoredTable
+from axiolens.scored.table import ScoredTable
 from axiolens.stats.arrays import Flags, Floats
 from axiolens.study.corpus import Corpus
 from axiolens.study.findings import Example, Examples, Extent, Group

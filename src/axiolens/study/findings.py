@@ -13,7 +13,7 @@ import pyarrow as pa
 from axiolens.errors import Note
 from axiolens.scored.sidecar import ModelNote
 from axiolens.stats.arrays import Flags, Floats
-from axiolens.study.question import Question
+from axiolens.study.options import ProfileOptions
 from axiolens.taxonomy import Level, Taxonomy
 
 FALSE_DISCOVERY_RATE = 0.05
@@ -202,7 +202,7 @@ class Profile:
     """All that a report, a table of figures or a screen needs."""
 
     name: str
-    question: Question
+    question: ProfileOptions
     """With its columns as the table spells them."""
     column_labels: dict[str, str]
     """The wording of those columns that have one."""

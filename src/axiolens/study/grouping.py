@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from axiolens.errors import InputError, Setting, listing
-from axiolens.scored.codes import joint
+from axiolens.scored.factors import joint
 from axiolens.stats.arrays import Ints, rows_by_code
 from axiolens.study.variables import Variable
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from axiolens.scored import columns
-from axiolens.scored.codes import entries
+from axiolens.scored.factors import entries
 from axiolens.scored.sidecar import ModelNote
 from axiolens.stats.arrays import Floats, Ints
 from axiolens.study.comparisons import Members

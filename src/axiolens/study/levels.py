@@ -3,19 +3,19 @@
 import numpy as np
 
 from axiolens.errors import InputError, Note, Setting, listing
-from axiolens.models.decisions import Decisions, Rule
+from axiolens.models.decisions import Calibration, Decisions
 from axiolens.models.folder import ModelFolder, shipped_models
 from axiolens.models.note import model_note
 from axiolens.scored import columns
-from axiolens.scored.codes import entries
-from axiolens.scored.reading import ScoredTable
+from axiolens.scored.factors import entries
 from axiolens.scored.sidecar import ModelNote
+from axiolens.scored.table import ScoredTable
 from axiolens.stats.arrays import Floats, Ints
-from axiolens.study.question import Question
+from axiolens.study.options import ProfileOptions
 from axiolens.taxonomy import Level
 
 
-def pooled_models(source: ScoredTable, rows: Ints, question: Question) -> Note | None:
+def pooled_models(source: ScoredTable, rows: Ints, question: ProfileOptions) -> Note | None:
     """The warning for a question that pools several models' rows, by naming their column."""
     stamps = _stamps(source, rows)
     if not _are_several(stamps) or _model_column(source) not in (*question.by, *question.adjust):
@@ -84,5 +84,5 @@ def at_level(source: ScoredTable, rows: Ints, level: Level, model: ModelNote | N
     if level is source.layout.level:
         return scores
     stored = model and model.rules.get(level.name)
-    rule = Rule.model_validate(stored) if stored else Rule.plain(len(level.values))
+    rule = Calibration.model_validate(stored) if stored else Calibration.plain(len(level.values))
     return rule.scores(Decisions(source.layout.taxonomy, {}).group_logits(scores, level))

@@ -5,10 +5,10 @@ from datetime import date
 import numpy as np
 
 from axiolens.errors import InputError, Setting
-from axiolens.scored.codes import merged
+from axiolens.scored.factors import merged
 from axiolens.sources.dates import read_dates, without_time
 from axiolens.stats.arrays import Ints
-from axiolens.study.question import DateOrder, Step
+from axiolens.study.options import DateOrder, Step
 from axiolens.study.variables import Variable
 
 MAX_PERIODS = 2000

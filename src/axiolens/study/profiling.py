@@ -7,12 +7,12 @@ from pathlib import PurePath
 import numpy as np
 
 from axiolens.errors import InputError, Message, Note, Setting
-from axiolens.scored.reading import ScoredTable
+from axiolens.scored.table import ScoredTable
 from axiolens.sources.table import Table, labels_of
 from axiolens.stats.arrays import Flags, Floats, Ints, rows_by_code
 from axiolens.study import answers
 from axiolens.study.cautions import cautions, coding_advice, mixed_speakers, repeated_texts
-from axiolens.study.coding import CodedSample
+from axiolens.study.coding.coded_sample import CodedSample
 from axiolens.study.comparisons import Comparer, Members, adjusted_together
 from axiolens.study.corpus import Corpus
 from axiolens.study.covariates import covariates, extent
@@ -22,15 +22,15 @@ from axiolens.study.findings import MOST_GROUPS_IN_PAIRS, Group, Period, Profile
 from axiolens.study.grouping import Grouping
 from axiolens.study.languages import main_languages, mixed_languages, unread_languages
 from axiolens.study.levels import at_level, choose_level, model_of, pooled_models
+from axiolens.study.options import ProfileOptions
 from axiolens.study.periods import periods_of
-from axiolens.study.question import Question
 from axiolens.study.variables import Variable
 
 MAX_POINTS = 5000
 """Periods times groups."""
 
 
-def profile(source: ScoredTable, question: Question, sheets: Sequence[Table] = ()) -> Profile:
+def profile(source: ScoredTable, question: ProfileOptions, sheets: Sequence[Table] = ()) -> Profile:
     """Find which values appear, how groups differ, and how sure that is.
 
     Args:
@@ -119,7 +119,7 @@ def profile(source: ScoredTable, question: Question, sheets: Sequence[Table] = (
     return found
 
 
-def _as_spelt(question: Question, source: ScoredTable, *, coded: bool) -> Question:
+def _as_spelt(question: ProfileOptions, source: ScoredTable, *, coded: bool) -> ProfileOptions:
     """The question with its columns as the table spells them, each once."""
 
     def spelt(setting: str, *names: str | None) -> tuple[str, ...]:
@@ -170,7 +170,7 @@ def _describe(
 
 def _slopes(
     corpus: Corpus,
-    question: Question,
+    question: ProfileOptions,
     comparer: Comparer,
     members: Members,
     notes: list[Note],
@@ -192,7 +192,11 @@ def _slopes(
 
 
 def _periods(
-    corpus: Corpus, question: Question, estimator: Estimator, members: Members, warnings: list[Note]
+    corpus: Corpus,
+    question: ProfileOptions,
+    estimator: Estimator,
+    members: Members,
+    warnings: list[Note],
 ) -> list[Period]:
     if not question.over:
         return []

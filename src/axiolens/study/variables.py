@@ -10,8 +10,8 @@ import numpy as np
 import pyarrow as pa
 
 from axiolens.errors import InputError, Setting
-from axiolens.scored.codes import entries, merged, number, plain_numbers
-from axiolens.scored.reading import ScoredTable
+from axiolens.scored.factors import entries, merged, number, plain_numbers
+from axiolens.scored.table import ScoredTable
 from axiolens.sources.arrays import CODES, said
 from axiolens.stats.arrays import Floats, Ints
 from axiolens.texts.missing import missing_among

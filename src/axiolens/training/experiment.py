@@ -14,11 +14,11 @@ from axiolens.networks.scorer import TorchScorer
 from axiolens.progress import Reporter
 from axiolens.training.checkpoint import Checkpoint
 from axiolens.training.data.splits import Splits
-from axiolens.training.lessons import make_epochs, output_levels
 from axiolens.training.loop import History, fit
 from axiolens.training.optimiser import freeze, set_dropout
 from axiolens.training.recipe import Recipe
 from axiolens.training.start import start
+from axiolens.training.training_set import make_epochs, output_levels
 
 
 class Experiment:

@@ -10,7 +10,7 @@ from torch import nn
 
 from axiolens.errors import RecipeError
 from axiolens.methods.base import Task, build_network, method_of
-from axiolens.methods.stored import load_network, stored_backbone, stored_weights
+from axiolens.methods.loading import load_network, stored_backbone, stored_weights
 from axiolens.models.architecture import Adapters, Architecture
 from axiolens.models.folder import MANIFEST, ModelFolder, locate
 from axiolens.models.layouts import LAYOUTS, Layout, LayoutSpec

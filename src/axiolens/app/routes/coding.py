@@ -13,9 +13,9 @@ from axiolens.app.record import Draw
 from axiolens.app.routes.common import Workspace, arriving, attachment, reply
 from axiolens.app.store import file_name
 from axiolens.errors import InputError
-from axiolens.study.codebook import GUIDANCE, codebook
-from axiolens.study.sheets import open_sheet
-from axiolens.study.workbook import workbook
+from axiolens.study.coding.codebook import GUIDANCE, codebook
+from axiolens.study.coding.sheets import open_sheet
+from axiolens.study.coding.workbook import workbook
 
 
 class NewCoder(BaseModel):

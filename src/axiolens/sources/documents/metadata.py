@@ -13,11 +13,11 @@ import pyarrow as pa
 
 from axiolens.errors import InputError, Note, Setting, listing
 from axiolens.sources.arrays import texts_of
+from axiolens.sources.dispatch import read_table
 from axiolens.sources.documents.folders import documents_in
 from axiolens.sources.documents.rows import FILE, TEXT
 from axiolens.sources.formats import DOCUMENTS, OTHER_DOCUMENTS, format_of
 from axiolens.sources.options import ReadOptions
-from axiolens.sources.reading import read_table
 from axiolens.sources.table import Repeatable, Table
 from axiolens.taxonomy import name_key
 

@@ -22,7 +22,7 @@ from axiolens.sources.documents.document import (
     too_large,
     unreadable,
 )
-from axiolens.sources.documents.furniture import Line, without_furniture
+from axiolens.sources.documents.headers_footers import Line, without_furniture
 from axiolens.sources.documents.line_ends import running_text
 from axiolens.sources.documents.turns import with_turns
 

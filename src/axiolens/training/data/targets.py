@@ -25,12 +25,12 @@ def positive_weights(gold: NDArray[Any], loss: Loss) -> NDArray[np.float64]:
     return capped
 
 
-def targets_of(chances: NDArray[Any], weights: NDArray[np.float64]) -> Targets:
+def targets_of(probabilities: NDArray[Any], weights: NDArray[np.float64]) -> Targets:
     """A soft label pulls as a gold one would on average, if it were 1 with that chance.
 
-    `weights` has an entry for each output. Outputs that `chances` lacks get no pull.
+    `weights` has an entry for each output. Outputs that `probabilities` lacks get no pull.
     """
-    known = chances[:, : len(weights)]
+    known = probabilities[:, : len(weights)]
     pulls = np.stack([known * weights[: known.shape[1]], 1 - known], axis=1).astype(np.float32)
     return np.pad(pulls, [(0, 0), (0, 0), (0, len(weights) - known.shape[1])])
 

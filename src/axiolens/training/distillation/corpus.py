@@ -6,8 +6,8 @@ from pathlib import Path
 from axiolens.argument import Argument
 from axiolens.progress import Reporter
 from axiolens.sources.columns import TextColumns
+from axiolens.sources.dispatch import read_table
 from axiolens.sources.options import ColumnNames
-from axiolens.sources.reading import read_table
 from axiolens.texts.passages import passages_of
 from axiolens.texts.screening import Screen
 from axiolens.training.data.splits import Splits, fixed_sample

@@ -23,7 +23,7 @@ from axiolens.taxonomy import Level
 _CHUNK = 512
 
 
-def teachers_chances(
+def teachers_probabilities(
     names: Sequence[str], arguments: list[Argument], main: Level, reporter: Reporter
 ) -> Floats:
     """The teachers' scores for the main values, and then for the finer ones if all have them.
@@ -35,13 +35,13 @@ def teachers_chances(
     for folder in teachers:
         if folder.manifest.taxonomy.level().names != main.names:
             raise RecipeError(f"The teacher {folder.path} knows other values than the data has.")
-    each = [_chances(folder, arguments, reporter) for folder in teachers]
-    shared = min(chances.shape[1] for chances in each)
-    mean: Floats = np.mean([chances[:, :shared] for chances in each], axis=0)
+    each = [_probabilities(folder, arguments, reporter) for folder in teachers]
+    shared = min(probabilities.shape[1] for probabilities in each)
+    mean: Floats = np.mean([probabilities[:, :shared] for probabilities in each], axis=0)
     return mean
 
 
-def _chances(folder: ModelFolder, arguments: list[Argument], reporter: Reporter) -> Floats:
+def _probabilities(folder: ModelFolder, arguments: list[Argument], reporter: Reporter) -> Floats:
     logits = MeanScorer([Teacher(m, reporter) for m in folder.members()]).logits(arguments)
     taxonomy, rules = folder.manifest.taxonomy, folder.manifest.levels
     levels = [level for level in (taxonomy.level(), taxonomy.fine) if level and level.name in rules]

@@ -9,8 +9,8 @@ from pathlib import Path
 from axiolens.argument import Argument
 from axiolens.progress import Reporter
 from axiolens.sources.cells import cell_text
-from axiolens.sources.reading import read_table
-from axiolens.training.data.disguises import Copies
+from axiolens.sources.dispatch import read_table
+from axiolens.training.data.augmentation import Copies
 from axiolens.training.data.splits import Splits
 from axiolens.training.recipe import Distil
 

@@ -6,7 +6,7 @@ from typing import Any
 from axiolens.evaluation.calibration import DecisionFitter
 from axiolens.evaluation.metrics import Counts, Floats, mean_average_precision
 from axiolens.evaluation.validation import Predictions, cross_fit, fit_views, with_coarse_levels
-from axiolens.models.decisions import Rule
+from axiolens.models.decisions import Calibration
 from axiolens.models.scorer import Scorer
 from axiolens.training.data.epochs import views_of
 from axiolens.training.data.splits import Splits
@@ -15,7 +15,7 @@ from axiolens.training.recipe import Recipe
 
 @dataclass(frozen=True)
 class Assessment:
-    rules: dict[str, Rule]
+    rules: dict[str, Calibration]
     figures: dict[str, dict[str, dict[str, Any]]]
     predictions: Predictions
     """Cross-fitted, at the main level, for the fullest form of the held-out texts."""
@@ -45,17 +45,17 @@ def assess(scorer: Scorer, recipe: Recipe, splits: Splits) -> Assessment:
     agreement = {
         name: _agreement(
             Predictions.of(decisions, scorer.logits(table.arguments), main),
-            table.chances[main.name],
+            table.probabilities[main.name],
         )
         for name, table in splits.agreement.items()
     }
     return Assessment(dict(decisions.rules), figures, predictions[main.name][fullest], agreement)
 
 
-def _agreement(found: Predictions, chances: Floats) -> dict[str, Any]:
-    likely, unlabelled = chances >= 0.5, ~chances.any(1)
+def _agreement(found: Predictions, probabilities: Floats) -> dict[str, Any]:
+    likely, unlabelled = probabilities >= 0.5, ~probabilities.any(1)
     return {
-        "texts": len(chances),
+        "texts": len(probabilities),
         "map": mean_average_precision(found.scores, likely),
         "mean_f1": float(Counts.of(found.found, likely).mean_f1),
         "unlabelled": int(unlabelled.sum()),

@@ -13,13 +13,13 @@ from safetensors.torch import save
 from axiolens.argument import Argument
 from axiolens.errors import ModelError
 from axiolens.files import scratch_folder, sha256
-from axiolens.methods.stored import stored_weights
+from axiolens.methods.loading import stored_weights
 from axiolens.models.assembly import assemble, strip_weights
 from axiolens.models.decisions import sigmoid
 from axiolens.models.folder import CONFIG, GRAPH, ONNX, SAFETENSORS, TOKENIZER
 from axiolens.models.manifest import Network
 from axiolens.models.onnx_scorer import OnnxScorer
-from axiolens.models.onnx_weights import narrowed
+from axiolens.models.onnx_weights import quantised
 from axiolens.models.store import base_weights
 from axiolens.networks.hardware import Hardware
 from axiolens.networks.lora import merge_adapters
@@ -54,7 +54,7 @@ def export(start: Start, kind: str, folder: Path) -> tuple[Network, dict[str, st
     elif kind == "adapters":
         raise ModelError(f"These adapters do not lie on a published base model. {_ON_TORCH}")
     elif kind == "learnt":
-        _save({n: torch.from_numpy(a) for n, a in narrowed(_changed(start)).items()}, folder)
+        _save({n: torch.from_numpy(a) for n, a in quantised(_changed(start)).items()}, folder)
     else:
         merged = description.architecture.model_copy(update={"adapters": None})
         description = description.model_copy(update={"architecture": merged})

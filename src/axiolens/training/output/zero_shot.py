@@ -8,7 +8,7 @@ import numpy as np
 
 from axiolens.argument import Argument
 from axiolens.datasets.own_labels import read_own_labels
-from axiolens.models.decisions import Decisions, Rule
+from axiolens.models.decisions import Calibration, Decisions
 from axiolens.models.scorer import Scorer
 from axiolens.taxonomy import Taxonomy, schwartz
 from axiolens.training.data.splits import MODEL_WRITTEN_FILE, fixed_sample
@@ -18,13 +18,13 @@ FALSE_ALARMS = 0.1
 _TEXTS = 100
 
 
-def plain_rules(taxonomy: Taxonomy) -> dict[str, Rule]:
+def plain_rules(taxonomy: Taxonomy) -> dict[str, Calibration]:
     """The network's own scores, with a threshold of one half."""
     levels = [taxonomy.level(), *taxonomy.coarse]
-    return {level.name: Rule.plain(len(level.values)) for level in levels}
+    return {level.name: Calibration.plain(len(level.values)) for level in levels}
 
 
-def rules_from_neutral_texts(scorer: Scorer, taxonomy: Taxonomy) -> dict[str, Rule]:
+def rules_from_neutral_texts(scorer: Scorer, taxonomy: Taxonomy) -> dict[str, Calibration]:
     """A score passes one half where its logit is above that of most neutral texts."""
     logits, rules = scorer.logits(neutral_texts()), plain_rules(taxonomy)
     decisions = Decisions(taxonomy, rules)  # a coarse level builds on the main level's new rule

@@ -8,7 +8,7 @@ from axiolens.methods.base import method_of
 from axiolens.models.layouts import Layout
 from axiolens.progress import Reporter
 from axiolens.taxonomy import Level
-from axiolens.training.data.disguises import as_spoken, with_other_groups, with_typos
+from axiolens.training.data.augmentation import as_spoken, with_other_groups, with_typos
 from axiolens.training.data.epochs import Epochs, views_of
 from axiolens.training.data.splits import Splits
 from axiolens.training.data.targets import (
@@ -18,7 +18,7 @@ from axiolens.training.data.targets import (
     with_gold,
 )
 from axiolens.training.distillation.corpus import unlabelled
-from axiolens.training.distillation.teachers import teachers_chances
+from axiolens.training.distillation.teachers import teachers_probabilities
 from axiolens.training.distillation.translations import translations
 from axiolens.training.distillation.variations import variations
 from axiolens.training.recipe import Recipe
@@ -37,25 +37,27 @@ def make_epochs(recipe: Recipe, splits: Splits, layout: Layout, reporter: Report
     shares = output_weights([len(level.values) for level in levels], recipe.loss)
     held_out = method.held_out(levels[0])
     shares *= [name not in held_out for level in levels for name in level.names]
-    gold = np.hstack([splits.training.chances[level.name] for level in levels])
+    gold = np.hstack([splits.training.probabilities[level.name] for level in levels])
     weights = positive_weights(gold, recipe.loss)
     arguments, targets = list(splits.training.arguments), targets_of(gold, weights)
     if distil := recipe.distil:
         arguments += unlabelled(distil, splits, reporter)
         arguments += variations(arguments, layout.tokenizer, distil.copies)
         # Teachers read a text's fullest form, and the student learns that answer for each form.
-        taught = teachers_chances(distil.teachers, arguments, levels[0], reporter)
+        taught = teachers_probabilities(distil.teachers, arguments, levels[0], reporter)
         targets = with_gold(targets_of(taught, weights), targets, distil.gold_share)
     for extra in splits.extra * recipe.data.extra_repeats:
         arguments += extra.arguments
-        known = [extra.chances[level.name] for level in levels if level.name in extra.chances]
+        known = [
+            extra.probabilities[level.name] for level in levels if level.name in extra.probabilities
+        ]
         targets = np.vstack([targets, targets_of(np.hstack(known), weights)])
     originals, translated = (
         translations(arguments, distil, splits, reporter) if distil else ([], [])
     )
     if distil and originals:
         arguments += originals
-        taught = teachers_chances(distil.teachers, originals, levels[0], reporter)
+        taught = teachers_probabilities(distil.teachers, originals, levels[0], reporter)
         targets = np.vstack([targets, targets_of(taught, weights)])
     random = Random(recipe.seed)
     copies = with_other_groups(arguments, recipe.data.swaps, random)

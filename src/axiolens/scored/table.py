@@ -14,13 +14,13 @@ from numpy.typing import NDArray
 
 from axiolens.errors import InputError, Note, Setting, listing, suggestion
 from axiolens.scored import columns, identity
-from axiolens.scored.codes import Codes, encode, entries, joint, merged, numbers
+from axiolens.scored.factors import Codes, encode, entries, joint, merged, numbers
 from axiolens.scored.identity import Places
 from axiolens.scored.layout import PATTERNS, REQUIRED, Layout
 from axiolens.scored.sidecar import Sidecar, read_sidecar
 from axiolens.sources.arrays import as_text
+from axiolens.sources.dispatch import WITH_HEADERS, ReadOptions, read_table
 from axiolens.sources.formats import format_of
-from axiolens.sources.reading import WITH_HEADERS, ReadOptions, read_table
 from axiolens.sources.table import Table
 from axiolens.sources.writing import unguarded
 from axiolens.taxonomy import Level, name_key

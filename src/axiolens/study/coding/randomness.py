@@ -5,15 +5,15 @@ from collections import defaultdict
 import numpy as np
 
 from axiolens.errors import InputError, listing
-from axiolens.scored.reading import ScoredTable
+from axiolens.scored.table import ScoredTable
 from axiolens.stats.arrays import Floats, Ints
 from axiolens.stats.design import Design
 from axiolens.stats.regression import Skew, regress
 from axiolens.stats.sampling import random_order, took_turns
+from axiolens.study.coding.matching import ABSENT
+from axiolens.study.coding.sampling import strata_of
+from axiolens.study.coding.sheets import DRAW, NO_VALUE, Draw, Sheet
 from axiolens.study.corpus import Corpus
-from axiolens.study.drawing import strata_of
-from axiolens.study.matching import ABSENT
-from axiolens.study.sheets import DRAW, NO_VALUE, Draw, Sheet
 
 _DEFAULT_SEED = 1
 _BY_CHANCE = 1e-6

@@ -7,10 +7,10 @@ import numpy as np
 
 from axiolens.errors import InputError
 from axiolens.scored import columns
-from axiolens.scored.codes import number, numbers
-from axiolens.scored.reading import ScoredTable
-from axiolens.study.drawing import document_names
-from axiolens.study.sheets import Line, Sheet, key_cell
+from axiolens.scored.factors import number, numbers
+from axiolens.scored.table import ScoredTable
+from axiolens.study.coding.sampling import document_names
+from axiolens.study.coding.sheets import Line, Sheet, key_cell
 
 ABSENT = -1
 _COMPARED = 200  # characters

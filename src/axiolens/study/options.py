@@ -12,7 +12,7 @@ LEAST_PRECISION, MOST_PRECISION = 0.5, 50
 
 
 @dataclass(frozen=True, kw_only=True)
-class Question:
+class ProfileOptions:
     """The options of a profile. Columns may be named in any case or spacing.
 
     Args:

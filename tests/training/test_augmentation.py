@@ -5,10 +5,10 @@ import tiny
 
 from axiolens import Argument
 from axiolens.progress import Reporter
-from axiolens.training.data.disguises import as_spoken, with_other_groups, with_typos
+from axiolens.training.data.augmentation import as_spoken, with_other_groups, with_typos
 from axiolens.training.data.splits import read_splits
 from axiolens.training.experiment import Experiment
-from axiolens.training.lessons import make_epochs
+from axiolens.training.training_set import make_epochs
 
 
 def test_groups_are_swapped_throughout_a_text_and_stay_apart():

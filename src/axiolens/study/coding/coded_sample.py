@@ -12,14 +12,14 @@ from axiolens.errors import InputError, Note, Setting, listing
 from axiolens.sources.table import Table
 from axiolens.stats.agreement import against_codes, krippendorff_alpha
 from axiolens.stats.arrays import Flags, Floats, Ints
-from axiolens.stats.sampling import stands_for
-from axiolens.study import randomness
+from axiolens.stats.sampling import sampling_weights
+from axiolens.study.coding import randomness
+from axiolens.study.coding.matching import find_rows
+from axiolens.study.coding.sampling import strata_of, texts_to_code, value_columns
+from axiolens.study.coding.sheets import DISAGREEMENT, DISPUTED, Sheet
 from axiolens.study.corpus import Corpus
-from axiolens.study.drawing import strata_of, texts_to_code, value_columns
 from axiolens.study.estimator import Estimator, Sample
 from axiolens.study.findings import MODEL, Coding, Prevalence
-from axiolens.study.matching import find_rows
-from axiolens.study.sheets import DISAGREEMENT, DISPUTED, Sheet
 from axiolens.taxonomy import Level
 
 USUAL_PRECISION = 5.0
@@ -109,7 +109,7 @@ class CodedSample:
             coders=self.coders,
             verified=self.verified,
             stratified_by=self.stratified_by,
-            model=against_codes(found, sample.codes, sample.stands_for),
+            model=against_codes(found, sample.codes, sample.sampling_weights),
             alpha=krippendorff_alpha(marks) if coded_twice else None,
             alpha_of=alpha_of | {MODEL: _alpha_against(found.astype(float), marks)},
             coded_twice=coded_twice,
@@ -194,7 +194,7 @@ def _stands_for(corpus: Corpus, by: list[str], pool: Ints, coded: Ints) -> Float
     drawn = np.searchsorted(pool, coded)
     if not np.isin(strata[np.searchsorted(pool, corpus.scored_rows)], strata[drawn]).all():
         raise InputError(f"Some groups by {listing(by)} have no coded text yet. Code more texts.")
-    return stands_for(strata, drawn)
+    return sampling_weights(strata, drawn)
 
 
 def _alpha_against(own: Floats, others: Floats) -> Floats:

@@ -7,14 +7,14 @@ import pyarrow as pa
 
 from axiolens.errors import InputError, Setting
 from axiolens.scored import columns
-from axiolens.scored.codes import encode, joint, numbers
+from axiolens.scored.factors import encode, joint, numbers
 from axiolens.scored.identity import repeats
-from axiolens.scored.reading import ScoredTable
+from axiolens.scored.table import ScoredTable
 from axiolens.stats.arrays import Ints
 from axiolens.stats.sampling import random_order
+from axiolens.study.coding.sheets import DRAW, KEY_COLUMNS, NO_VALUE, TEXT, WORDING, Draw
 from axiolens.study.grouping import Grouping
 from axiolens.study.levels import choose_level
-from axiolens.study.sheets import DRAW, KEY_COLUMNS, NO_VALUE, TEXT, WORDING, Draw
 from axiolens.study.variables import Variable
 
 

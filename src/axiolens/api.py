@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any
 from axiolens.errors import InputError, Setting, as_keyword
 
 if TYPE_CHECKING:
-    from axiolens.scored.reading import ScoredTable
+    from axiolens.scored.table import ScoredTable
     from axiolens.sources.table import Table
     from axiolens.study.findings import Profile
-    from axiolens.study.question import DateOrder, Step
+    from axiolens.study.options import DateOrder, Step
 
 Names = str | Sequence[str] | None
 FrameOrPath = Any
@@ -120,9 +120,9 @@ def profile(
         The findings, with the table `figures`, the list `notes` and the report `to_html()`.
     """
     from axiolens import study
-    from axiolens.study.workbook import save_disagreements
+    from axiolens.study.coding.workbook import save_disagreements
 
-    question = study.Question(
+    question = study.ProfileOptions(
         where=_names("where", where),
         by=_names("by", by),
         adjust=_names("adjust", adjust),
@@ -174,8 +174,8 @@ def sample(
         The sheet, as the kind of frame that `scored` is, or as an Arrow table for a file.
     """
     from axiolens import study
+    from axiolens.study.coding.workbook import save_sheet
     from axiolens.study.levels import choose_level
-    from axiolens.study.workbook import save_sheet
 
     for setting, given in (("size", size), ("seed", seed)):
         if not isinstance(given, Integral):
@@ -196,9 +196,9 @@ def _is_path(given: object) -> bool:
 def _source(
     scored: FrameOrPath, text_column: str | None, encoding: str | None, sheet: str | None
 ) -> "ScoredTable":
-    from axiolens.scored.reading import ScoredTable, open_scored
+    from axiolens.scored.table import ScoredTable, open_scored
+    from axiolens.sources.dispatch import ReadOptions
     from axiolens.sources.frames import from_frame
-    from axiolens.sources.reading import ReadOptions
     from axiolens.sources.table import Table
 
     if _is_path(scored):
@@ -209,7 +209,7 @@ def _source(
 def _sheet(coded: FrameOrPath, number: int, encoding: str | None, sheet: str | None) -> "Table":
     from axiolens.sources.frames import from_frame
     from axiolens.sources.table import Table
-    from axiolens.study.sheets import open_sheet
+    from axiolens.study.coding.sheets import open_sheet
 
     if _is_path(coded):
         return open_sheet(Path(coded), encoding, sheet)

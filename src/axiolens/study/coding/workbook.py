@@ -17,9 +17,8 @@ from axiolens.sources.formats import CODEBOOK_SHEET, output_format
 from axiolens.sources.sheet_writing import write_text
 from axiolens.sources.table import Table
 from axiolens.sources.writing import save_table
-from axiolens.study.codebook import INSTRUCTIONS, codebook
-from axiolens.study.findings import Profile
-from axiolens.study.sheets import (
+from axiolens.study.coding.codebook import INSTRUCTIONS, codebook
+from axiolens.study.coding.sheets import (
     DISAGREEMENT,
     DISPUTED,
     DRAW,
@@ -27,6 +26,7 @@ from axiolens.study.sheets import (
     NO_VALUE,
     TEXT,
 )
+from axiolens.study.findings import Profile
 from axiolens.taxonomy import Level, Taxonomy
 
 _LONGEST_CELL = 16_000

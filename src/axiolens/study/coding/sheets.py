@@ -11,9 +11,9 @@ import numpy as np
 from axiolens.datasets.labelled import parse_flag
 from axiolens.errors import InputError, Setting
 from axiolens.scored import columns
-from axiolens.scored.codes import number
+from axiolens.scored.factors import number
 from axiolens.sources.cells import cell_text
-from axiolens.sources.reading import ReadOptions, read_table
+from axiolens.sources.dispatch import ReadOptions, read_table
 from axiolens.sources.table import Table
 from axiolens.sources.writing import unguarded
 from axiolens.stats.arrays import Floats
