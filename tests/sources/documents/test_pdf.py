@@ -6,7 +6,7 @@ from axiolens.errors import InputError
 from axiolens.sources.documents.line_ends import running_text
 
 
-def test_furniture_goes_and_a_sentence_runs_over_the_page(tmp_path):
+def test_headers_go_and_a_sentence_runs_over_the_page(tmp_path):
     bodies = [(NATURE, "We owe our children a healthy environ-"), ("ment.", SAFETY), (FAITH,)]
     watermark = "BT /F 60 Tf .7 .7 -.7 .7 200 200 Tm (DRAFT) Tj ET"
     pages = [
@@ -18,7 +18,7 @@ def test_furniture_goes_and_a_sentence_runs_over_the_page(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "furniture",
+    "margin",
     [
         line("- 7 -", 60),
         line("Page 1 of 1", 60),
@@ -26,8 +26,8 @@ def test_furniture_goes_and_a_sentence_runs_over_the_page(tmp_path):
         f"/Artifact BMC {line('Town hall', 745)} EMC ",
     ],
 )
-def test_a_single_page_loses_its_furniture(tmp_path, furniture):
-    assert text_of(tmp_path, pdf(furniture + lines(NATURE)), "t.pdf") == NATURE
+def test_a_single_page_loses_its_header_or_footer(tmp_path, margin):
+    assert text_of(tmp_path, pdf(margin + lines(NATURE)), "t.pdf") == NATURE
 
 
 def test_lines_that_return_within_the_body_stay(tmp_path):

@@ -27,7 +27,7 @@ def test_the_text_is_what_accepting_all_changes_leaves(tmp_path):
 
 
 @pytest.mark.parametrize("options", [{}, {"namespace": "http://purl.oclc.org/ooxml/main"}])
-def test_tables_boxes_and_notes_are_text_but_furniture_is_not(tmp_path, options):
+def test_tables_boxes_and_notes_are_text_but_headers_are_not(tmp_path, options):
     box = f"<txbxContent>{paragraphs('In a box.')}</txbxContent>"
     twice = f"<mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback>"
     body = (

@@ -1,6 +1,6 @@
 """Running headers and footers, page numbers and line numbers on printed pages.
 
-A line is furniture only by its place and its form together, so that a refrain, or an
+A line is taken for one only by its place and its form together, so that a refrain, or an
 interviewer's "Mm-hm" at the top of two pages, stays.
 """
 
@@ -41,7 +41,7 @@ class Line(NamedTuple):
         return min(self.bottom, 1 - self.top)
 
 
-def without_furniture(pages: list[list[Line]]) -> list[list[Line]]:
+def without_headers_footers(pages: list[list[Line]]) -> list[list[Line]]:
     pages = list(map(_without_line_numbers, pages))
     running = _running(pages)
     # Browsers print the title on a level with the date or the address.
@@ -92,7 +92,7 @@ def _running(pages: list[list[Line]]) -> set[tuple[int, str]]:
 
 
 def _set_apart(lines: list[Line], looks_like_it: Callable[[Line], bool]) -> list[Line]:
-    """From one edge inwards, the lines that look like furniture and that a gap ends."""
+    """From one edge inwards, the lines that look like a header or footer and that a gap ends."""
     gaps = [max(a.top, b.top) - min(a.bottom, b.bottom) for a, b in pairwise(lines)]
     usual = median(gaps or [0.0])
     count = 0

@@ -22,7 +22,7 @@ from axiolens.sources.documents.document import (
     too_large,
     unreadable,
 )
-from axiolens.sources.documents.headers_footers import Line, without_furniture
+from axiolens.sources.documents.headers_footers import Line, without_headers_footers
 from axiolens.sources.documents.line_ends import running_text
 from axiolens.sources.documents.turns import with_turns
 
@@ -64,7 +64,7 @@ def read_pdf(path: Path, name: str) -> Document:
 
 
 def _document(pages: list[list[Line]], pictured: list[float], name: str, is_form: bool) -> Document:
-    bodies = without_furniture(pages)
+    bodies = without_headers_footers(pages)
     words = [sum(len(line.text.split()) for line in body) for body in bodies]
     scans = [
         number
@@ -81,7 +81,7 @@ def _document(pages: list[list[Line]], pictured: list[float], name: str, is_form
         )
     if is_form:
         notes.append(f"{name} is a form, whose fields were not read. Print it to a new PDF first.")
-    kept = bodies if any(bodies) else pages  # what is all of the text is no furniture
+    kept = bodies if any(bodies) else pages  # what is all of the text is no header
     text = with_turns("\n".join(line.text for page in kept for line in page))
     return Document(running_text(text.split("\n")), notes=tuple(notes))
 

@@ -31,7 +31,7 @@ _NAMES = (
     "nav navbar navigation menu sidebar breadcrumb breadcrumbs footer site-footer site-header "
     "skip-link cookie-banner cookie-notice cookie-consent pagination"
 )
-_FURNITURE = ", ".join(
+_HEADERS_FOOTERS = ", ".join(
     [
         "nav, aside, footer, header:not(article *, main *, section *)",
         "div[title=header], div[title=footer]",  # LibreOffice's
@@ -56,7 +56,7 @@ def read_page(markup: str, name: str) -> Document:
         return Document("")
     # A wrapper around the content may have a class such as "sidebar" too, or wait for a script.
     mains = [main for main in body.css(_MAIN) if "hidden" not in main.attributes]
-    skipped = {node.mem_id for node in body.css(f"{_NOT_SHOWN}, {_FURNITURE}")}
+    skipped = {node.mem_id for node in body.css(f"{_NOT_SHOWN}, {_HEADERS_FOOTERS}")}
     text = _text(mains[0], skipped) if len(mains) == 1 else ""
     return Document(with_turns(text or _text(body, skipped)))
 
