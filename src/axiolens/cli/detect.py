@@ -1,9 +1,6 @@
 """`axiolens detect`"""
 
-import json
 import sys
-from collections import Counter
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -11,24 +8,16 @@ import typer
 from typer import Option
 
 from axiolens.argument import Argument
-from axiolens.cli import options, own_outputs
-from axiolens.cli.display import print_table
-from axiolens.detection.detector import Detector
-from axiolens.detection.result import json_fields
-from axiolens.errors import InputError, Message, as_flag
-from axiolens.files import scratch_folder
-from axiolens.models.folder import DEFAULT, ModelFolder
-from axiolens.overwriting import check_file
+from axiolens.cli import options
+from axiolens.cli.detect_printing import EXAMPLE, print_example, print_one
+from axiolens.errors import InputError
+from axiolens.jobs.settings import Settings
+from axiolens.models.folder import DEFAULT
 from axiolens.progress import Reporter
-from axiolens.scored.columns import OK
-from axiolens.sources.formats import READABLE, WRITABLE, output_format
+from axiolens.sources.formats import READABLE, WRITABLE
 from axiolens.sources.options import ColumnNames, ReadOptions
-from axiolens.texts.language import language_name
-from axiolens.texts.status import Status, language_in
 
-EXAMPLE = Path(__file__).with_name("example.csv")
 _ONE, _FILES = "One text", options.FILES
-_UNCALIBRATED = "This model's scores are uncalibrated: they rank texts, and are not probabilities."
 
 
 def detect(
@@ -103,159 +92,61 @@ def detect(
     quiet: options.Quiet = False,
 ) -> None:
     """Score texts. After an interruption, the same command goes on where it stopped."""
+    _check_together(files, text, example, conclusion or stance, metadata)
+    settings = Settings(
+        model=model,
+        level=level,
+        layout=layout,
+        per=per,
+        evidence=evidence,
+        any_language=any_language,
+        missing=tuple(missing or ()),
+        score_non_answers=score_non_answers,
+        columns=ColumnNames(
+            text=_one_or_several(text_column), conclusion=conclusion_column, stance=stance_column
+        ),
+        reading=ReadOptions(
+            format=input_format and input_format.lower(),
+            encoding=encoding,
+            sheet=sheet,
+            header_rows=header_rows,
+            metadata=str(metadata) if metadata else None,
+        ),
+    )
     reporter = Reporter(quiet=quiet)
+    one = None if text is None else Argument(text, conclusion, stance)
+    for_the_screen = not (output or ray) and (layout, per) == ("scores", "text")
+    if for_the_screen and one is not None:
+        print_one(one, settings, reporter, threads, as_json=as_json)
+    elif for_the_screen and example and not as_json:
+        print_example(settings, reporter, threads)
+    else:
+        from axiolens.jobs.output import Output
+        from axiolens.jobs.run import STANDARD_INPUT, score_files
+
+        given = one or files or [EXAMPLE if example else STANDARD_INPUT]
+        score_files(given, settings, Output(output, as_json, ray, force), reporter, threads)
+
+
+def _check_together(
+    files: list[Path] | None,
+    text: str | None,
+    example: bool,
+    context: str | None,
+    metadata: Path | None,
+) -> None:
     if (text is not None) + bool(files) + example > 1:
         raise InputError("Give files, --text or --example, but only one of them.")
-    if text is None and (conclusion or stance):
+    if text is None and context:
         raise InputError(
             "--conclusion and --stance go with --text. A file has --conclusion-column."
         )
     if metadata and not files:
         raise InputError("--metadata goes with documents, or a folder of them.")
-    paths = [EXAMPLE] if example else files or [Path("-")]
     if text is None and not files and not example and sys.stdin.isatty():
         raise InputError('Name a file, or try: axiolens detect --text "We owe it to our children."')
-    plain = not (output or ray) and (layout, per) == ("scores", "text")
-    if plain and (text is not None or (example and not as_json)):
-        detector = Detector(
-            model,
-            level=level,
-            any_language=any_language,
-            missing=missing or (),
-            score_non_answers=score_non_answers,
-            threads=threads,
-        )
-        if not detector.calibrated:
-            reporter.note(_UNCALIBRATED)
-        if text is None:
-            return _print_example(detector)
-        return _print_one(detector, model, Argument(text, conclusion, stance), evidence, as_json)
-    if ray and not output:
-        raise InputError("--ray writes a folder of Parquet shards. Name it with -o.")
-    kind = "jsonl" if as_json else "csv" if layout == "scores" else "tsv"
-    if output and not ray:
-        kind = output_format(output)
-        check_file(
-            output,
-            partial(own_outputs.is_from_detect, model=model),
-            force=force,
-            inputs=[*paths, metadata] if metadata else paths,
-        )
-    for path in paths:
-        if output and output.resolve().parent.is_relative_to(path.resolve()):
-            raise InputError(
-                f"{output} would become a part of the input {path}. Write it elsewhere."
-            )
-
-    from axiolens.detection import remarks
-    from axiolens.jobs.job import Job, Settings
-    from axiolens.jobs.local import run_locally
-
-    with scratch_folder() as scratch:
-        name = None
-        if text is not None:
-            paths, name = [_one_row(Argument(text, conclusion, stance), scratch)], "--text"
-        elif Path("-") in paths:
-            if len(paths) > 1:
-                raise InputError("Standard input (-) cannot be read together with files.")
-            paths, name = [scratch / "input"], "standard input"
-            input_format = input_format or "lines"
-            with paths[0].open("wb") as file:
-                # read() would go on waiting for more after a signal.
-                file.writelines(iter(sys.stdin.buffer.read1, b""))  # type: ignore[union-attr]
-        settings = Settings(
-            model=model,
-            level=level,
-            layout=layout,
-            per=per,
-            evidence=evidence,
-            any_language=any_language,
-            missing=tuple(missing or ()),
-            score_non_answers=score_non_answers,
-            columns=ColumnNames(
-                text=_one_or_several(text_column),
-                conclusion=conclusion_column,
-                stance=stance_column,
-            ),
-            reading=ReadOptions(
-                format=input_format and input_format.lower(),
-                encoding=encoding,
-                sheet=sheet,
-                header_rows=header_rows,
-                metadata=str(metadata) if metadata else None,
-            ),
-        )
-        job = Job(paths, settings, name)
-        for note in job.inputs.notes:
-            reporter.note(note)
-        if not job.folder.manifest.calibrated:
-            reporter.note(_UNCALIBRATED)
-        if layout == "run" and (share := job.folder.manifest.validation_learnt):
-            reporter.note(
-                f"This model learnt from {share:.0%} of the shared task's validation split, so a "
-                "run on that split scores too high."
-            )
-        if ray and output:
-            from axiolens.jobs.cluster import run_on_ray
-
-            summary = run_on_ray(job, output, ray, reporter, force=force)
-        else:
-            summary = run_locally(job, output, kind, reporter, threads)
-    unscored = remarks.on_statuses(summary.statuses, job.folder.manifest.taxonomy)
-    for note in [*summary.notes, summary.describe(output), *unscored]:
-        reporter.note(note)
-    return None
 
 
 def _one_or_several(names: list[str] | None) -> str | list[str] | None:
     """The sidecar has always held a single column as a string."""
     return names[0] if names and len(names) == 1 else names or None
-
-
-def _one_row(argument: Argument, folder: Path) -> Path:
-    cells = {"text": argument.premise, "conclusion": argument.conclusion, "stance": argument.stance}
-    cells = {name: cell for name, cell in cells.items() if cell is not None}
-    (folder / "text.jsonl").write_text(json.dumps(cells), encoding="utf-8")
-    return folder / "text.jsonl"
-
-
-def _hint(status: str, model: str) -> str:
-    if code := language_in(status):
-        from axiolens.detection.remarks import ways_to_score
-
-        ways = ways_to_score(Counter([status]), ModelFolder.open(model).manifest.taxonomy)
-        return Message(f" It seems to be in {language_name(code)}. ", *ways).worded(as_flag)
-    return " To score it anyway, add --score-non-answers." if status == Status.NON_ANSWER else ""
-
-
-def _print_example(detector: Detector) -> None:
-    from axiolens.sources.columns import TextColumns
-    from axiolens.sources.dispatch import read_table
-
-    texts = list(TextColumns.find(read_table(EXAMPLE)).all_arguments())
-    for argument, found in zip(texts, detector.detect_many(texts), strict=True):
-        named = ", ".join(f"{name} {found.scores[name]:.2f}" for name in found.values)
-        print(f"{argument.premise}\n    {named or ('no value' if found.scores else found.status)}")
-
-
-def _print_one(
-    detector: Detector,
-    model: str,
-    argument: Argument,
-    evidence: Literal["passages", "words"] | None,
-    as_json: bool,
-) -> None:
-    found = detector.detect(argument, evidence=evidence or False)
-    if as_json:
-        print(json.dumps(found, default=json_fields))
-    elif found.status != OK:
-        print(f"Not scored: {found.status}.{_hint(found.status, model)}")
-    elif not found.values:
-        print("No value passes its threshold.")
-    else:
-        spans = {
-            name: " | ".join(s.text for s in where[:5]) for name, where in found.evidence.items()
-        }
-        header = ["Value", "Score", "Threshold", "Evidence"][: 4 if evidence else 3]
-        rows = [(v, found.scores[v], detector.thresholds[v], spans.get(v)) for v in found.values]
-        print_table(header, [row[: len(header)] for row in rows])

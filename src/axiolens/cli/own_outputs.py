@@ -4,41 +4,13 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from axiolens.files import sha256
-from axiolens.models.folder import ModelFolder
-from axiolens.scored import columns as scored
-from axiolens.scored.sidecar import read_sidecar
-from axiolens.taxonomy import schwartz
-
 if TYPE_CHECKING:
     import pyarrow as pa
 
 _FIGURES = {"measure", "value", "group", "versus", "period", "estimate", "low", "high", "p"}
-_RUN_IDS = (["Argument ID"], ["Text-ID", "Sentence-ID"])
-_GOLD_LABELS = re.compile(r"(level1-)?labels\b|.*gold", re.IGNORECASE)
 _REPORT_HEAD = re.compile(
     rb"<meta name=\"generator\" content=\"axiolens|'unsafe-inline'\">\s*<title>Values in "
 )
-
-
-def is_from_detect(path: Path, model: str) -> bool:
-    """A scored table that still has its sidecar's hash or, with no hash to go by, our layout."""
-    from axiolens.sources.dispatch import read_table
-
-    sidecar = read_sidecar(path)
-    if sidecar and sidecar.table_hash:
-        return sidecar.table_hash == sha256(path)
-    taxonomy = (sidecar.model if sidecar else ModelFolder.open(model).manifest).taxonomy
-    values = {name for level in (*taxonomy.levels, *schwartz().levels) for name in level.names}
-    columns = read_table(path).columns
-    if [column for column in columns if column not in values] in _RUN_IDS:
-        return not _GOLD_LABELS.match(path.name)  # gold labels have a run's very layout
-    bare = [re.sub(f"^({scored.PREFIX})+", "", column) for column in columns]
-    if bare[-1:] == [scored.LANGUAGE]:  # ours is never the last
-        return False
-    while bare and bare[-1] in (*values, *scored.LATER_COLUMNS):
-        bare.pop()
-    return bare[-3:] == [scored.ROW, scored.STATUS, scored.VALUES]
 
 
 def is_from_profile(path: Path) -> bool:

@@ -5,39 +5,26 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from importlib.metadata import version
 from pathlib import Path
-from typing import Literal
 
 from axiolens.argument import Argument
 from axiolens.detection import remarks
-from axiolens.detection.analysis import Analysis, Evidence
+from axiolens.detection.analysis import Analysis
 from axiolens.detection.rows import Read, ScoredRows, read_each
-from axiolens.errors import InputError, Setting
+from axiolens.errors import InputError, Note, Setting
 from axiolens.jobs.inputs import Inputs, Source
 from axiolens.jobs.runs import RUNS
-from axiolens.models.folder import DEFAULT, ModelFolder
+from axiolens.jobs.settings import UNCALIBRATED, Settings
+from axiolens.models.folder import ModelFolder
 from axiolens.models.note import model_note, model_stamp
 from axiolens.models.scorer import Scorer
 from axiolens.scored.builder import Builder
 from axiolens.scored.columns import OK
 from axiolens.scored.inputs import Entry
 from axiolens.scored.sidecar import Sidecar
-from axiolens.sources.options import ColumnNames, ReadOptions
 from axiolens.sources.table import Table
 from axiolens.texts.screening import Screen
 
-
-@dataclass(frozen=True, kw_only=True)
-class Settings:
-    model: str = DEFAULT
-    level: str | None = None
-    layout: Literal["scores", "run", "run24"] = "scores"
-    per: Literal["text", "passage"] = "text"
-    evidence: Evidence | None = None
-    any_language: bool = False
-    missing: tuple[str, ...] = ()
-    score_non_answers: bool = False
-    columns: ColumnNames = ColumnNames()  # noqa: RUF009 (frozen)
-    reading: ReadOptions = ReadOptions()  # noqa: RUF009
+__all__ = ["Job", "Settings", "Tally"]
 
 
 @dataclass
@@ -92,6 +79,18 @@ class Job:
             model_stamp(self.folder),
             per_passage=per_passage,
         )
+
+    @property
+    def cautions(self) -> list[Note]:
+        """What to know of the model before its scores are used."""
+        manifest = self.folder.manifest
+        notes: list[Note] = [] if manifest.calibrated else [UNCALIBRATED]
+        if self.settings.layout == "run" and (share := manifest.validation_learnt):
+            notes.append(
+                f"This model learnt from {share:.0%} of the shared task's validation split, so a "
+                "run on that split scores too high."
+            )
+        return notes
 
     @property
     def rows(self) -> int:

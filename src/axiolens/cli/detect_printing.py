@@ -1,0 +1,78 @@
+"""What `axiolens detect` shows of one text, and of its example."""
+
+import json
+from collections import Counter
+from pathlib import Path
+
+from axiolens.argument import Argument
+from axiolens.cli.display import print_table
+from axiolens.detection.detector import Detector
+from axiolens.detection.result import json_fields
+from axiolens.errors import Message, as_flag
+from axiolens.jobs.settings import UNCALIBRATED, Settings
+from axiolens.models.folder import ModelFolder
+from axiolens.progress import Reporter
+from axiolens.scored.columns import OK
+from axiolens.texts.language import language_name
+from axiolens.texts.status import Status, language_in
+
+EXAMPLE = Path(__file__).with_name("example.csv")
+
+
+def print_example(settings: Settings, reporter: Reporter, threads: int | None) -> None:
+    from axiolens.sources.columns import TextColumns
+    from axiolens.sources.dispatch import read_table
+
+    detector = _detector(settings, reporter, threads)
+    texts = list(TextColumns.find(read_table(EXAMPLE)).all_arguments())
+    for argument, found in zip(texts, detector.detect_many(texts), strict=True):
+        named = ", ".join(f"{name} {found.scores[name]:.2f}" for name in found.values)
+        print(f"{argument.premise}\n    {named or ('no value' if found.scores else found.status)}")
+
+
+def print_one(
+    argument: Argument,
+    settings: Settings,
+    reporter: Reporter,
+    threads: int | None,
+    *,
+    as_json: bool,
+) -> None:
+    detector, evidence = _detector(settings, reporter, threads), settings.evidence
+    found = detector.detect(argument, evidence=evidence or False)
+    if as_json:
+        print(json.dumps(found, default=json_fields))
+    elif found.status != OK:
+        print(f"Not scored: {found.status}.{_hint(found.status, settings.model)}")
+    elif not found.values:
+        print("No value passes its threshold.")
+    else:
+        spans = {
+            name: " | ".join(s.text for s in where[:5]) for name, where in found.evidence.items()
+        }
+        header = ["Value", "Score", "Threshold", "Evidence"][: 4 if evidence else 3]
+        rows = [(v, found.scores[v], detector.thresholds[v], spans.get(v)) for v in found.values]
+        print_table(header, [row[: len(header)] for row in rows])
+
+
+def _detector(settings: Settings, reporter: Reporter, threads: int | None) -> Detector:
+    detector = Detector(
+        settings.model,
+        level=settings.level,
+        any_language=settings.any_language,
+        missing=settings.missing,
+        score_non_answers=settings.score_non_answers,
+        threads=threads,
+    )
+    if not detector.calibrated:
+        reporter.note(UNCALIBRATED)
+    return detector
+
+
+def _hint(status: str, model: str) -> str:
+    if code := language_in(status):
+        from axiolens.detection.remarks import ways_to_score
+
+        ways = ways_to_score(Counter([status]), ModelFolder.open(model).manifest.taxonomy)
+        return Message(f" It seems to be in {language_name(code)}. ", *ways).worded(as_flag)
+    return " To score it anyway, add --score-non-answers." if status == Status.NON_ANSWER else ""

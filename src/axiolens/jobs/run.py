@@ -1,0 +1,62 @@
+"""`detect` on files from start to end: check the output, read the inputs, score, and sum up."""
+
+import json
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from axiolens.argument import Argument
+from axiolens.detection import remarks
+from axiolens.errors import InputError
+from axiolens.files import scratch_folder
+from axiolens.jobs.job import Job
+from axiolens.jobs.local import run_locally
+from axiolens.jobs.output import Output
+from axiolens.jobs.settings import Settings
+from axiolens.progress import Reporter
+
+STANDARD_INPUT = Path("-")
+
+
+def score_files(
+    given: Sequence[Path] | Argument,
+    settings: Settings,
+    output: Output,
+    reporter: Reporter,
+    threads: int | None = None,
+) -> None:
+    """Score files, folders or standard input, or one text as a table of one row."""
+    kind = output.format(settings)
+    output.check([] if isinstance(given, Argument) else given, settings)
+    with scratch_folder() as scratch:
+        job = _job_for(given, settings, scratch)
+        for note in [*job.inputs.notes, *job.cautions]:
+            reporter.note(note)
+        if output.ray and output.path:
+            from axiolens.jobs.cluster import run_on_ray
+
+            summary = run_on_ray(job, output.path, output.ray, reporter, force=output.force)
+        else:
+            summary = run_locally(job, output.path, kind, reporter, threads)
+    unscored = remarks.on_statuses(summary.statuses, job.folder.manifest.taxonomy)
+    for note in [*summary.notes, summary.describe(output.path), *unscored]:
+        reporter.note(note)
+
+
+def _job_for(given: Sequence[Path] | Argument, settings: Settings, scratch: Path) -> Job:
+    """What is no file is saved as one first, since a job reads its input twice."""
+    if isinstance(given, Argument):
+        cells = {"text": given.premise, "conclusion": given.conclusion, "stance": given.stance}
+        row = json.dumps({name: cell for name, cell in cells.items() if cell is not None})
+        (scratch / "text.jsonl").write_text(row, encoding="utf-8")
+        return Job([scratch / "text.jsonl"], settings, "--text")
+    if STANDARD_INPUT not in given:
+        return Job(given, settings)
+    if len(given) > 1:
+        raise InputError("Standard input (-) cannot be read together with files.")
+    with (scratch / "input").open("wb") as file:
+        # read() would go on waiting for more after a signal.
+        file.writelines(iter(sys.stdin.buffer.read1, b""))  # type: ignore[union-attr]
+    reading = replace(settings.reading, format=settings.reading.format or "lines")
+    return Job([scratch / "input"], replace(settings, reading=reading), "standard input")

@@ -1,0 +1,24 @@
+"""The options of `detect`, which a sidecar records."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from axiolens.detection.analysis import Evidence
+from axiolens.models.folder import DEFAULT
+from axiolens.sources.options import ColumnNames, ReadOptions
+
+UNCALIBRATED = "This model's scores are uncalibrated: they rank texts, and are not probabilities."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    model: str = DEFAULT
+    level: str | None = None
+    layout: Literal["scores", "run", "run24"] = "scores"
+    per: Literal["text", "passage"] = "text"
+    evidence: Evidence | None = None
+    any_language: bool = False
+    missing: tuple[str, ...] = ()
+    score_non_answers: bool = False
+    columns: ColumnNames = ColumnNames()  # noqa: RUF009 (frozen)
+    reading: ReadOptions = ReadOptions()  # noqa: RUF009
