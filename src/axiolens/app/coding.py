@@ -15,7 +15,7 @@ from axiolens.files import atomic
 from axiolens.sources.dispatch import read_table
 from axiolens.sources.table import Table
 from axiolens.sources.writing import write_table
-from axiolens.study.coding.sheets import NO_VALUE, TEXT, WORDING
+from axiolens.study.coding.cells import NO_VALUE, TEXT, WORDING
 from axiolens.study.findings import MODEL
 from axiolens.study.levels import choose_level
 from axiolens.taxonomy import Level

@@ -1,7 +1,5 @@
 """A study's codes as the sheets of `axiolens sample`, and such sheets as its codes."""
 
-from dataclasses import replace
-
 import numpy as np
 import pyarrow as pa
 
@@ -12,8 +10,11 @@ from axiolens.app.store import CHANGING
 from axiolens.errors import InputError, listing
 from axiolens.scored import columns
 from axiolens.sources.table import Table
+from axiolens.study.coding.cells import DISAGREEMENT, DISPUTED, DRAW, NO_VALUE
+from axiolens.study.coding.codes import Coder as Sheet
+from axiolens.study.coding.codes import Mark
 from axiolens.study.coding.matching import find_rows
-from axiolens.study.coding.sheets import DISAGREEMENT, DISPUTED, DRAW, NO_VALUE, Sheet
+from axiolens.study.coding.sheets import read_codes
 from axiolens.taxonomy import Level
 
 
@@ -71,10 +72,11 @@ def take_in(opened: Opened, table: Table, name: str) -> str:
     with CHANGING:
         before = coding.codes_of(opened.study)
         level = coding.level_of(opened, before) if before else _level_in(opened, table)
-        sheet = Sheet.read(table, level)
-        if absent := [value for i, value in enumerate(level.names) if i not in sheet.values]:
+        read = read_codes([table], level.names)
+        (sheet,) = read.coders or read.settlements
+        if absent := [v for v in level.names if columns.our_column(v, table.columns) is None]:
             raise InputError(f"{table.name} has no column for {listing(absent, 3)}. Put it back.")
-        if sheet.settles:
+        if not read.coders:
             with coding.changing(opened.study) as codes:
                 return _settle(opened, codes, sheet, level)
         codes = before or Codes(draw=_draw_in(sheet, level))
@@ -118,8 +120,9 @@ def _level_in(opened: Opened, table: Table) -> Level:
 
 def _draw_in(sheet: Sheet, level: Level) -> Draw:
     """The first release's sheets name no draw, and had the default seed unless one was chosen."""
-    size = max([len(sheet.lines), *(line.position for line in sheet.lines)])
-    if draw := next((line.draw for line in sheet.lines if line.draw), None):
+    tickets = [code.ticket for code in sheet.codes if code.ticket]
+    size = max([len(sheet.codes), *(ticket.position for ticket in tickets)])
+    if draw := next((ticket.draw for ticket in tickets), None):
         return Draw(size=size, seed=draw.seed, by=list(draw.by), level=level.name)
     return Draw(size=size, level=level.name)
 
@@ -128,19 +131,18 @@ def _by_position(
     opened: Opened, blank: pa.Table, sheet: Sheet, level: Level
 ) -> dict[int, list[float]]:
     """The sheet's marks under the places that their texts have in the study's sample."""
-    ours = Sheet.read(Table.of(blank, "The sample"), level)
-    marked = [replace(line, marks=np.zeros(0)) for line in ours.lines]
-    rows = find_rows(replace(ours, lines=marked), opened.source)
+    (ours,) = read_codes([Table.of(blank, "The sample")], level.names).coders
+    rows = find_rows(ours.codes, ours.name, opened.source)
     positions = {row: position for position, row in enumerate(rows, 1)}
     found = {}
-    for line, row in zip(sheet.lines, find_rows(sheet, opened.source), strict=True):
-        if line.marks is not None and row not in positions:
+    for code, row in zip(sheet.done, find_rows(sheet.done, sheet.name, opened.source), strict=True):
+        if row not in positions:
             raise InputError(
-                f"{sheet.name} is from another draw: its row {line.row} is not in this study's "
-                "sample. Use a sheet from this study, or discard its sample first."
+                f"{sheet.name} is from another draw: its row {code.text.row} is not in this "
+                "study's sample. Use a sheet from this study, or discard its sample first."
             )
-        if line.marks is not None:
-            found[positions[row]] = line.marks.tolist()
+        marks = (code.marks.get(name) for name in level.names)
+        found[positions[row]] = [mark is not Mark.NO if mark else np.nan for mark in marks]
     return found
 
 

@@ -13,7 +13,7 @@ from axiolens.app.record import Draw
 from axiolens.app.routes.common import Workspace, arriving, attachment, reply
 from axiolens.app.store import file_name
 from axiolens.errors import InputError
-from axiolens.study.coding.codebook import GUIDANCE, codebook
+from axiolens.study.coding.codebook import codebook, guidance
 from axiolens.study.coding.sheets import open_sheet
 from axiolens.study.coding.workbook import workbook
 
@@ -54,7 +54,7 @@ def add_routes(router: APIRouter, workspace: Workspace) -> None:
                 ],
                 "disputed": len(disputes),
                 "unsettled": sum(len(settled[at]) < len(disputes[at]) for at in disputes),
-                "guidance": GUIDANCE,
+                "guidance": guidance(directions=False),
                 "codebook": [
                     value | {"more": {name: cells[i] for name, cells in more.items()}}
                     for i, value in enumerate(values)

@@ -6,16 +6,31 @@ from pathlib import Path
 
 from axiolens.taxonomy import Level, Taxonomy, Value, schwartz
 
-GUIDANCE = (
-    "A text draws on a value whether it supports the value or attacks it.",
-    "A topic, or the name of a group, is not yet a value.",
-)
-INSTRUCTIONS = (
-    "Put 1 under each value that a text draws on, or under 'no value'.",
-    *GUIDANCE,
-    "Work from the top. You may stop early, but do not skip or delete a text.",
-)
 _MOST_EXAMPLES = 4
+
+
+def guidance(*, directions: bool) -> list[str]:
+    either = "A text draws on a value whether it supports the value or attacks it."
+    apart = [
+        "A text appeals to a value if it treats the value as good, also where it says that the "
+        "value is harmed or at risk.",
+        "It opposes a value if it rejects or mocks the value, or blames people for pursuing it. "
+        "To be against a policy is not to oppose a value.",
+    ]
+    return [
+        *(apart if directions else [either]),
+        "A topic, or the name of a group, is not yet a value.",
+    ]
+
+
+def instructions(*, directions: bool) -> list[str]:
+    """For a coder with a sheet."""
+    marks = "appeals to, -1 under each that it opposes, or 1" if directions else "draws on, or"
+    return [
+        f"Put 1 under each value that a text {marks} under 'no value'.",
+        *guidance(directions=directions),
+        "Work from the top. You may stop early, but do not skip or delete a text.",
+    ]
 
 
 def codebook(taxonomy: Taxonomy, level: Level) -> dict[str, list[str]]:

@@ -1,6 +1,8 @@
-"""Finding the lines of a coded sheet among the rows of the scored table."""
+"""Finding coded texts among the rows of the scored table."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
 from difflib import SequenceMatcher
 
 import numpy as np
@@ -9,34 +11,49 @@ from axiolens.errors import InputError
 from axiolens.scored import columns
 from axiolens.scored.factors import number, numbers
 from axiolens.scored.table import ScoredTable
+from axiolens.study.coding.cells import key_cell
+from axiolens.study.coding.codes import Code, Coder, Codes, Text, letters
 from axiolens.study.coding.sampling import document_names
-from axiolens.study.coding.sheets import Line, Sheet, key_cell
 
-ABSENT = -1
-_COMPARED = 200  # characters
 _ALIKE = 0.75
 
 
-def find_rows(sheet: Sheet, source: ScoredTable) -> list[int]:
-    """Each line's row, or `ABSENT` if it has no mark or was filtered out of the table."""
+def located(codes: Codes, source: ScoredTable) -> Codes:
+    """The same codes with their rows, but for texts that have no mark or were filtered out."""
+
+    def with_rows(coder: Coder) -> Coder:
+        sought = [code for code in coder.done if code.at is None]
+        rows = dict(zip(map(id, sought), find_rows(sought, coder.name, source), strict=True))
+        return Coder(coder.name, [replace(c, at=rows.get(id(c), c.at)) for c in coder.codes])
+
+    coders, settlements = (list(map(with_rows, part)) for part in (codes.coders, codes.settlements))
+    return replace(codes, coders=coders, settlements=settlements)
+
+
+def find_rows(codes: Sequence[Code], sheet: str, source: ScoredTable) -> list[int | None]:
+    """Each code's row, or None if it was filtered out of the table. Messages name `sheet`."""
+    if not codes:
+        return []
     ours = source.layout.ours
-    marked = [line for line in sheet.lines if line.marks is not None]
-    parts = [name for name in marked[0].key if name in ours] if marked else [columns.ROW]
-    wanted = [number(line.row) for line in marked]
+    wanted = [number(code.text.row) for code in codes]
     rows = np.flatnonzero(np.isin(numbers(source.own(columns.ROW)), wanted))
+    parts = [name for name in codes[0].text.key if name in ours]
     keys = ([key_cell(name, c) for c in source.cells(rows, ours[name])] for name in parts)
     candidates = defaultdict(list)
     for row, *key in zip(rows.tolist(), *keys, strict=True):
         candidates[tuple(key)].append(row)
 
-    found: list[int] = []
+    found: list[int | None] = []
     taken: set[int] = set()
-    for line in sheet.lines:
-        row = ABSENT
-        if line.marks is not None:
-            row = _choose(line, candidates[tuple(line.key[n] for n in parts)], taken, sheet, source)
-        found.append(row)
-        taken.add(row)
+    scored = source.ok.sum()
+    for code in codes:
+        own = candidates[tuple(code.text.key.get(name) for name in parts)]
+        draw = code.ticket.draw if code.ticket else None
+        if not own and (code.chosen or (draw and (draw.within or draw.pool > scored))):
+            found.append(None)
+        else:
+            found.append(row := _choose(code.text, own, taken, sheet, source))
+            taken.add(row)
     return found
 
 
@@ -45,40 +62,34 @@ def likeness(coded: str, original: str) -> float:
 
     A text that was removed, or that an encoding turned into question marks, is like any.
     """
-    first, second = (
-        "".join(filter(str.isalnum, t[:_COMPARED].casefold())) for t in (coded, original)
-    )
+    first, second = letters(coded), letters(original)
     if first == second or not second or not any(map(str.isalpha, first)):
         return 1
     return SequenceMatcher(None, first, second, autojunk=False).ratio()
 
 
-def _choose(line: Line, rows: list[int], taken: set[int], sheet: Sheet, source: ScoredTable) -> int:
-    if not rows and line.draw and line.draw.pool > source.ok.sum():
-        return ABSENT
-    alike = [row for row in rows if source.text(row).strip() == line.text]
+def _choose(text: Text, rows: list[int], taken: set[int], sheet: str, source: ScoredTable) -> int:
+    alike = [row for row in rows if source.text(row).strip() == text.words.strip()]
     if not alike:
-        likenesses = {row: likeness(line.text, source.text(row)) for row in rows}
+        likenesses = {row: likeness(text.words, source.text(row)) for row in rows}
         best = max([_ALIKE, *likenesses.values()])
         alike = [row for row in rows if likenesses[row] == best]
     if not alike:
         raise InputError(
-            f"{sheet.name} has a text for row {line.row} that {source.name} does not have there. "
+            f"{sheet} has a text for row {text.row} that {source.name} does not have there. "
             "If that line's text, row or question was edited, put it back. Otherwise, use the "
             "table that the sheet was drawn from."
         )
-    if len(alike) > 1 and line.document:
+    if len(alike) > 1 and text.document:
         names = document_names(source, np.array(alike))
         alike = [
-            row for row, name in zip(alike, names, strict=True) if name == line.document
+            row for row, name in zip(alike, names, strict=True) if name == text.document
         ] or alike
     if len({source.text(row) for row in alike}) > 1:
         raise InputError(
-            f"{source.name} has several texts in row {line.row}, and {sheet.name} does not say "
+            f"{source.name} has several texts in row {text.row}, and {sheet} does not say "
             "which it means. Put back the columns that were removed."
         )
     if not (free := [row for row in alike if row not in taken]):
-        raise InputError(
-            f"{sheet.name} has row {line.row} twice. Give each coder a sheet of their own."
-        )
+        raise InputError(f"{sheet} has row {text.row} twice. Give each coder a sheet of their own.")
     return free[0]

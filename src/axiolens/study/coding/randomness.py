@@ -1,6 +1,7 @@
 """Whether coded lines are still a random sample. A correction from chosen texts is a new bias."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -10,12 +11,12 @@ from axiolens.stats.arrays import Floats, Ints
 from axiolens.stats.design import Design
 from axiolens.stats.regression import Skew, regress
 from axiolens.stats.sampling import random_order, took_turns
-from axiolens.study.coding.matching import ABSENT
-from axiolens.study.coding.sampling import strata_of
-from axiolens.study.coding.sheets import DRAW, NO_VALUE, Draw, Sheet
+from axiolens.study.coding.cells import DRAW, NO_VALUE
+from axiolens.study.coding.codes import Coder, Draw, Ticket
+from axiolens.study.coding.sampling import pool_of, strata_of
 from axiolens.study.corpus import Corpus
 
-_DEFAULT_SEED = 1
+_DEFAULT_SEED, _ABSENT = 1, -1
 _BY_CHANCE = 1e-6
 _FALSE_ALARMS = 1e-3
 _MOST_GROWTH = 1.1
@@ -27,22 +28,21 @@ Draws = dict[Draw, dict[int, int]]
 """For each draw, the rows of its coded texts by their places in it."""
 
 
-def draws_of(sheets: list[Sheet], found: list[list[int]]) -> Draws:
+def draws_of(sheets: Sequence[Coder]) -> Draws:
     """The draws that the sheets name, unless one has a gap. Coders may share a draw out."""
     draws: Draws = defaultdict(dict)
-    for sheet, rows in zip(sheets, found, strict=True):
-        for line, row in zip(sheet.lines, rows, strict=True):
-            if line.draw and line.marks is not None:
-                draws[line.draw][line.position] = row
+    for code in (code for sheet in sheets for code in sheet.done):
+        if code.ticket:
+            draws[code.ticket.draw][code.ticket.position] = _ABSENT if code.at is None else code.at
     for draw, positions in draws.items():
         gap = min(set(range(1, len(positions) + 2)) - set(positions))
         if gap > len(positions):
             continue
-        holders = [s for s in sheets if any(line.draw == draw for line in s.lines)]
+        holders = [s for s in sheets if any(c.ticket and c.ticket.draw == draw for c in s.codes)]
         for sheet in holders:
-            for line in sheet.lines:
-                if (line.draw, line.position) == (draw, gap):
-                    raise _skipped(sheet, line.row)
+            for code in sheet.codes:
+                if code.ticket == Ticket(draw, gap):
+                    raise _skipped(sheet, code.text.row)
         raise InputError(
             f"{holders[0].name} lacks text {gap} of its draw, but has later ones. {_GAP} Draw "
             "again with the same seed, and put the deleted lines back."
@@ -57,7 +57,7 @@ def drawn_from(draws: Draws, corpus: Corpus) -> Ints:
     So the profiled rows must then be about as many as could, and hold the coded ones.
     """
     scored = np.flatnonzero(corpus.source.ok)
-    grown = [draw for draw in draws if len(scored) > _MOST_GROWTH * draw.pool]
+    grown = [draw for draw in draws if not draw.within and len(scored) > _MOST_GROWTH * draw.pool]
     for draw in grown:
         inside = np.isin(list(draws[draw].values()), corpus.scored_rows).mean()
         if inside and (corpus.scored > _MOST_GROWTH * draw.pool or _MOST_GROWTH * inside < 1):
@@ -73,9 +73,10 @@ def check_groups(draws: Draws, source: ScoredTable, pool: Ints) -> None:
     """Refuse groups that have changed since they took turns, since the weights would be wrong."""
     for draw, coded in draws.items():
         rows = [coded[position] for position in sorted(coded)]
-        if not draw.by or len(pool) != draw.pool or not np.isin(rows, pool).all():
+        own = pool_of(source, draw.within) if draw.within else pool
+        if not draw.by or len(own) != draw.pool or not np.isin(rows, own).all():
             continue
-        if not took_turns(strata_of(source, draw.by, pool)[np.searchsorted(pool, rows)]):
+        if not took_turns(strata_of(source, draw.by, own)[np.searchsorted(own, rows)]):
             raise InputError(
                 f"The coded texts were drawn by {listing(draw.by)}, whose groups have changed "
                 "since. Put the entries back as they were, and give new groups a column of their "
@@ -83,30 +84,28 @@ def check_groups(draws: Draws, source: ScoredTable, pool: Ints) -> None:
             )
 
 
-def check_unnumbered(sheets: list[Sheet], found: list[list[int]], source: ScoredTable) -> bool:
+def check_unnumbered(sheets: Sequence[Coder], source: ScoredTable) -> bool:
     """Refuse a gap in sheets that name no draw, as far as one shows.
 
     Args:
         sheets: From the first release, or made in another way.
-        found: Their lines' rows.
         source: The scored table.
 
     Returns:
         Whether the sheets are the beginning of the draw that the default seed gives.
     """
-    lines = [line for sheet in sheets for line in sheet.lines]
-    done = {tuple(line.key.items()) for line in lines if line.marks is not None}
+    done = {tuple(code.text.key.items()) for sheet in sheets for code in sheet.done}
     for sheet in sheets:
-        marked = [tuple(line.key.items()) in done for line in sheet.lines]
+        marked = [tuple(code.text.key.items()) in done for code in sheet.codes]
         if not all(marked[: sum(marked)]):
-            raise _skipped(sheet, sheet.lines[marked.index(False)].row)
+            raise _skipped(sheet, sheet.codes[marked.index(False)].text.row)
 
     scored = np.flatnonzero(source.ok)
     positions = np.full(len(source.data), len(scored))
     positions[scored[random_order(np.zeros(len(scored), np.intp), _DEFAULT_SEED)]] = range(
         len(scored)
     )
-    in_sheets = [row for rows in found for row in rows if row != ABSENT]
+    in_sheets = [code.at for sheet in sheets for code in sheet.done if code.at is not None]
     drawn = positions[list(dict.fromkeys(in_sheets))]
     if not len(drawn) or drawn.max() + 1 == len(drawn):
         return True
@@ -134,7 +133,7 @@ def check_balance(name: str, scores: Floats, coded: Ints, names: list[str]) -> N
         )
 
 
-def _skipped(sheet: Sheet, row: str) -> InputError:
+def _skipped(sheet: Coder, row: str) -> InputError:
     return InputError(
         f"{sheet.name}: the text of row {row} has no mark, though later ones have. "
         f"If it has no value, put 1 under {NO_VALUE!r}: skipping would bias the result."

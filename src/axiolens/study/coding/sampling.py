@@ -1,4 +1,4 @@
-"""Drawing a sample, and laying out a sheet of its texts."""
+"""Drawing a random sample of a scored table's texts."""
 
 from collections.abc import Sequence
 
@@ -7,15 +7,18 @@ import pyarrow as pa
 
 from axiolens.errors import InputError, Setting
 from axiolens.scored import columns
-from axiolens.scored.factors import encode, joint, numbers
+from axiolens.scored.factors import encode, joint
 from axiolens.scored.identity import repeats
 from axiolens.scored.table import ScoredTable
 from axiolens.stats.arrays import Ints
 from axiolens.stats.sampling import random_order
-from axiolens.study.coding.sheets import DRAW, KEY_COLUMNS, NO_VALUE, TEXT, WORDING, Draw
+from axiolens.study.coding.cells import key_cell
+from axiolens.study.coding.codes import KEY_COLUMNS, Code, Draw, Text, Ticket
+from axiolens.study.coding.layouts import coders_sheet
 from axiolens.study.grouping import Grouping
 from axiolens.study.levels import choose_level
 from axiolens.study.variables import Variable
+from axiolens.taxonomy import schwartz
 
 
 def sample(
@@ -37,7 +40,21 @@ def sample(
         seed: The same seed draws the same rows.
         level: A coarser level of the taxonomy than the table's.
     """
-    names, rows = choose_level(source, level).names, np.flatnonzero(source.ok)
+    names = choose_level(source, level).names
+    drawn = draw_texts(source, size, by=by, seed=seed)
+    return coders_sheet(drawn, names, directions=asks_for_directions(source))
+
+
+def draw_texts(
+    source: ScoredTable,
+    size: int,
+    *,
+    by: Sequence[str] = (),
+    seed: int = 1,
+    within: tuple[str, str] | None = None,
+) -> list[Code]:
+    """The first texts of a draw, without marks. `within` is a column and one of its entries."""
+    rows = pool_of(source, within)
     if not source.layout.texts:
         raise InputError(
             f"Which column of {source.name} holds the text? Name it with ",
@@ -56,11 +73,29 @@ def sample(
     strata = strata_of(source, by, rows)
     if by and size < (least := np.bincount(strata).clip(max=2).sum()):
         raise InputError("Two texts from every group need a ", Setting("size"), f" of {least:,}.")
-    sheet = texts_to_code(source, rows[random_order(strata, seed)[:size]])
-    draw = Draw(seed, len(rows), by)
-    for name in [*value_columns(names, list(sheet)), NO_VALUE]:
-        sheet[name] = pa.nulls(size, pa.int64())
-    return pa.table(sheet | {DRAW: [draw.ticket(position + 1) for position in range(size)]})
+    draw, drawn = Draw(seed, len(rows), by, within), rows[random_order(strata, seed)[:size]]
+    texts = zip(texts_at(source, drawn), drawn.tolist(), strict=True)
+    return [Code(text, {}, Ticket(draw, i), at=row) for i, (text, row) in enumerate(texts, 1)]
+
+
+def asks_for_directions(source: ScoredTable) -> bool:
+    """A value can be opposed. A user's own category, such as a topic, need not be."""
+    by_model = bool(source.sidecar and source.sidecar.model.directions)
+    return by_model or source.layout.taxonomy.name == schwartz().name
+
+
+def pool_of(source: ScoredTable, within: tuple[str, str] | None = None) -> Ints:
+    """The rows that a draw orders."""
+    rows = np.flatnonzero(source.ok)
+    if not within:
+        return rows
+    column, entry = within
+    if column not in source.data.column_names:
+        raise InputError(
+            f"The coded texts were drawn by {column!r}, which {source.name} must still have."
+        )
+    inside: Ints = rows[np.array(source.cells(rows, source.index(column, "by")), object) == entry]
+    return inside
 
 
 def strata_of(source: ScoredTable, by: Sequence[str], rows: Ints) -> Ints:
@@ -70,30 +105,21 @@ def strata_of(source: ScoredTable, by: Sequence[str], rows: Ints) -> Ints:
     )
 
 
-def value_columns(names: Sequence[str], others: Sequence[str]) -> list[str]:
-    return columns.free_names(names, [*others, NO_VALUE, DRAW])
-
-
-def texts_to_code(source: ScoredTable, rows: Ints) -> dict[str, pa.Array]:
-    """A sheet's first columns: what tells each row from all others, and what a coder must read."""
+def texts_at(source: ScoredTable, rows: Ints) -> list[Text]:
+    """These rows as a coder gets them."""
     ours = source.layout.ours
     keys = [name for name in KEY_COLUMNS if name in ours]
-    sheet = {}
+    parts = {name: [key_cell(name, c) for c in source.cells(rows, ours[name])] for name in keys}
     if repeats(joint(*(encode(source.own(name))[1] for name in keys))[source.ok]).any():
-        sheet[columns.DOCUMENT] = pa.array(document_names(source, rows))
-    for name in keys:
-        cells = source.cells(rows, ours[name])
-        whole = numbers(pa.chunked_array([cells], pa.string()))
-        counts = name in (columns.ROW, columns.START) and (whole % 1 == 0).all()
-        sheet[name] = pa.array(whole.astype(np.int64) if counts else cells)
-    if columns.QUESTION in sheet and source.sidecar and source.sidecar.labels:
-        questions = sheet[columns.QUESTION].to_pylist()
-        sheet[WORDING] = pa.array([source.sidecar.labels.get(name, "") for name in questions])
-    sheet[TEXT] = pa.array([source.text(row) for row in rows], pa.string())
-    for column in source.layout.context:
-        (name,) = columns.free_names([source.data.column_names[column]], sheet)
-        sheet[name] = pa.array(source.cells(rows, column), pa.string())
-    return sheet
+        parts[columns.DOCUMENT] = document_names(source, rows)
+    if columns.QUESTION in parts and source.sidecar:
+        parts["wording"] = [source.sidecar.labels.get(q, "") for q in parts[columns.QUESTION]]
+    for name, column in zip(("conclusion", "stance"), source.layout.context[::-1], strict=False):
+        parts[name] = source.cells(rows, column)
+    return [
+        Text(source.text(row), **{name: part[i] for name, part in parts.items()})
+        for i, row in enumerate(rows)
+    ]
 
 
 def document_names(source: ScoredTable, rows: Ints) -> list[str]:

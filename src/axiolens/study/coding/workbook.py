@@ -17,15 +17,18 @@ from axiolens.sources.formats import CODEBOOK_SHEET, output_format
 from axiolens.sources.sheet_writing import write_text
 from axiolens.sources.table import Table
 from axiolens.sources.writing import save_table
-from axiolens.study.coding.codebook import INSTRUCTIONS, codebook
-from axiolens.study.coding.sheets import (
+from axiolens.study.coding.cells import (
     DISAGREEMENT,
     DISPUTED,
     DRAW,
     HOW_TO_MARK,
+    HOW_TO_MARK_DIRECTIONS,
     NO_VALUE,
+    NOT_ASKED,
     TEXT,
+    asks_directions,
 )
+from axiolens.study.coding.codebook import codebook, instructions
 from axiolens.study.findings import Profile
 from axiolens.taxonomy import Level, Taxonomy
 
@@ -70,13 +73,15 @@ def workbook(sheet: pa.Table, taxonomy: Taxonomy, level: Level) -> bytes:
     import xlsxwriter
 
     book = xlsxwriter.Workbook(content := BytesIO(), {"in_memory": True})
-    _write_texts(book, _with_long_texts_parted(sheet), level)
+    directions = _has_directions(sheet)
+    _write_texts(book, _with_long_texts_parted(sheet), level, directions)
     page = book.add_worksheet(CODEBOOK_SHEET)
     prose, header = book.add_format(_PROSE), book.add_format(_HEADER)
     for x, width in enumerate(_CODEBOOK_WIDTHS):
         page.set_column(x, x, width)
-    top = len(INSTRUCTIONS) + 1
-    for y, instruction in enumerate(INSTRUCTIONS):
+    told = instructions(directions=directions)
+    top = len(told) + 1
+    for y, instruction in enumerate(told):
         page.write_string(y, 0, instruction)
     guide = codebook(taxonomy, level)
     for y, line in enumerate([list(guide), *zip(*guide.values(), strict=True)]):
@@ -90,7 +95,13 @@ def workbook(sheet: pa.Table, taxonomy: Taxonomy, level: Level) -> bytes:
     return content.getvalue()
 
 
-def _write_texts(book: Any, sheet: pa.Table, level: Level) -> None:
+def _has_directions(sheet: pa.Table) -> bool:
+    if DRAW in sheet.column_names:
+        return any(map(asks_directions, sheet[DRAW].to_pylist()))
+    return any("opposed by" in said for said in sheet[DISAGREEMENT].to_pylist())
+
+
+def _write_texts(book: Any, sheet: pa.Table, level: Level, directions: bool) -> None:
     names, last = sheet.column_names, max(len(sheet), 1)
     page = book.add_worksheet("texts")
     hints = {columns.our_column(value.name, names): value.description for value in level.values}
@@ -114,12 +125,14 @@ def _write_texts(book: Any, sheet: pa.Table, level: Level) -> None:
         for y, cell in enumerate(cells.to_pylist(), 1):
             if not cell and cell != 0:
                 page.write_blank(y, x, None, style)
-            elif isinstance(cell, int) or (is_mark and cell != DISPUTED):
+            elif isinstance(cell, int) or (is_mark and cell not in (DISPUTED, NOT_ASKED)):
                 page.write_number(y, x, int(cell), style)
             else:
                 write_text(page, y, x, cell, mirrored if _is_right_to_left(cell) else style)
         if is_mark:
-            page.data_validation(1, x, last, x, _check(name, hints[x]))
+            page.data_validation(
+                1, x, last, x, _check(name, hints[x], directions and name != NO_VALUE)
+            )
     if DISAGREEMENT in names:
         open_question = {"type": "cell", "criteria": "==", "value": f'"{DISPUTED}"'}
         yellow = book.add_format({"bg_color": "#ffe699"})
@@ -146,12 +159,12 @@ def _is_right_to_left(text: str) -> bool:
     return next((d for d in directions if d in ("L", "R", "AL")), "L") != "L"
 
 
-def _check(name: str, hint: str) -> dict[str, Any]:
+def _check(name: str, hint: str, directions: bool) -> dict[str, Any]:
     return {
-        **{"validate": "integer", "criteria": "between", "minimum": 0, "maximum": 1},
+        **{"validate": "integer", "criteria": "between", "minimum": -int(directions), "maximum": 1},
         "input_title": name[:_LONGEST_HINT_TITLE],
         "input_message": hint[:_LONGEST_HINT] or "1 if the text draws on this value.",
-        "error_message": HOW_TO_MARK,
+        "error_message": HOW_TO_MARK_DIRECTIONS if directions else HOW_TO_MARK,
     }
 
 
