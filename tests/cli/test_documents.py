@@ -73,7 +73,7 @@ def test_metadata_and_speakers_reach_each_passage(cli, folder, tmp_path, one_by_
     out = tmp_path / "out.csv"
     told = cli("detect", *inputs, "--metadata", about, "--per", "passage", "-o", out).err
     assert [(r["party"], r["speaker"], r["text"], r["status"]) for r in read_csv(out)] == [
-        ("Green", "Interviewer", FAITH, "ok"),
+        ("Green", "Interviewer", FAITH, "interviewer"),
         ("Green", "Ann", NATURE, "ok"),
         ("Red", "", "", "scanned"),
         ("", "", SAFETY, "ok"),

@@ -111,7 +111,8 @@ def test_a_mixed_text_is_screened_passage_by_passage(cli, tmp_path, detector):
 def test_answers_do_not_get_the_interviewers_values(cli, tmp_path, detector):
     rows, _ = scored(cli, tmp_path, [INTERVIEW, SAFETY], "--per", "passage")
     assert [row["speaker"] for row in rows] == ["Interviewer", "Respondent"] * 2 + [""]
-    assert ["Tradition" in row["values"] for row in rows] == [True, False, True, False, False]
+    assert [row["status"] for row in rows] == ["interviewer", "ok"] * 2 + ["ok"]
+    assert [bool(row["Tradition"]) for row in rows] == [False, True] * 2 + [True]
     frame = detector.detect_frame(pd.DataFrame({"text": [INTERVIEW]}), per="passage")
     assert frame["speaker"].tolist() == ["Interviewer", "Respondent"] * 2
 
@@ -122,7 +123,20 @@ def test_a_whole_transcript_is_scored_without_its_interviewer(cli, tmp_path, det
     assert ["Tradition" in row["values"] for row in rows] == [False, True, False]
     assert rows[0]["text"].strip() == INTERVIEW.strip() and rows[2]["status"] == "non-answer"
     assert "2 transcript(s) without the interviewer's turns ('Interviewer')" in said
-    assert "all count, such as 'Jane', 'Respondent'. --per passage" in said
+    assert "in 1 transcript(s), so all count. --interviewer NAME leaves" in said
+    assert "share of the words: " in said and "% (interviewer)" in said
+
+
+def test_a_named_interviewer_counts_as_little_as_a_labelled_one(cli, tmp_path, detector):
+    named = INTERVIEW.replace("Interviewer", "Jane")
+    rows, _ = scored(cli, tmp_path, [INTERVIEW, named], "--interviewer", "jane")
+    assert rows[0]["Tradition"] == rows[1]["Tradition"]
+    without_jane = Detector(interviewer="Jane")
+    assert without_jane.detect(named) == detector.detect(INTERVIEW)
+    frame = without_jane.detect_frame(pd.DataFrame({"text": [named]}), per="passage")
+    assert frame["status"].tolist() == ["interviewer", "ok"] * 2
+    slip = cli("detect", "--text", named, "--per", "passage", "--interviewer", "Jan", fails=True)
+    assert "Did you mean 'Jane'?" in slip.error
     assert gap(detector, INTERVIEW, NATURE) < 0.001
 
 

@@ -44,7 +44,7 @@ def test_words_are_counted(text, words):
 
 
 def test_a_written_status_is_read_back():
-    assert other_language("de", ["en"]) == "not English (de)"
+    assert str(other_language("de", ["en"])) == "not English (de)"
     assert Status.of("not English (de)") is Status.NOT_ENGLISH
     assert language_in("not English (de)") == "de"
     assert (language_in("ok"), Status.of("mine")) == (None, None)

@@ -42,7 +42,8 @@ REPLIES = {
 
 
 def read(text, languages=LANGUAGES, **screen):
-    return passages_of(Argument(text), Screen(languages=tuple(languages), **screen))
+    outcome, passages = passages_of(Argument(text), Screen(languages=tuple(languages), **screen))
+    return str(outcome), passages
 
 
 @pytest.mark.parametrize("language", LANGUAGES[1:])
@@ -67,12 +68,14 @@ def test_only_a_language_that_is_not_listed_is_flagged():
     assert read(FINNISH)[0] == "other language (fi)"
     assert read(NATURE, ["de"])[0] == "other language (en)"
     status, passages = read(f"{GERMAN} {GERMAN} {NATURE} {FINNISH}")
-    assert [(p.status, p.language) for p in passages] == [
+    assert [(str(p.outcome), p.language) for p in passages] == [
         ("ok", "de"),
         ("other language (fi)", "fi"),
     ]
     assert status == "ok"
-    assert [(p.status, p.language) for p in read(FINNISH, any_language=True)[1]] == [("ok", "fi")]
+    assert [(str(p.outcome), p.language) for p in read(FINNISH, any_language=True)[1]] == [
+        ("ok", "fi")
+    ]
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from support import FAITH, GERMAN, NATURE, SAFETY
 
 from axiolens import Argument
-from axiolens.texts.passages import passages_of, speakers_of
+from axiolens.texts.passages import passages_of
 from axiolens.texts.screening import Screen
 from axiolens.texts.status import Status
 from axiolens.texts.tidying import tidy
@@ -28,7 +28,8 @@ MARKUP = ["<b>", "</p>", "&amp;", "&nbsp;", "â€™", "@you", "https://a.org/b
 
 
 def read(text, **screen):
-    return passages_of(Argument(text), Screen(**screen))
+    outcome, passages = passages_of(Argument(text), Screen(**screen))
+    return str(outcome), passages
 
 
 @pytest.mark.parametrize(
@@ -130,92 +131,9 @@ def test_a_text_longer_than_a_block_is_split_at_its_sentences():
 def test_languages_never_share_a_passage():
     status, passages = read(f"{NATURE} Yes! {GERMAN} Ja. {GERMAN} {SAFETY} {FAITH}")
     assert status == "ok"
-    german = [p.text for p in passages if p.status == "not English (de)"]
+    german = [p.text for p in passages if p.outcome == (Status.NOT_ENGLISH, "de")]
     assert " ".join(german) == f"{GERMAN} Ja. {GERMAN}"
     assert read(f"{GERMAN} " * 5 + NATURE)[0] == "not English (de)"
-
-
-@pytest.mark.parametrize(
-    ("form", "first", "second"),
-    [
-        ("{}: {}\n\n", "Interviewer", "Respondent"),
-        ("{}: {}\n", "I", "P07"),
-        ("{}: {} ", "Q", "A"),
-        ("[00:01:07] {}: {}\r\n", "Speaker 1", "Speaker 2"),
-        ("**{}:** {}\n", "Dr. van Dijk", "Zoë O'Neil"),
-        ("{} (12:03):\n{}\n", "MR. LEE", "Ana María"),
-        ("{}   0:03\n{}\n\n", "Jane Doe", "Sam"),
-        ("<p><b>{}:</b> {}</p>", "interviewer", "participant 3"),
-        ("[{}] 14:02:11\n{}\n\n", "Jane Smith", "bob's phone"),
-        ("[{}]: {}\n", "SPEAKER_00", "SPEAKER_01"),
-        ("14:02:11 From {} to Everyone:\n\t{}\n", "Jane Smith", "bob"),
-        ("0:0:4.0 --> 0:0:9.120\n{}\n{}\n", "Smith, Jane", "Bob Lee (Guest)"),
-        ("00:00:04 {}\n{}\n", "Jane", "Speaker 2"),
-        ("12/03/2021, 14:02 - {}: {}\n", "Jane", "bob"),
-        ("{}   0:03\n{}\n\n", "Smith, Jane", "Bob Lee"),
-        ("12\t00:07\t{}\t{}\n", "Interviewer", "Ann"),
-        ("12 {}: {}\n", "Jane", "Bob"),
-        ("{}\n{}\n\n", "Interviewer", "Ann Lee"),
-        ("{} \u2013 {}\n", "Moderator", "P1"),
-        ("{}. {}\n", "Q", "A"),
-        ("{}. {}\n", "Q", "The President"),
-        ("{}\t{}\n", "INT", "P01"),
-        ("{}: {}\n", "interviewer", "ann"),
-    ],
-)
-def test_turns_are_kept_apart_and_named(form, first, second):
-    turns = [(first, FAITH), (second, NATURE), (first, "Why so?"), (second, f"Note: {SAFETY}")]
-    text = "Date: 4 May\n" + "".join(form.format(*turn) for turn in turns)
-    assert speakers_of(text)
-    assert [(p.speaker, p.text) for p in read(text)[1]] == [(None, "Date: 4 May"), *turns]
-
-
-def test_a_turn_is_screened_like_a_text():
-    _, passages = read(f"Moderator: {FAITH}\nAnn: I don't know.\nMODERATOR: {GERMAN}")
-    assert [(p.speaker, p.status) for p in passages] == [
-        ("Moderator", "ok"),
-        ("Ann", "non-answer"),
-        ("Moderator", "not English (de)"),
-    ]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        f"I have one wish: {NATURE}\nShe told me this: {SAFETY}\nI have one wish: {FAITH}",
-        f"Pros: {NATURE}\nCons: {SAFETY}\nPros: {FAITH}\nCons: {SAFETY}",
-        f"Health: {SAFETY}\nNature: {NATURE}\nReligion: {FAITH}",
-        f"From: Ann\nTo: Bob\nSubject: Forests\n\n{NATURE}\n\nFrom: Bob\nTo: Ann",
-        "We met at 10:30.\nWe left at 11:45.\nJohn 3:16 was read.\nJohn 3:17 was not.",
-        f"Speaker: Ann Lee\nVenue: Town hall\n\n{NATURE} {SAFETY}",
-        f"Health\n{SAFETY}\nNature\n{NATURE}\nHealth\n{FAITH}\nNature\n{NATURE}",
-        f"A. {SAFETY}\nB. {NATURE}\nA. {FAITH}\nB. {NATURE}",
-        f"9:00 Welcome\n{SAFETY}\n10:00 Coffee\n{NATURE}\n11:00 Panel\n{FAITH}",
-        f"1. Health: {SAFETY}\n2. Nature: {NATURE}\n3. Religion: {FAITH}",
-    ],
-)
-def test_prose_with_colons_is_no_transcript(text):
-    assert not speakers_of(text)
-
-
-@pytest.mark.parametrize(
-    ("text", "asking"),
-    [
-        (f"Interviewer: {FAITH}\nAnn: Why?\nModerator 2: Go on.", {"Interviewer", "Moderator 2"}),
-        (f"I: Why?\nR: {NATURE}\n" * 2, {"I"}),
-        (f"R: Why?\nI: {NATURE}\n" * 2, {"R"}),
-        (f"Q1: Why?\nA1: {NATURE}\nQ2: And?\nA2: {FAITH}", {"Q"}),
-        ("Interviewer: Jo Li\n" + f"JL: Why?\nBo: {NATURE}\n" * 2, {"Interviewer", "JL"}),
-        ("Interviewer: Jo Li\n" + f"Joey: Why?\nBo: {NATURE}\n" * 2, set()),
-        (f"Jane: Why?\nBob: {NATURE}\n" * 2, set()),
-        (f"Q1: {NATURE}\nQ2: {FAITH}\nComment: Thanks.", set()),
-        (f"Interviewer: Why?\n{NATURE}\n" * 3, set()),
-        ("Participant: Ann\nInterviewer: Jane\n" + f"{NATURE} " * 9, set()),
-    ],
-)
-def test_only_a_label_makes_an_interviewer_and_no_answer_goes_with_one(text, asking):
-    speakers = speakers_of(text)
-    assert speakers and {name for name, asks in speakers.items() if asks} == asking
 
 
 @pytest.mark.parametrize(

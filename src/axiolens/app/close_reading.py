@@ -24,7 +24,8 @@ def read_closely(analysis: Analysis, argument: Argument) -> Plan[dict[str, Any]]
     (reading,) = yield from analysis.plan([argument])
     shown = {"text": argument.premise, "conclusion": argument.conclusion, "stance": argument.stance}
     if reading.status != Status.OK:
-        return shown | {"unscored": why_unscored(reading.status), "status": reading.status}
+        status = str(reading.outcome)
+        return shown | {"unscored": why_unscored(status), "status": status}
     short = len(reading.passages) <= evidence.PASSAGES_WITH_WORDS
     if short:
         everything = replace(reading, found=list(range(len(analysis.names))))

@@ -59,6 +59,10 @@ def detect(
     score_non_answers: Annotated[
         bool, Option("--score-non-answers", help='Score "don\'t know", "n/a" and their like.')
     ] = False,
+    interviewer: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="A speaker who only asks, and does not count. Repeatable."),
+    ] = None,
     as_json: Annotated[
         bool, Option("--json", help="Print the result, or the table as JSON Lines.")
     ] = False,
@@ -102,6 +106,7 @@ def detect(
         any_language=any_language,
         missing=tuple(missing or ()),
         score_non_answers=score_non_answers,
+        interviewers=tuple(interviewer or ()),
         columns=ColumnNames(
             text=_one_or_several(text_column), conclusion=conclusion_column, stance=stance_column
         ),

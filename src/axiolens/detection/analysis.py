@@ -99,19 +99,17 @@ class Analysis:
     def detection(self, reading: Reading) -> Detection:
         language = reading.language if self.screen.names_languages else None
         if reading.status != Status.OK:
-            return Detection(reading.status, language=language)
+            return Detection(str(reading.outcome), language=language)
         values = [self.names[column] for column in reading.found]
         named = dict(zip(self.names, reading.mean.tolist(), strict=True))
-        return Detection(reading.status, values, named, reading.evidence, language)
+        return Detection(str(reading.outcome), values, named, reading.evidence, language)
 
-    def split(self, argument: Argument, per_passage: bool = False) -> Reading:
-        """An interviewer's passages can have rows of their own, but are no part of the text's."""
+    def split(self, argument: Argument) -> Reading:
         if len(argument.premise) > MAX_CELL_CHARACTERS:
             raise InputError(
                 f"A text is longer than the limit of {MAX_CELL_CHARACTERS:,} characters. Split it."
             )
-        everyone = per_passage or self.screen.keeps_all
-        return Reading(*passages_of(argument, self.screen, with_interviewers=everyone))
+        return Reading(*passages_of(argument, self.screen))
 
     def _scores(self, logits: Logits) -> Floats:
         return self._decisions.scores(logits, self.level).round(DECIMALS)

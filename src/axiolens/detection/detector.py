@@ -28,6 +28,8 @@ class Detector:
         any_language: Also score texts in languages that the model does not read.
         missing: More texts that stand for a missing answer, such as "-99", in any letter case.
         score_non_answers: Score "don't know", "n/a" and their like, which otherwise get no scores.
+        interviewer: The names of speakers who only ask, so that their turns in a transcript do
+            not count. They add to those whose label says so, unless "" is among them.
         threads: How many cores an ONNX model may use. The default is all.
     """
 
@@ -39,22 +41,29 @@ class Detector:
         any_language: bool = False,
         missing: str | Iterable[str] = (),
         score_non_answers: bool = False,
+        interviewer: str | Iterable[str] = (),
         threads: int | None = None,
     ) -> None:
-        missing = tuple(map(cell_text, missing if _is_several(missing) else [missing]))
+        missing, interviewer = _as_texts(missing), _as_texts(interviewer)
         self._settings: dict[str, Any] = {
             "model": model,
             "level": level,
             "any_language": any_language,
             "missing": missing,
             "score_non_answers": score_non_answers,
+            "interviewer": interviewer,
             "threads": threads,
         }
         self._folder = ModelFolder.open(model)
         self._analysis = Analysis(
             self._folder.manifest,
             None if level is None else str(level),
-            Screen(any_language=any_language, missing=missing, score_non_answers=score_non_answers),
+            Screen(
+                any_language=any_language,
+                missing=missing,
+                score_non_answers=score_non_answers,
+                interviewers=interviewer,
+            ),
         )
         self._scorer = load_scorer(self._folder, threads)
 
@@ -160,6 +169,10 @@ def _evidence_kind(evidence: bool | Evidence) -> Evidence | None:
 
 def _is_several(thing: object) -> bool:
     return isinstance(thing, Iterable) and not isinstance(thing, str)
+
+
+def _as_texts(given: Any) -> tuple[str, ...]:
+    return tuple(map(cell_text, given if _is_several(given) else [given]))
 
 
 def _as_argument(text: object) -> Argument:

@@ -21,7 +21,8 @@ def score_frame(
 ) -> Any:
     data = from_frame(frame)
     columns = TextColumns.find(Table.of(data, "The frame"), names)
-    survey = InputScan.of(columns)
+    survey = InputScan.of(columns, layout.analysis.screen.interviewers)
+    survey.transcripts.check_names()
     layout = replace(layout, speakers=bool(survey.transcripts))
     builder = Builder([survey], layout.fields, model, per_passage=layout.per_passage)
     reads = read_each(

@@ -1,42 +1,39 @@
 """What a user should know of how their texts were read, beyond each row's status."""
 
 from collections import Counter
-from collections.abc import Sequence
 
 from axiolens.detection.scored_text import Reading
 from axiolens.errors import Message, Note, Setting, listing
 from axiolens.models.folder import ModelFolder
-from axiolens.scored.inputs import Transcripts
 from axiolens.taxonomy import Taxonomy
 from axiolens.texts.language import language_name
 from axiolens.texts.status import Status, language_in
+from axiolens.texts.transcripts import Transcripts
 
 _MULTILINGUAL = "multilingual"
+_LISTED_SPEAKERS = 12
 _A_FEW_ROWS = 3  # so many may be names or quotations in an English corpus
 
 
-def on_transcripts(found: Sequence[Transcripts], *, per_passage: bool) -> list[Note]:
+def on_transcripts(found: Transcripts) -> list[Note]:
     """Whose words count, which decides what a study of interviews finds."""
-    if per_passage:
-        return [
-            "Every speaker's passages get a row. Leave the interviewer out of a study by the "
-            "column 'speaker'."
-        ]
-    notes: list[Note] = []
-    passages = Setting("per", "passage")
-    if count := sum(one.with_interviewer for one in found):
-        names = listing(sorted({name for one in found for name in one.interviewers}), 5)
-        said = f"Scored {count:,} transcript(s) without the interviewer's turns ({names}). "
-        notes.append(Message(said, passages, " scores those too."))
-    if count := sum(one.without for one in found):
-        names = listing(sorted({name for one in found for name in one.speakers})[:5])
-        said = (
-            f"No speaker is marked as the interviewer in {count:,} transcript(s), so the words of "
-            f"all count, such as {names}. "
-        )
-        notes.append(
-            Message(said, passages, " lets a study leave one out by the column 'speaker'.")
-        )
+    speakers = found.speakers
+    shares = ", ".join(
+        f"{one.name!r} {one.share:.0%}{' (interviewer)' * one.interviewer}"
+        for one in speakers[:_LISTED_SPEAKERS]
+    )
+    more = f" and {n:,} more" if (n := len(speakers) - _LISTED_SPEAKERS) > 0 else ""
+    notes: list[Note] = [f"Speakers, with their share of the words: {shares}{more}."]
+    if count := found.with_interviewer:
+        names = listing((one.name for one in speakers if one.interviewer), 5)
+        notes.append(f"Scored {count:,} transcript(s) without the interviewer's turns ({names}).")
+    if count := found.without_interviewer:
+        said = f"No speaker is marked as the interviewer in {count:,} transcript(s), so all count. "
+        asking = [one.name for one in speakers if one.asks and not one.interviewer]
+        if asking:
+            said += f"Most questions come from {listing(asking, 5)}. "
+        option = Setting("interviewer", asking[0] if asking else "NAME")
+        notes.append(Message(said, option, " leaves a speaker out."))
     return notes
 
 
@@ -56,7 +53,7 @@ def foreign_passages(reading: Reading) -> list[str]:
     """The statuses of the passages in other languages that stand beside scored ones."""
     if len(reading.passages) in (0, len(reading.all_passages)):
         return []
-    return [passage.status for passage in reading.all_passages if language_in(passage.status)]
+    return [str(p.outcome) for p in reading.all_passages if p.outcome.language]
 
 
 def on_passages(foreign: Counter[str]) -> list[str]:

@@ -19,7 +19,7 @@ from axiolens.scored.builder import ScoredRow, score_field
 from axiolens.scored.inputs import Entry
 from axiolens.sources.cells import Row
 from axiolens.texts.passages import Passage
-from axiolens.texts.status import Status
+from axiolens.texts.status import Outcome, Status
 
 
 class Read(NamedTuple):
@@ -38,9 +38,9 @@ def read_each(
     """In order. The next texts are read and split while the model scores these."""
 
     def split(argument: Argument, entry: Entry) -> Read:
-        reading = analysis.split(argument, per_passage)
+        reading = analysis.split(argument)
         if entry.unread and reading.status == Status.EMPTY:
-            reading.status = entry.unread
+            reading.outcome = Outcome.parse(entry.unread) or reading.outcome
         return Read(entry, argument.premise, reading)
 
     chunks = ([split(*item) for item in chunk] for chunk in in_chunks(items))
@@ -90,7 +90,7 @@ class ScoredRows:
             if self.per_passage and reading.passages:
                 yield from self._passage_rows(entry, reading)
             elif reading.status != columns.OK:
-                cells: Row = [reading.status, "", *gaps, *self._language(reading)]
+                cells: Row = [str(reading.outcome), "", *gaps, *self._language(reading)]
                 yield ScoredRow(entry, text, cells, None)
             else:
                 cells = self._scored(reading.mean, reading.found)
@@ -102,13 +102,13 @@ class ScoredRows:
                 yield ScoredRow(entry, text, [*cells, *self._language(reading)], reading.words)
 
     def _passage_rows(self, entry: Entry, reading: Reading) -> Iterator[ScoredRow]:
-        rows = iter(reading.scores)
+        rows, no_scores = iter(reading.scores), [None] * len(self.analysis.names)
         for passage in reading.all_passages:
             if passage.status == columns.OK:
                 scores = next(rows)
                 cells, words = self._scored(scores, self.analysis.found(scores)), passage.words
             else:
-                cells, words = [passage.status, "", *(None for _ in self.analysis.names)], None
+                cells, words = [str(passage.outcome), "", *no_scores], None
             cells += [passage.start, passage.end]
             if self.speakers:
                 cells.append(passage.speaker)

@@ -9,7 +9,7 @@ from axiolens.detection.result import Span
 from axiolens.models.decisions import Floats
 from axiolens.texts.passages import Passage, prevailing
 from axiolens.texts.sentences import LONGEST_PASSAGE
-from axiolens.texts.status import Status, language_in
+from axiolens.texts.status import Outcome, Status
 
 _FADED = 70  # words at which a text's reading as a whole has lost all weight
 
@@ -20,7 +20,7 @@ def _no_scores() -> Floats:
 
 @dataclass(slots=True)
 class Reading:
-    status: str
+    outcome: Outcome
     all_passages: list[Passage]
     """With those that are not scored, each of which says why."""
     scores: Floats = field(default_factory=_no_scores)
@@ -37,6 +37,10 @@ class Reading:
         self.passages = [passage for passage in self.all_passages if passage.status == Status.OK]
 
     @property
+    def status(self) -> Status:
+        return self.outcome.status
+
+    @property
     def words(self) -> int:
         """How many words the scores rest on."""
         return sum(passage.words for passage in self.passages)
@@ -45,7 +49,7 @@ class Reading:
     def language(self) -> str | None:
         """That of most of those words, or the one that kept the text from being scored."""
         if self.status != Status.OK:
-            return language_in(self.status)
+            return self.outcome.language
         return prevailing((passage.language, passage.words) for passage in self.passages)
 
     def parts(self) -> list[Argument]:

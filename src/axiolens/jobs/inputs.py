@@ -56,7 +56,7 @@ class Inputs:
     notes: list[Note]
 
     @classmethod
-    def survey(cls, given: Sequence[Source]) -> Self:
+    def survey(cls, given: Sequence[Source], interviewers: Sequence[str] = ()) -> Self:
         """Read everything once, from the paths as the user gave them."""
         sources, notes = _opened_for(given)
         extracts, alone = Extracts(), len(sources) == 1
@@ -68,7 +68,7 @@ class Inputs:
         unreadable = 0
         for source in sources:
             found = source.open()
-            surveys.append(InputScan.of(found))
+            surveys.append(InputScan.of(found, interviewers))
             notes += found.table.notes
             unreadable += count_unreadable(found.table)
             if _was_chosen(found):

@@ -23,6 +23,7 @@ from axiolens.scored.inputs import Entry
 from axiolens.scored.sidecar import Sidecar
 from axiolens.sources.table import Table
 from axiolens.texts.screening import Screen
+from axiolens.texts.transcripts import Transcripts
 
 __all__ = ["Job", "Settings", "Tally"]
 
@@ -56,6 +57,7 @@ class Job:
         screen = Screen(
             any_language=settings.any_language,
             missing=settings.missing,
+            interviewers=settings.interviewers,
             score_non_answers=settings.score_non_answers,
             keeps_all=kind is not None,
         )
@@ -67,12 +69,14 @@ class Job:
             [
                 Source(path, name or str(path), settings.reading, settings.columns, ids)
                 for path in paths
-            ]
+            ],
+            settings.interviewers,
         )
-        transcripts = [survey.transcripts for survey in self.inputs.surveys]
-        if any(transcripts) and not kind:
-            self.inputs.notes.extend(remarks.on_transcripts(transcripts, per_passage=per_passage))
-        self._layout = replace(layout, speakers=any(transcripts))
+        transcripts = Transcripts.joined(survey.transcripts for survey in self.inputs.surveys)
+        transcripts.check_names()
+        if transcripts and not kind:
+            self.inputs.notes.extend(remarks.on_transcripts(transcripts))
+        self._layout = replace(layout, speakers=bool(transcripts))
         self._builder = Builder(
             self.inputs.surveys,
             self._layout.fields,
@@ -121,7 +125,9 @@ class Job:
             evidence, per_passage = self._layout.evidence, self._layout.per_passage
             for read in read_each(records, self._analysis, scorer, evidence, per_passage):
                 reading = read.reading
-                status = OK if self._layout.per_passage and reading.passages else reading.status
+                status = (
+                    OK if self._layout.per_passage and reading.passages else str(reading.outcome)
+                )
                 tally.statuses[status] += 1
                 if status == OK:
                     tally.foreign.update(remarks.foreign_passages(reading))

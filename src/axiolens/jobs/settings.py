@@ -20,5 +20,6 @@ class Settings:
     any_language: bool = False
     missing: tuple[str, ...] = ()
     score_non_answers: bool = False
+    interviewers: tuple[str, ...] = ()
     columns: ColumnNames = ColumnNames()  # noqa: RUF009 (frozen)
     reading: ReadOptions = ReadOptions()  # noqa: RUF009

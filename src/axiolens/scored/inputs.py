@@ -2,8 +2,8 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple, Self
 
@@ -13,10 +13,9 @@ from axiolens.argument import Argument
 from axiolens.sources.cells import cell_text, is_gap
 from axiolens.sources.columns import TextColumns
 from axiolens.sources.footers import footers
-from axiolens.texts.passages import speakers_of
+from axiolens.texts.transcripts import Transcripts
 
 _LABELLED_ROWS = 100
-_NAMED_SPEAKERS = 20
 # Words and small whole numbers, which no format respells, as it may a date or a fraction.
 _PLAIN_LABEL = re.compile(r"(?:\d{1,9}|[^\W\d][\w ]{0,30})")
 
@@ -35,30 +34,6 @@ class Entry(NamedTuple):
     """The status of a document that gave no text."""
 
 
-@dataclass
-class Transcripts:
-    """Who speaks in those of a table's texts that are transcripts."""
-
-    with_interviewer: int = 0
-    interviewers: set[str] = field(default_factory=set)
-    without: int = 0
-    """How many do not say who the interviewer is."""
-    speakers: set[str] = field(default_factory=set)
-    """Some of those who speak in these."""
-
-    def add(self, speakers: dict[str, bool]) -> None:
-        if any(speakers.values()):
-            self.with_interviewer += 1
-            self.interviewers |= {name for name, asks in speakers.items() if asks}
-        elif speakers:
-            self.without += 1
-            if len(self.speakers) < _NAMED_SPEAKERS:
-                self.speakers |= speakers.keys()
-
-    def __bool__(self) -> bool:
-        return bool(self.with_interviewer or self.without)
-
-
 @dataclass(frozen=True)
 class InputScan:
     name: str
@@ -73,16 +48,16 @@ class InputScan:
     """Of every name and cell."""
 
     @classmethod
-    def of(cls, columns: TextColumns) -> Self:
+    def of(cls, columns: TextColumns, interviewers: Sequence[str] = ()) -> Self:
         """Read every row, so that a bad one is found before any text is scored."""
-        table, rows, transcripts = columns.table, 0, Transcripts()
+        table, rows, transcripts = columns.table, 0, Transcripts(interviewers)
         fingerprint = hashlib.blake2b(digest_size=6)
         digest = hashlib.blake2b(ascii([table.name, table.columns]).encode())
         for batch in table.batches:
             digest.update(batch.serialize())
             for arguments in columns.arguments(batch, rows + 1):
                 for text in (argument.premise for argument in arguments):
-                    transcripts.add(speakers_of(text))
+                    transcripts.add(text)
                     words = "" if is_gap(text) else " ".join(text.split())
                     fingerprint.update(f"{words}\n".encode())
             rows, last = rows + len(batch), batch

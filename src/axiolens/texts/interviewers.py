@@ -1,55 +1,92 @@
 """Which of a transcript's speakers only ask, so that their words are not the respondent's."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection
 from statistics import fmean
 
 import regex
 
-from axiolens.texts.speakers import Turn
+from axiolens.texts import names
+from axiolens.texts.speakers import Transcript
+from axiolens.texts.tidying import in_plain_characters
 from axiolens.texts.words import count_words
 
-_PLAINLY = regex.compile(r"(?:interviewer|moderator|facilitator)(?: ?#?\d+)?", regex.IGNORECASE)
+NOBODY = ""
+"""Among the names that a user gives, this means that no label makes an interviewer."""
+_PLAINLY = regex.compile(
+    rf"(?i:{names.INTERVIEWERS})(?:[ _]?#?\d+| \p{{Lu}}\w*)?(?: {names.REMARK})?"
+    rf"|.+(?: \((?i:{names.INTERVIEWERS})\)|, (?i:{names.INTERVIEWERS}))"
+)
 # "I" may be the informant, "R" the respondent, and "Q1" may head an answer.
-_PERHAPS = regex.compile(r"(?:q|question|i|iv|int|mod|r|researcher)(?: ?\d+)?", regex.IGNORECASE)
+_PERHAPS = regex.compile(r"(?i)(?:q|question|i|iv|int|mod|r|researcher)(?: ?\d+)?")
 _ASKS_OFTEN = 0.3  # the share of turns that hold a question mark
 _LONGEST_QUESTION = 40  # words, on average
 
 
-def interviewers(turns: Sequence[Turn], text: str) -> set[str]:
-    """Those whose label says so. A speaker who has only a name is never taken for one.
+def is_interviewer(label: str) -> bool:
+    """Whether a label plainly says so, as "Moderator 2" and "Ann (interviewer)" do."""
+    return bool(_PLAINLY.fullmatch(label.strip()))
+
+
+def interviewers(transcript: Transcript, named: Collection[str] = ()) -> set[str]:
+    """Those whom the user names, and those whose label says so. A name alone is never enough."""
+    found = {speaker for name in named for speaker in called(transcript, name)}
+    return (
+        found
+        if NOBODY in named
+        else found | labelled_interviewers(transcript.said(), transcript.labels)
+    )
+
+
+def called(transcript: Transcript, name: str) -> set[str]:
+    """The speakers whom a user may mean by a name, in any letter case."""
+    typed = " ".join(in_plain_characters(name).text.casefold().split()).removesuffix(":")
+    return {
+        speaker
+        for speaker, labels in transcript.labels.items()
+        for label in labels
+        if typed == label.casefold() or typed.replace(".", "") == names.key(label)
+    }
+
+
+def asks_most(said: dict[str, list[str]]) -> str | None:
+    """The speaker whose turns are most often questions, if that is often."""
+    asking = {name: fmean("?" in words for words in said[name]) for name in said}
+    if len(asking) < 2:
+        return None
+    first, second, *_ = sorted(said, key=asking.__getitem__, reverse=True)
+    return first if asking[second] < asking[first] >= _ASKS_OFTEN else None
+
+
+def labelled_interviewers(
+    said: dict[str, list[str]], labels: dict[str, set[str]] | None = None
+) -> set[str]:
+    """Those whose label says so.
 
     Args:
-        turns: All the turns of a text.
-        text: The tidied text.
+        said: The turns of each speaker of one transcript.
+        labels: How each is written, if not only by that name.
     """
-    said: dict[str, list[str]] = defaultdict(list)
-    for turn in turns:
-        if turn.speaker:
-            said[turn.speaker].append(text[turn.start : turn.end])
     if len(said) < 2:
         return set()
-    asking = {name: fmean("?" in words for words in said[name]) for name in said}
-    found = {name for name in said if _PLAINLY.fullmatch(name)}
-    first, second, *_ = sorted(said, key=asking.__getitem__, reverse=True)
-    if _PERHAPS.fullmatch(first) and asking[second] < asking[first] >= _ASKS_OFTEN:
+    labels = labels or {name: {name} for name in said}
+    found = {name for name in said if any(map(is_interviewer, labels[name]))}
+    if (first := asks_most(said)) and _PERHAPS.fullmatch(first):
         found.add(first)
     introduced = {name: said[name][0] for name in found if _is_only_a_name(said[name])}
-    found |= {name for name in said for full in introduced.values() if name in _short_forms(full)}
+    forms = {form for full in introduced.values() for form in names.short_forms(full)}
+    forms |= set(map(names.key, introduced.values()))
+    found |= {name for name in said if forms & set(map(names.key, labels[name]))}
     if found == introduced.keys():  # the interviewer then speaks under a name that is not known
         return set()
     theirs = [count_words(words) for name in found for words in said[name]]
-    others = sum(count_words(words) for name in said.keys() - found for words in said[name])
+    others = [said[name] for name in said.keys() - found]
+    answers = sum(len(turns) for turns in others if not _is_only_a_name(turns))
+    answered = sum(count_words(words) for turns in others for words in turns)
     # Where answers have no label, they seem to be the interviewer's, who then says the most.
-    if not others or sum(theirs) > max(others, _LONGEST_QUESTION * len(theirs)):
-        return set()
-    return found
+    says_most = sum(theirs) > max(answered, _LONGEST_QUESTION * len(theirs))
+    return set() if not answered or (says_most and 2 * answers < len(theirs)) else found
 
 
 def _is_only_a_name(turns: list[str]) -> bool:
     """As in a heading's "Interviewer: Jane Smith"."""
     return len(turns) == 1 and count_words(turns[0]) <= 4 and turns[0][-1].isalpha()
-
-
-def _short_forms(name: str) -> set[str]:
-    return {name, *name.split(), "".join(part[0] for part in name.split())}

@@ -9,8 +9,8 @@ from axiolens.argument import Argument
 from axiolens.texts.interviewers import interviewers
 from axiolens.texts.screening import Screen
 from axiolens.texts.sentences import Sentence, in_passages, sentences_of
-from axiolens.texts.speakers import Turn, may_have_turns, turns_of
-from axiolens.texts.status import Status, language_in
+from axiolens.texts.speakers import Turn, parse
+from axiolens.texts.status import Outcome, Status
 from axiolens.texts.tidying import Tidied, in_small_letters, tidy, without_capitals
 
 _SHORT_ANSWER = 3  # words
@@ -27,7 +27,7 @@ class Passage:
     argument: Argument
     """What the model reads: the tidied passage, with its text's conclusion and stance."""
     words: int
-    status: str
+    outcome: Outcome
     language: str | None
     """That of most of its words. A passage without content has none."""
     speaker: str | None
@@ -35,15 +35,17 @@ class Passage:
     _tidied: Tidied = field(repr=False)
     _offset: int = field(repr=False)
 
+    @property
+    def status(self) -> Status:
+        return self.outcome.status
+
     def original(self, start: int, end: int) -> tuple[int, int, str]:
         """Where a part of the tidied premise stands in the author's text, and how it is written."""
         start, end = self._tidied.origin(self._offset + start, self._offset + end)
         return start, end, self._tidied.original[start:end]
 
 
-def passages_of(
-    argument: Argument, screen: Screen, *, with_interviewers: bool = True
-) -> tuple[str, list[Passage]]:
+def passages_of(argument: Argument, screen: Screen) -> tuple[Outcome, list[Passage]]:
     """A text's status, and its passages, each with a status of its own.
 
     A text is in another language if most of its words are. One without content has no passages.
@@ -51,42 +53,31 @@ def passages_of(
     Args:
         argument: The text as it was written.
         screen: What is not to be scored.
-        with_interviewers: Whether an interviewer's turns give passages too.
     """
-    tidied = tidy(argument.premise)
-    if (status := screen.content(tidied)) is not Status.OK:
-        return status.value, []
+    transcript = parse(argument.premise, screen.interviewers)
+    tidied = transcript.tidied
+    if not transcript.labels and (status := screen.content(tidied)) is not Status.OK:
+        return Outcome(status), []
     if argument.conclusion:
         argument = replace(
             argument, conclusion=tidy(argument.conclusion).text or argument.conclusion
         )
     line = tidied.text.replace("\n", " ")  # once the turns are known, a line break is spacing
-    turns = turns_of(tidied)
-    left_out = () if with_interviewers else interviewers(turns, line)
+    has_speakers = transcript.labels and not screen.keeps_all
+    asking = interviewers(transcript, screen.interviewers) if has_speakers else ()
     passages = [
         _passage(sentences, line, tidied, argument, found, language, turn.speaker)
-        for turn in turns
-        if turn.speaker not in left_out
-        for found, language, sentences in _parts(line, turn, screen)
+        for turn in transcript.turns
+        for found, language, sentences in _parts(line, turn, screen, turn.speaker in asking)
     ]
     if not passages and screen.keeps_all:
         nothing = [Sentence(0, 0, 0)]
-        passages = [_passage(nothing, line, tidied, argument, Status.OK.value, None, None)]
+        passages = [_passage(nothing, line, tidied, argument, Outcome(Status.OK), None, None)]
     if screen.names_languages and len(passages) == 1 and passages[0].words <= _SHORT_ANSWER:
         # Such a model takes the Spanish "Salud" for a toast, and "Fe" for iron.
         read = replace(argument, premise=without_capitals(passages[0].argument.premise))
         passages = [replace(passages[0], argument=read)]
     return _overall(passages), passages
-
-
-def speakers_of(text: str) -> dict[str, bool]:
-    """The speakers of a text, if it is a transcript, and whether each is an interviewer."""
-    if not may_have_turns(text):
-        return {}
-    tidied = tidy(text)
-    turns = turns_of(tidied)
-    asking = interviewers(turns, tidied.text)
-    return {turn.speaker: turn.speaker in asking for turn in turns if turn.speaker}
 
 
 def prevailing(words: Iterable[tuple[str | None, int]]) -> str | None:
@@ -98,15 +89,18 @@ def prevailing(words: Iterable[tuple[str | None, int]]) -> str | None:
 
 
 def _parts(
-    line: str, turn: Turn, screen: Screen
-) -> Iterator[tuple[str, str | None, list[Sentence]]]:
+    line: str, turn: Turn, screen: Screen, asks: bool
+) -> Iterator[tuple[Outcome, str | None, list[Sentence]]]:
     """The status, language and sentences of each of a turn's passages."""
     said = line[turn.start : turn.end]
     main = screen.main_language(said)
     sentences = list(sentences_of(line, turn.start, turn.end, main))
-    if turn.speaker and (status := screen.content(Tidied(said, said))) is not Status.OK:
+    status = Status.INTERVIEWER if asks else Status.OK
+    if turn.speaker and not asks:
+        status = screen.content(Tidied(said, said))
+    if status is not Status.OK:
         for part in in_passages(sentences) if sentences else ():
-            yield status.value, None, part
+            yield Outcome(status), None, part
         return
     if screen.names_languages and len(sentences) == 1:  # identifying it again would only take time
         codes = [main]
@@ -114,7 +108,7 @@ def _parts(
         codes = screen.language_of_each([line[s.start : s.end] for s in sentences])
     language = dict(zip(sentences, codes, strict=True))
     # Languages that the model reads may share a passage: a slip between two then moves no score.
-    for found, run in groupby(sentences, key=lambda s: screen.status_in(language[s])):
+    for found, run in groupby(sentences, key=lambda s: screen.outcome_in(language[s])):
         for part in in_passages(list(run)):
             yield found, prevailing((language[s], s.words) for s in part), part
 
@@ -124,7 +118,7 @@ def _passage(
     line: str,
     tidied: Tidied,
     whole: Argument,
-    status: str,
+    outcome: Outcome,
     language: str | None,
     speaker: str | None,
 ) -> Passage:
@@ -137,7 +131,7 @@ def _passage(
         tidied.original[start:end],
         whole if premise == whole.premise else replace(whole, premise=premise),
         sum(sentence.words for sentence in sentences),
-        status,
+        outcome,
         language,
         speaker,
         tuple(in_small_letters(line[s.start : s.end], language) for s in sentences if s.words),
@@ -146,13 +140,14 @@ def _passage(
     )
 
 
-def _overall(passages: Sequence[Passage]) -> str:
+def _overall(passages: Sequence[Passage]) -> Outcome:
+    passages = [p for p in passages if p.status is not Status.INTERVIEWER] or passages
     if len(passages) < 2:
-        return passages[0].status if passages else Status.NO_WORDS.value
-    words: Counter[str] = Counter()
+        return passages[0].outcome if passages else Outcome(Status.NO_WORDS)
+    words: Counter[Outcome] = Counter()
     for passage in passages:
-        words[passage.status] += passage.words
-    foreign = Counter({s: n for s, n in words.items() if language_in(s)})
-    if Status.OK in words and words[Status.OK] >= foreign.total():
-        return Status.OK.value
+        words[passage.outcome] += passage.words
+    foreign = Counter({outcome: n for outcome, n in words.items() if outcome.language})
+    if (scored := Outcome(Status.OK)) in words and words[scored] >= foreign.total():
+        return scored
     return (foreign or words).most_common(1)[0][0]

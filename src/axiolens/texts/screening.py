@@ -7,7 +7,7 @@ from itertools import groupby
 from axiolens.texts.language import ENGLISH, identify
 from axiolens.texts.missing import is_marker, marker_key
 from axiolens.texts.non_answers import is_non_answer
-from axiolens.texts.status import Status, other_language
+from axiolens.texts.status import Outcome, Status, other_language
 from axiolens.texts.tidying import Tidied
 from axiolens.texts.words import LETTER, count_words
 
@@ -23,6 +23,7 @@ class Screen:
         any_language: Score other languages all the same.
         score_non_answers: Score "don't know" and its like all the same.
         missing: More markers of a missing text, in any letter case.
+        interviewers: The speakers who only ask, beside those whose label says so.
         keeps_all: Score every text, even an empty one, as a shared task's run must.
     """
 
@@ -30,6 +31,7 @@ class Screen:
     any_language: bool = False
     score_non_answers: bool = False
     missing: tuple[str, ...] = ()
+    interviewers: tuple[str, ...] = ()
     keeps_all: bool = False
 
     def content(self, tidied: Tidied) -> Status:
@@ -76,10 +78,10 @@ class Screen:
         last = next(code for code in codes if code)
         return [last := code or last for code in codes]
 
-    def status_in(self, language: str) -> str:
+    def outcome_in(self, language: str) -> Outcome:
         """The status of a sentence in that language."""
         if self.keeps_all or self.any_language or language in self.languages:
-            return Status.OK.value
+            return Outcome(Status.OK)
         return other_language(language, self.languages)
 
     def _language(self, text: str) -> str:

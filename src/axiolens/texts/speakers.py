@@ -1,73 +1,22 @@
-"""Who speaks where in a transcript."""
+"""Who says what in a transcript."""
 
-from collections import Counter
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import regex
 
-from axiolens.texts.tidying import Tidied
+from axiolens.texts import names
+from axiolens.texts.labels import RESUMED, Label, labels_of
+from axiolens.texts.tidying import Tidied, drop_marks, even_spacing, in_plain_characters, tidy
+from axiolens.texts.turn_layouts import TIMES, TRANSCRIBERS_MARKS
 
-_CLOCK = r"\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?(?: ?[AaPp][Mm])?"
-_TIME = rf"(?:[\[(]{_CLOCK}[\])]|{_CLOCK})"
-_CUE_TIME = r"\d{1,2}:\d\d?:\d\d?[.,]\d{1,3}"
-_ROLES = (
-    "interviewer|interviewee|respondent|moderator|facilitator|researcher|participant|informant|"
-    "speaker|host|guest"
-)
-_PART = r"(?:(?i:mrs?|ms|dr|prof|sen|rep|gov|rev)\.|\p{Lu}\.|[\p{Lu}\p{Lo}][\w'-]{0,24}+)"
-_NAME = (
-    rf"(?:{_PART}|(?i:{_ROLES})\d*|[qair]\d*)"
-    rf"(?: (?:(?:van|von|de|der|den|da|di|del|la|al|bin) ){{0,2}}(?:{_PART}|#?\d{{1,4}})){{0,3}}"
-)
-_ACCOUNT = r"(?P<name>\p{L}[^\[\]\n:.?!]{0,40}?)"  # as its owner typed it
-_REMARK = r"(?: \([^()\n]{1,40}\))?"
-# "Name: words" where a line or sentence starts, or a line "Name 0:03" as Teams and Otter write it.
-_LABEL = regex.compile(
-    rf"(?:(?P<line>^)(?:- |\d{{1,4}}\.? )?|(?<=[.?!\"] ))(?:{_TIME} (?:- )?)?(?P<name>{_NAME})"
-    rf"(?:{_REMARK}(?: {_TIME})? ?:(?![\d/])\s?|(?(line){_REMARK} {_TIME}\n|(?!)))",
-    regex.MULTILINE,
-)
-_EXPORTED = [
-    regex.compile(rf"(?P<line>^){form}", regex.MULTILINE)
-    for form in (
-        rf"\[{_ACCOUNT}\](?: {_TIME}\n|: )",  # Zoom's saved captions, WhisperX
-        rf"{_CLOCK} From {_ACCOUNT}(?: [Tt]o [^:\n]{{1,40}})? ?:\s",  # Zoom's chat
-        rf"\[?[\d./-]{{6,10}},? {_CLOCK}(?:\]| -) {_ACCOUNT}: ",  # WhatsApp
-        rf"{_CUE_TIME} --> {_CUE_TIME}\n{_ACCOUNT}\n(?!{_CUE_TIME})",  # Teams until 2023
-        rf"(?P<name>{_NAME}(?:, {_NAME})?){_REMARK} {_TIME}\n",  # Teams, with surnames first
-        rf"{_TIME} (?P<name>{_NAME})\n",  # Word's own transcription
-    )
-]
-# Prose and lists have these forms too, so they count only where someone has a role.
-_TYPED = [
-    regex.compile(rf"(?P<line>^){form}", regex.MULTILINE)
-    for form in (
-        rf"(?P<name>{_NAME})\n",
-        rf"(?P<name>{_NAME}) ?[-\u2013\u2014] ",
-        rf"(?P<name>[QA]\d*+|{_NAME})\.\s",
-        rf"(?P<name>{_NAME}|\p{{Ll}}\w{{0,24}}): ",
-    )
-]
-_ROLE = regex.compile(rf"interviewe[re]|respondent|moderator|int|q\d*|(?:{_ROLES})[ _]?\d+")
-_ROLE_OR_A = regex.compile(rf"{_ROLE.pattern}|a\d*")
-# What stands before a colon in prose, in forms and at the head of a transcript.
-_NO_SPEAKER = regex.compile(
-    r"(?:note|nb|ps|p\.s\.|warning|caution|important|remember|tip|example|source|reference|edit|"
-    r"update|tldr|pro|con|advantage|disadvantage|strength|weakness|problem|issue|solution|reason|"
-    r"result|cause|effect|goal|aim|objective|action|recommendation|finding|myth|fact|claim|"
-    r"evidence|summary|conclusion|background|introduction|abstract|keyword|first|second|third|"
-    r"finally|again|also|however|plus|step|option|item|point|figure|table|chapter|section|"
-    r"article|part|page|title|topic|subject|from|to|cc|re|sent|date|time|duration|location|place|"
-    r"name|age|gender|address|phone|email|transcript|interview)s? ?\d*"
-)
-_COUNTER = r"[\d:.]{1,12}"  # a turn's number or time, in a table
-_BEFORE_A_TAB = regex.compile(
-    rf"^(?:{_COUNTER}\t){{0,3}}(?P<name>{_NAME})(?= *\t)", regex.MULTILINE
-)
-_LONGEST_MEAN_TURN = 3_000  # characters
-
-_Labels = list[regex.Match[str]]
+_BREAK = "\0"  # stands for a label. Tidying leaves no control character
+_LINE_NUMBER = regex.compile(r"^(\d{1,5})(?:[ \t]+|$)", regex.MULTILINE)
+_FEWEST_NUMBERED = 8
 
 
 class Turn(NamedTuple):
@@ -78,86 +27,98 @@ class Turn(NamedTuple):
     speaker: str | None
 
 
+@dataclass(slots=True)
+class Transcript:
+    """A tidied text in turns. Any other text than a transcript is one turn without a speaker."""
+
+    tidied: Tidied
+    turns: list[Turn]
+    labels: dict[str, set[str]] = field(default_factory=dict)
+    """How each speaker's name is written."""
+
+    def said(self) -> dict[str, list[str]]:
+        """Each speaker's turns."""
+        said = defaultdict(list)
+        for start, end, speaker in self.turns:
+            if speaker:
+                said[speaker].append(self.tidied.text[start:end])
+        return dict(said)
+
+
 def may_have_turns(text: str) -> bool:
     """A quick test, which spares most texts the search."""
-    return text.count(":") > 1 or text.count("\n") > 1 or text.count("\r") > 1
-
-
-def turns_of(tidied: Tidied) -> list[Turn]:
-    """A transcript's turns, after any heading. Any other text is one turn without a speaker."""
-    text = tidied.text
-    labels = max(_conversations(tidied), key=len, default=[]) if may_have_turns(text) else []
-    if not labels:
-        return [Turn(0, len(text), None)]
-    spellings: dict[str, str] = {}
-    turns = [Turn(0, labels[0].start(), None)]
-    for label, end in zip(labels, [*(x.start() for x in labels[1:]), len(text)], strict=True):
-        name = regex.sub(r"(?<=^[Qq])\d+$", "", label["name"])  # one person asks Q1 and Q2
-        turns.append(Turn(label.end(), end, spellings.setdefault(name.casefold(), name)))
-    trimmed = (turn._replace(end=turn.end - text[turn.end - 1].isspace()) for turn in turns)
-    return [turn for turn in trimmed if turn.start < turn.end]
-
-
-def _conversations(tidied: Tidied) -> Iterator[_Labels]:
-    """The labels of each form in which the text reads as a conversation."""
-    text = tidied.text
-    for form in (_LABEL, *_EXPORTED):
-        labels = _sure(_found(form, text))
-        if _is_conversation(labels, len(text)):
-            yield labels
-    for found in (*(_found(form, text) for form in _TYPED), _before_tabs(tidied)):
-        counts = Counter(map(_key, found))
-        labels = [x for x in found if counts[_key(x)] > 1 or _ROLE_OR_A.fullmatch(_key(x))]
-        if len(labels) > 2 and _has_roles(labels):
-            yield labels
-
-
-def _found(form: regex.Pattern[str], text: str) -> _Labels:
-    return [label for label in form.finditer(text) if not _NO_SPEAKER.fullmatch(_key(label))]
-
-
-def _sure(found: _Labels) -> _Labels:
-    """Within a line, a name has to return or be a role."""
-    counts = Counter(map(_key, found))
-    return [
-        label
-        for label in found
-        if label["line"] is not None or counts[_key(label)] > 1 or _ROLE.fullmatch(_key(label))
-    ]
-
-
-def _before_tabs(tidied: Tidied) -> _Labels:
-    """Tidying has made a space of each tab, so the original tells which names stood before one."""
-    names = Counter(label["name"] for label in _BEFORE_A_TAB.finditer(tidied.original))
-    if not names:
-        return []
-    common = [name for name, _ in names.most_common(50)]
-    form = rf"(?m)^(?:{_COUNTER} ){{0,3}}(?P<name>\L<names>) "
-    found = regex.finditer(form, tidied.text, names=common)
-    spaces = ((label, tidied.origin(label.end() - 1, label.end())) for label in found)
-    return [label for label, (start, end) in spaces if "\t" in tidied.original[start:end]]
-
-
-def _has_roles(labels: _Labels) -> bool:
-    names = set(map(_key, labels))
-    return len(names) > 1 and any(map(_ROLE.fullmatch, names))
-
-
-def _is_conversation(labels: _Labels, length: int) -> bool:
-    """Someone has a role in an interview, or the same people speak again and again."""
-    if _has_roles(labels):
-        return True
-    counts = Counter(map(_key, labels))
-    returning = sum(count for count in counts.values() if count > 1)
     return (
-        len(labels) > 2
-        and 2 * returning >= len(labels)
-        and (len(counts) > 1 or all(label["line"] is not None for label in labels))
-        and labels[0].start() < length / 2
-        and length / len(labels) < _LONGEST_MEAN_TURN
+        text.startswith("[") or text.count(":") > 1 or text.count("\n") > 1 or text.count("\r") > 1
     )
 
 
-def _key(label: regex.Match[str]) -> str:
-    name: str = label["name"]
-    return name.casefold()
+def parse(text: str, known: Collection[str] = ()) -> Transcript:
+    """Tidy a text, and take out its labels and times.
+
+    Args:
+        text: Any text, as it was written.
+        known: Names that the user says are speakers.
+    """
+    if not may_have_turns(text):
+        tidied = tidy(text)
+        return Transcript(tidied, [Turn(0, len(tidied.text), None)])
+    tidied = in_plain_characters(text)
+    even_spacing(tidied, keep_tabs=True)
+    labels, accounts = labels_of(tidied, set(map(names.key, known)))
+    written = [label.name for label in labels if label.name not in ("", RESUMED)]
+    speakers = names.speakers_by_label(written, accounts=accounts)
+    numbers = line_numbers(tidied.text) if labels else []
+    cuts = [(x.start, x.end, f"\n{_BREAK}\n") for x in labels] + [(*n, "") for n in numbers]
+    tidied.splice(cuts)
+    drop_marks(tidied)
+    if without_times := TIMES.sub("", tidied.text).strip():  # "10:30" alone may be an answer
+        tidied.replace(TIMES, lambda _: "")
+    if labels and without_times:
+        tidied.replace(TRANSCRIBERS_MARKS, lambda _: "")
+    even_spacing(tidied)
+    if not labels:
+        return Transcript(tidied, [Turn(0, len(tidied.text), None)])
+    spellings = defaultdict(set)
+    for label, speaker in speakers.items():
+        spellings[speaker].add(label)
+    return Transcript(tidied, _turns(tidied.text, labels, speakers), dict(spellings))
+
+
+def lines_with_labels(lines: Sequence[str]) -> set[int]:
+    """Of a printed text's lines, those that must not be joined to the one above."""
+    tidied = in_plain_characters("\n".join(lines))
+    even_spacing(tidied, keep_tabs=True)
+    starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
+    numbers: set[int] = set()
+    for label in labels_of(tidied)[0]:
+        if not (label.inline or label.interrupts or label.name == RESUMED):
+            first, last = (bisect_right(starts, at) for at in tidied.origin(label.start, label.end))
+            numbers.update(range(first - 1, last))
+    return numbers
+
+
+def line_numbers(text: str) -> list[tuple[int, int]]:
+    """Where the numbers stand by which a transcript or a manuscript counts its lines."""
+    found = list(_LINE_NUMBER.finditer(text))
+    numbers = [int(number[1]) for number in found]
+    counting = sum(after == before + 1 for before, after in pairwise(numbers))
+    if counting < _FEWEST_NUMBERED or counting < 0.4 * (text.count("\n") + 1):
+        return []
+    known = set(numbers)
+    return [x.span() for x, n in zip(found, numbers, strict=True) if {n - 1, n + 1} & known]
+
+
+def _turns(text: str, labels: Sequence[Label], speakers: dict[str, str]) -> list[Turn]:
+    in_order: list[str | None] = [None]  # above the first label stands a heading
+    interrupted = None
+    for label in labels:
+        if label.interrupts:
+            interrupted = in_order[-1]
+        in_order.append(interrupted if label.name == RESUMED else speakers.get(label.name))
+    turns, start = [], 0
+    for speaker, part in zip(in_order, text.split(_BREAK), strict=True):
+        if said := part.strip():
+            first = start + part.index(said[0])
+            turns.append(Turn(first, first + len(said), speaker))
+        start += len(part) + 1
+    return turns

@@ -61,11 +61,10 @@ class Outcome(NamedTuple):
         return self.detail if self.status in _FOREIGN else None
 
 
-def other_language(code: str, read: Sequence[str]) -> str:
+def other_language(code: str, read: Sequence[str]) -> Outcome:
     """The status of a text in a language that is not among those that the model reads."""
-    return str(
-        Outcome(Status.NOT_ENGLISH if list(read) == [ENGLISH] else Status.OTHER_LANGUAGE, code)
-    )
+    kind = Status.NOT_ENGLISH if list(read) == [ENGLISH] else Status.OTHER_LANGUAGE
+    return Outcome(kind, code)
 
 
 def language_in(written: str) -> str | None:

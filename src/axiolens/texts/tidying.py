@@ -6,7 +6,7 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 import regex
@@ -48,7 +48,8 @@ _CHARACTER = regex.compile(
 _ADDRESS = r"(?:https?://|www\.)[^\s<>\"]*[^\s<>\".,;:!?')\]]"
 _MARKDOWN = regex.compile(
     r"\[(?=[^\[\]\n]*+\]\(https?://)|\]\(https?://[^\s()]*+\)"
-    r"|\*{2,3}+|~~|^[ \t]*+(?:>[ >]*+|#{1,6} )",
+    r"|\*{2,3}+|~~|^[ \t]*+(?:>[ >]*+|#{1,6} )"
+    r"|^\*(?=[^\s*][^*\n]*+\*\r?$)|\*(?=\r?$)(?<=^\*[^\s*][^*\n]*\*)",
     regex.MULTILINE,
 )
 _SIGN_OF_LINK = regex.compile(r"[@/]|\.\w")
@@ -63,11 +64,12 @@ _ASIDE = regex.compile(
     r"|coughs?|applause|pause|cross-?talk|inaudible|unintelligible|indiscernible|unclear)"
     r"(?: and applause)?(?: [\d:]{4,8})?\.? ?[\])]"
     r"|\[(?:music|silence)\]|#\d\d:\d\d:\d\d-\d#"
-    r"|^Transcribed by https://otter\.ai"
+    r"|^Transcribed by https://otter\.ai|<This message was edited>"
+    r"|(?:\A[^\n\0]{0,200}\s+)?^Transcribed with noScribe.*(?:\s+(?:Audio file:|\(.*\|).*){0,2}"
     r"|^(?-i:\p{Lu}\S{1,30} ){2,4}(?:started|stopped) transcription(?=\r?$)",
     regex.IGNORECASE | regex.MULTILINE,
 )
-_SIGNS_OF_ASIDE = ("(", "[", "#", "ranscri")
+_SIGNS_OF_ASIDE = ("(", "[", "#", "ranscri", "<T")
 _SPACING = regex.compile(r"\A\s+|\s{2,}|[^\S \n]|\s\Z")
 _CASELESS = regex.compile(r"\p{Lo}")
 _LINE_BREAK = regex.compile("[\n\r\x0b\x0c\u2028\u2029]")
@@ -104,17 +106,21 @@ class Tidied:
     def replace(
         self, pattern: regex.Pattern[str], replacement: Callable[[regex.Match[str]], str]
     ) -> None:
-        edits, shift = [], 0
+        if changes := [(x.start(), x.end(), replacement(x)) for x in pattern.finditer(self.text)]:
+            self.splice(changes)
 
-        def noted(match: regex.Match[str]) -> str:
-            nonlocal shift
-            new, (start, end) = replacement(match), match.span()
+    def splice(self, changes: list[tuple[int, int, str]]) -> None:
+        """Put new text between each start and end. A change within an earlier one is ignored."""
+        parts, edits, done, shift = [], [], 0, 0
+        for start, end, new in sorted(changes, key=itemgetter(0)):
+            if start < done:
+                continue
+            parts += [self.text[done:start], new]
             if len(new) != end - start:
                 edits.append(_Edit(start + shift, start + shift + len(new), start, end))
                 shift += len(new) - (end - start)
-            return new
-
-        self.text = pattern.sub(noted, self.text)
+            done = end
+        self.text = "".join([*parts, self.text[done:]])
         if edits:
             self._steps.append(edits)
 
@@ -125,6 +131,14 @@ def tidy(text: str) -> Tidied:
     Args:
         text: Any string, even one with half a surrogate pair.
     """
+    tidied = in_plain_characters(text)
+    drop_marks(tidied)
+    even_spacing(tidied)
+    return tidied
+
+
+def in_plain_characters(text: str) -> Tidied:
+    """A text without garbled characters, entities, tags and Markdown's marks."""
     tidied = Tidied(text, text)
     if not text.isascii():
         tidied.replace(_GARBLED, _ungarbled)
@@ -135,14 +149,28 @@ def tidy(text: str) -> Tidied:
     if _UNUSUAL.search(tidied.text):  # this and the like only save time
         tidied.replace(_CHARACTER, _plain_character)
     tidied.replace(_MARKDOWN, lambda _: "")
+    return tidied
+
+
+def drop_marks(tidied: Tidied) -> None:
+    """Take out links, handles and a transcriber's asides."""
     with_marks = tidied.text
     if any(sign in with_marks for sign in _SIGNS_OF_ASIDE):
         tidied.replace(_ASIDE, lambda _: "")
     if _SIGN_OF_LINK.search(tidied.text):
         tidied.replace(_LINK, lambda _: "")
     tidied.had_marks = tidied.text != with_marks
-    tidied.replace(_SPACING, _one_space)
-    return tidied
+
+
+def even_spacing(tidied: Tidied, *, keep_tabs: bool = False) -> None:
+    def one_space(match: regex.Match[str]) -> str:
+        if match.start() == 0 or match.end() == len(match.string):
+            return ""
+        if _LINE_BREAK.search(match[0]):
+            return "\n"
+        return "\t" if keep_tabs and "\t" in match[0] else " "
+
+    tidied.replace(_SPACING, one_space)
 
 
 def in_small_letters(text: str, language: str | None) -> str:
@@ -199,9 +227,3 @@ def _plain_character(match: regex.Match[str]) -> str:
     if match["control"]:
         return " "
     return unicodedata.normalize("NFKC", _QUOTES.get(match[0], match[0]))
-
-
-def _one_space(match: regex.Match[str]) -> str:
-    if match.start() == 0 or match.end() == len(match.string):
-        return ""
-    return "\n" if _LINE_BREAK.search(match[0]) else " "

@@ -1,5 +1,7 @@
 """What counts as a word, in scripts with spaces and without."""
 
+from itertools import accumulate, pairwise
+
 import regex
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\u30fc\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
@@ -37,7 +39,9 @@ def word_places(text: str) -> list[tuple[int, int]]:
         if number % 2:
             from icu4py.breakers import WordBreaker
 
-            inside = list(WordBreaker(part, "und").segments())
+            # Its own positions count in UTF-16, where a rare Chinese character is two.
+            ends = accumulate(map(len, WordBreaker(part, "und")), initial=0)
+            inside = list(pairwise(ends))
         else:
             inside = [word.span() for word in WORD.finditer(part)]
         places += [(start + first, start + last) for first, last in inside]

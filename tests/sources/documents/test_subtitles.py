@@ -3,7 +3,7 @@ from paper import text_of
 from support import NATURE, notes_of, read_file
 
 from axiolens.errors import InputError
-from axiolens.texts.passages import speakers_of
+from axiolens.texts.speakers import parse
 
 
 def srt(*cues):
@@ -46,20 +46,29 @@ def test_rolling_captions_are_not_doubled(tmp_path, cues):
     "cues",
     [
         ["<v Lee, Ann>Why</v>", "<v Lee, Ann>so?</v>\n<v.loud Bo>For them.", "<v Lee, Ann>Yes."],
-        ["Ann Lee: Why", "Ann Lee: so?", "bo: For them.", "Ann Lee: Yes."],
+        ["Ann Lee: Why", "Ann Lee: so?", "Bo: For them.", "Ann Lee: Yes."],
         ["&gt;&gt; Ann Lee: Why", "so?\nBo: For", "them.", "- Ann Lee: Yes."],
     ],
 )
 def test_each_turn_is_a_line_that_begins_with_its_speaker(tmp_path, cues):
-    expected = "Ann Lee: Why so?\nBo: For them.\nAnn Lee: Yes."
-    assert text_of(tmp_path, vtt(*cues), "t.vtt") == expected
+    text = text_of(tmp_path, vtt(*cues), "t.vtt")
+    assert parse(text).said() == {"Ann Lee": ["Why so?", "Yes."], "Bo": ["For them."]}
+    assert text.count("\n") == 2
 
 
 @pytest.mark.parametrize("sentences", [2, 200])
 def test_speakers_with_one_turn_each_are_kept(tmp_path, sentences):
     cues = ["<v Ann>Go on.", *(f"<v Bo>{n}. {NATURE}" for n in range(sentences))]
     text = text_of(tmp_path, vtt(*cues), "t.vtt")
-    assert set(speakers_of(text)) == {"Ann", "Bo"}
+    assert set(parse(text).said()) == {"Ann", "Bo"}
+
+
+def test_every_voice_is_a_speaker_of_its_own_and_an_overlap_is_none(tmp_path):
+    names = ["Al (Host)", "Al (Guest)", "+44 20 7946 0000", "j.doe@example.org", "?", "S00"]
+    cues = [*(f"<v {name}>Why?" for name in names), "<v Bo>So.", "<v //S00>Right. //"]
+    said = parse(text_of(tmp_path, vtt(*cues), "t.vtt")).said()
+    assert list(said) == [*names, "Bo"] and said["S00"] == ["Why?", "Right."]
+    assert parse(text_of(tmp_path, vtt("<v Bo>So."), "t.vtt")).said() == {"Bo": ["So."]}
 
 
 def test_spaces_at_the_ends_of_lines_change_nothing(tmp_path):

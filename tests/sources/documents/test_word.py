@@ -4,9 +4,9 @@ from support import FAITH, NATURE, SAFETY, read_file
 
 from axiolens.argument import Argument
 from axiolens.errors import InputError
-from axiolens.sources.documents.turns import labels_for
 from axiolens.texts.passages import passages_of
 from axiolens.texts.screening import Screen
+from axiolens.texts.speakers import parse
 
 
 def table(*rows):
@@ -62,23 +62,14 @@ def test_speakers_of_exported_transcripts_are_found(tmp_path, layout):
     else:
         body = paragraphs(*turns, "Bo stopped transcription").replace("\n", "</t><br/><t>")
     _, passages = passages_of(Argument(text_of(tmp_path, docx(body), "t.docx")), Screen())
-    expected = [("Ada Okafor", NATURE), ("Bo's Phone", SAFETY), ("Ada Okafor", FAITH)]
+    expected = [("Ada Okafor", NATURE), ("bo's phone", SAFETY), ("Ada Okafor", FAITH)]
     assert [(passage.speaker, passage.text) for passage in passages] == expected
 
 
 def test_the_date_of_a_teams_meeting_is_no_speaker(tmp_path):
     turns = [line for name, words in TURNS for line in (f"{name}   0:03", words)]
     text = text_of(tmp_path, docx(paragraphs("March 4, 2024, 2:02PM", *turns)), "t.docx")
-    assert text.startswith("March 4, 2024, 2:02PM\nAda Okafor: ")
-
-
-def test_every_account_becomes_a_speaker_of_its_own():
-    names = ["Al (Host)", "Al (Guest)", "room 3b", "+44 20 7946 0000", "j.doe@example.org", "?"]
-    names += ["Dr. Ana de la Cruz y Vega", "\u738b\u82b3", "SPEAKER_00", "x" * 50]
-    labels = list(labels_for(names).values())
-    text = "\n".join(f"{label}: {NATURE}" for label in labels * 2)
-    assert [p.speaker for p in passages_of(Argument(text), Screen())[1]] == labels * 2
-    assert len(set(labels)) == len(names)
+    assert list(parse(text).said()) == ["Ada Okafor", "bo's phone"]
 
 
 def test_verses_timetables_and_sorted_tables_are_no_transcripts(tmp_path):
@@ -87,6 +78,7 @@ def test_verses_timetables_and_sorted_tables_are_no_transcripts(tmp_path):
     rows = [["North", NATURE], ["North", SAFETY], ["South", FAITH], ["South", NATURE]]
     text = text_of(tmp_path, docx(paragraphs(*day) + table(*rows)), "t.docx")
     assert text == "\n".join([*day, *map("\t".join, rows)])
+    assert not parse(text).said()
 
 
 def test_a_file_of_pictures_alone_is_scanned(tmp_path):

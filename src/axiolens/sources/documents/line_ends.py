@@ -6,12 +6,12 @@ from statistics import quantiles
 import regex
 
 from axiolens.texts.language import english_words
+from axiolens.texts.speakers import lines_with_labels
 
 _WORD = regex.compile(r"\p{L}+(?:-\p{L}+)*")
 _BROKEN = regex.compile(r"(?r)(\p{L}+)-\Z")
 _REST = regex.compile(r"\p{L}+")
 _ENDS_SENTENCE = regex.compile(r"(?r)[.?!:][\"'\u201d\u2019)]*\Z")
-_LABEL = regex.compile(r"(?:[^\s:]+ ){0,3}[^\s:]+:(?: |$)")
 _LIGATURES = {0xFB00: "ff", 0xFB01: "fi", 0xFB02: "fl", 0xFB03: "ffi", 0xFB04: "ffl", 0x2010: "-"}
 _SOFT_HYPHEN = "\u00ad"
 _PREFIXES = {"anti", "co", "multi", "non", "self", "semi"}
@@ -24,8 +24,11 @@ def running_text(lines: list[str]) -> str:
     hyphens = _Hyphens(lines)
     full = 0.7 * quantiles(map(len, lines), n=4, method="inclusive")[2]
     parts = []
-    for line, following in pairwise(lines):
-        if halves := _halves(line, following):
+    kept_apart = lines_with_labels(lines)
+    for number, (line, following) in enumerate(pairwise(lines), 1):
+        if number in kept_apart:
+            parts.append(line + "\n")
+        elif halves := _halves(line, following):
             parts.append(line[:-1] + hyphens.between(*halves))
         elif line.endswith((_SOFT_HYPHEN, "-", "\u2014")) and line[-2:-1].strip():
             parts.append(line)
@@ -33,14 +36,14 @@ def running_text(lines: list[str]) -> str:
             is_cut = following[0].islower() or (
                 len(line) > full and not _ENDS_SENTENCE.search(line)
             )
-            parts.append(line + (" " if is_cut and not _LABEL.match(following) else "\n"))
+            parts.append(line + (" " if is_cut else "\n"))
     return "".join([*parts, lines[-1]]).replace(_SOFT_HYPHEN, "")
 
 
 def _halves(line: str, following: str) -> tuple[str, str] | None:
     """The letters on each side of a hyphen at a line's end."""
     first, second = _BROKEN.search(line), _REST.match(following)
-    return (first[1], second[0]) if first and second and not _LABEL.match(following) else None
+    return (first[1], second[0]) if first and second else None
 
 
 class _Hyphens:

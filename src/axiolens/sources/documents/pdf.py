@@ -24,7 +24,6 @@ from axiolens.sources.documents.document import (
 )
 from axiolens.sources.documents.headers_footers import Line, without_headers_footers
 from axiolens.sources.documents.line_ends import running_text
-from axiolens.sources.documents.turns import with_turns
 
 MAX_BYTES = 500_000_000
 MAX_PAGES = 5_000
@@ -82,8 +81,8 @@ def _document(pages: list[list[Line]], pictured: list[float], name: str, is_form
     if is_form:
         notes.append(f"{name} is a form, whose fields were not read. Print it to a new PDF first.")
     kept = bodies if any(bodies) else pages  # what is all of the text is no header
-    text = with_turns("\n".join(line.text for page in kept for line in page))
-    return Document(running_text(text.split("\n")), notes=tuple(notes))
+    text = running_text([line.text for page in kept for line in page])
+    return Document(text, notes=tuple(notes))
 
 
 def _check_size(path: Path, name: str) -> None:

@@ -12,20 +12,18 @@ import webvtt
 from webvtt.errors import MalformedCaptionError, MalformedFileError
 
 from axiolens.sources.documents.document import Cause, Document, unreadable
-from axiolens.sources.documents.turns import labels_for
-from axiolens.texts.passages import speakers_of
 
 _FILLED_CUE = re.compile(r"\d *-->.{0,200}\n ?\n?(?<!\n\n)[^\S\n]*\S")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
 _MARKUP = re.compile(
     r"<rt>[^<]*|</?(?:[cibuvs]|font|lang|ruby|rt)(?:[.\s][^<>]*)?>|<[\d:.]+>|\{\\[^{}]*\}"
-    r"|\[(?:music|applause|laughter|silence|inaudible|blank_audio)\]|[\u266a\u266b]",
+    r"|\[(?:music|applause|laughter|silence|inaudible|blank_audio)\]|[\u266a\u266b]"
+    r"|(?<!:)//",  # around what noScribe takes for an overlap
     re.IGNORECASE,
 )
 _NAMED = re.compile(r"([^:\n]{1,60}):[ \xa0]+")
 _NEW_SPEAKER = re.compile(r">>+ *|- *(?=[A-Z])|(?=[A-Z][\w.' -]{0,40}: )")
 _LONGEST_OVERLAP = 100  # words
-_LONGEST_LINE = 1_500  # characters, after which a speaker is named again at a sentence's end
 
 
 class _Cue(NamedTuple):
@@ -51,10 +49,7 @@ def read_subtitles(source: str, name: str) -> Document:
         raise unreadable(Cause.DAMAGED, problem) from error
     filled = [caption.raw_text for caption in captions if caption.raw_text.strip()]
     cues = _without_repeats(list(_cues(filled)))
-    text = "\n".join(_turns(cues, _LONGEST_LINE))
-    if any(cue.speaker for cue in cues) and not speakers_of(text):
-        # Names that each stand once look like prose, so they are given with every sentence.
-        text = "\n".join(_turns(cues, 0))
+    text = "\n".join(_turns(cues))
     if (lost := len(_FILLED_CUE.findall(source)) - len(filled)) > 0:
         return Document(text, notes=(f"{name}: {lost:,} damaged cue(s) could not be read.",))
     return Document(text)
@@ -71,8 +66,8 @@ def _cues(captions: list[str]) -> Iterator[_Cue]:
         for speaker, said in zip(parts[::2], parts[1::2], strict=True):
             lines = html.unescape(_MARKUP.sub("", said or "")).split("\n")
             if words := [line.split() for line in lines if line.strip()]:
-                name = html.unescape(_MARKUP.sub("", speaker or "")).strip()
-                yield _Cue(name or None, words)
+                name = re.sub(r"[][:\s]+", " ", html.unescape(_MARKUP.sub("", speaker or "")))
+                yield _Cue(name[:60].strip() or None, words)
 
 
 def _without_repeats(cues: list[_Cue]) -> list[_Cue]:
@@ -99,21 +94,19 @@ def _overlap(before: _Cue, cue: _Cue) -> int:
     return 0
 
 
-def _turns(cues: list[_Cue], longest: int) -> Iterator[str]:
+def _turns(cues: list[_Cue]) -> Iterator[str]:
+    """Brackets show that a label is one, whatever the name and however seldom it stands."""
     turn: list[str] = []
-    speaker, length = None, 0
-    labels = labels_for(cue.speaker for cue in cues if cue.speaker)
+    speaker = None
     for cue in cues:
         for line in map(" ".join, filter(None, cue.lines)):
             mark = None if cue.speaker else _NEW_SPEAKER.match(line)
-            is_long = length > longest and turn[-1].endswith((".", "?", "!"))
-            if mark or is_long or cue.speaker not in (None, speaker):
+            if mark or cue.speaker not in (None, speaker):
                 if turn:
                     yield " ".join(turn)
-                speaker = None if mark else cue.speaker or speaker
-                turn, length = [f"{labels[speaker]}:"] if speaker else [], 0
+                speaker = None if mark else cue.speaker
+                turn = [f"[{speaker}]:"] if speaker else []
             if said := line[mark.end() :] if mark else line:
                 turn.append(said)
-                length += len(said)
     if turn:
         yield " ".join(turn)

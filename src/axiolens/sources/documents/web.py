@@ -9,7 +9,6 @@ from typing import NamedTuple
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from axiolens.sources.documents.document import Document, too_large
-from axiolens.sources.documents.turns import with_turns
 
 MAX_DEPTH = 20_000
 """The standard's way to parse takes time that grows with the square of the depth."""
@@ -58,7 +57,7 @@ def read_page(markup: str, name: str) -> Document:
     mains = [main for main in body.css(_MAIN) if "hidden" not in main.attributes]
     skipped = {node.mem_id for node in body.css(f"{_NOT_SHOWN}, {_HEADERS_FOOTERS}")}
     text = _text(mains[0], skipped) if len(mains) == 1 else ""
-    return Document(with_turns(text or _text(body, skipped)))
+    return Document(text or _text(body, skipped))
 
 
 def _check_depth(markup: str, name: str) -> None:

@@ -12,7 +12,6 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser, parse
 
 from axiolens.sources.documents.document import Cause, Document, too_large, unreadable
-from axiolens.sources.documents.turns import with_turns
 
 MAX_XML_BYTES = 100_000_000
 MAX_RATIO = 200
@@ -37,7 +36,7 @@ def read_word(path: Path, name: str) -> Document:
                 has_pictures |= any(node.tag in ("blip", "imagedata") for node in root.iter())
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ParseError, RuntimeError) as error:
         raise _refusal(path, name) from error
-    text = with_turns("\n".join(filter(None, map(str.strip, lines))))
+    text = "\n".join(filter(None, map(str.strip, lines)))
     if has_pictures and not text:
         return Document.scanned(name)
     if "aFChunk" in related:

@@ -1,0 +1,110 @@
+"""The layouts in which people and programs write who speaks. A new export is one more entry."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+import regex
+
+from axiolens.texts.names import ABBREVIATION, NAME, REMARK
+
+
+class Proof(Enum):
+    """What it takes to believe that a layout's matches are labels."""
+
+    SIGNATURE = auto()
+    """Nothing, since only a program writes so. Any name counts."""
+    TIMES = auto()
+    """Speakers, and times that pass, as they do not among headings such as "John 3:16"."""
+    SPEAKERS = auto()
+    """Someone has a role or an office, or the same people speak again and again."""
+    TURNS = auto()
+    """Speakers who take turns, as the entries of a sorted table do not."""
+    PEOPLE = auto()
+    """Prose and lists have this form too, so the speakers need roles, offices or full names."""
+
+
+class Layout(NamedTuple):
+    name: str
+    pattern: regex.Pattern[str]
+    """Matches a label, whose group `name` is the speaker. Without it, the match is nobody's."""
+    proof: Proof
+
+
+_HALF_OF_DAY = r"(?: ?[AaPp]\.? ?[Mm]\b\.?)?"
+CLOCK = rf"(?:\d{{1,2}}:\d\d?:\d\d?|\d{{1,3}}:\d\d)(?:[.,]\d{{1,3}})?{_HALF_OF_DAY}"
+_CUE = rf"{CLOCK} ?--> ?{CLOCK}"
+_SPAN = rf"{CLOCK}(?: ?(?:-->|[-\u2013]) ?{CLOCK})?"
+_BRACKETED = rf"\[(?:{_SPAN}|[\d.]{{1,9}}s -> [\d.]{{1,9}}s)\]"
+_TIME = rf"(?:{_BRACKETED}|\({_SPAN}\)|{_SPAN}|#\d\d:\d\d:\d\d-\d#)"
+_DATE = r"\d{1,4}[./-] ?(?:\d\d?|\p{L}{3})[./-] ?\d{1,4}\.?"
+_HOUR = rf"(?:[\p{{L}}.]{{1,6}} ?)?\d\d?[:.]\d\d(?:[:.]\d\d)?{_HALF_OF_DAY}(?: \p{{L}}{{2,11}}\.?)?"
+_MOMENT = rf"(?:{_DATE}[,\u060c]? {_HOUR}|{_HOUR}, {_DATE})"
+_LEAD = rf"(?:- |\d{{1,5}}[.)]?[ \t]|{_TIME}[ \t](?:- )?){{0,3}}"  # a turn's number or time
+_ACCOUNT = r"(?P<name>[^\[\]\t\n:]{1,60}?)"  # as its owner typed it
+_NAMED = rf"(?P<name>{NAME}(?: {REMARK}){{0,3}})"
+_DESCRIBED = (
+    rf"(?P<name>\?{{1,3}}|(?:\b{ABBREVIATION}|{REMARK}|[^\t\n:.?!()\[\]]|\.(?=\w)){{1,100}}?)"
+)
+_COLON = rf"(?:[ \t]{_TIME})? ?:(?![\d/])\s?"
+_OFFICE = r"(?P<name>The \p{Lu}[^\t\n:.?!()]{1,140} \(\p{Lu}[^()\n]{1,60}\))"
+
+
+def _layout(name: str, proof: Proof, pattern: str) -> Layout:
+    return Layout(name, regex.compile(pattern, regex.MULTILINE), proof)
+
+
+LAYOUTS = (
+    _layout(
+        "WhatsApp, whose own notices have no name",
+        Proof.SIGNATURE,
+        rf"^\[?{_MOMENT}(?:\]| [-\u2013]|:) (?:(?P<name>[^\n:\"]{{1,60}}):(?:\s|\Z)|.*)",
+    ),
+    _layout("Telegram", Proof.SIGNATURE, rf"^{_ACCOUNT}, \[{_MOMENT}\]:?\n"),
+    _layout("Discord", Proof.SIGNATURE, rf"^\[{_MOMENT}\] {_ACCOUNT}\n"),
+    _layout("IRC", Proof.SIGNATURE, rf"^{_TIME} <[ @+]?{_ACCOUNT}> "),
+    _layout(
+        "Zoom's chat",
+        Proof.SIGNATURE,
+        rf"^(?:{_DATE} )?{CLOCK}\sFrom {_ACCOUNT}(?: [Tt]o [^:\n]{{1,60}})? ?:\s",
+    ),
+    _layout(
+        "Zoom's captions, WhisperX and subtitles",
+        Proof.SIGNATURE,
+        rf"^(?:{_TIME} )?\[(?!\^?\d+\]){_ACCOUNT}\](?: {_TIME}\n|: (?!https?:))",
+    ),
+    _layout("Teams until 2023", Proof.SPEAKERS, rf"^{_CUE}\n{_ACCOUNT}\n(?!{_CUE})"),
+    _layout("Teams, Otter and Slack", Proof.TIMES, rf"^{_ACCOUNT}(?<!\d{{4}},)[ \t]{_TIME}\n"),
+    _layout("Word's transcription", Proof.TIMES, rf"^{_TIME}[ \t]{_ACCOUNT}\n"),
+    _layout("a name above its time", Proof.TIMES, rf"^{_NAMED}\n{_TIME}\s(?:- )?"),
+    _layout(
+        "a colon, as in f4 and noScribe",
+        Proof.SPEAKERS,
+        rf"(?:^{_LEAD}(?:{_OFFICE}|{_DESCRIBED})|(?<=[.?!\"] )(?:{_TIME} )?(?P<inline>){_NAMED})"
+        + _COLON,
+    ),
+    _layout(
+        "a table",
+        Proof.TURNS,
+        r"^(?:[^\t\n]{1,20}\t){0,3}(?i:speaker(?:\t[\w ]{1,20})+)\n"
+        rf"|^{_LEAD}{_ACCOUNT}:?\t(?:{_TIME}\t){{0,2}}(?=[^\t\n]++$)",
+    ),
+    _layout("a line, as in Hansard", Proof.PEOPLE, rf"^(?:{_OFFICE}|{_NAMED})\n"),
+    _layout("a dash", Proof.PEOPLE, rf"^{_LEAD}{_NAMED}\.? ?[-\u2013\u2014]\s"),
+    _layout(
+        "a full stop, as in Congress and in court",
+        Proof.PEOPLE,
+        rf"^{_LEAD}(?:(?P<name>[QA]\d*+)(?:[.)]\s|[ \t](?=\p{{Lu}}))"
+        rf"|(?<!.{{40}}[\p{{Ll}},]\n(?={ABBREVIATION})){_NAMED}(?<!\b(?i:mrs?|ms|dr))\.\s)",
+    ),
+)
+
+OVERLAP = regex.compile(rf"// ?{_NAMED}{_COLON}(?P<said>(?:[^/\n]|/(?!/))*+)(?://)?")
+"""As noScribe and f4 put one speaker's words within another's turn."""
+TIMES = regex.compile(rf"^{_TIME}$|(?:{_BRACKETED}|{_CUE})(?: -(?= ))?", regex.MULTILINE)
+"""These are never words."""
+TRANSCRIBERS_MARKS = regex.compile(
+    rf"\(?\b\d\d?:\d\d:\d\d(?:[.,]\d{{1,3}})?\b\)?|\({_SPAN}\)|//+"
+    r"|\((?:\.{1,3}|\d\d?(?:\.\d)?|\d+ (?:seconds?|minutes?) pause)\)"
+    r"|(?m:^.{1,60} (?:started|stopped) transcription$)"
+)
+"""Times, overlaps and pauses, which outside a transcript may be something else."""
