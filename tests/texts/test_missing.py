@@ -2,7 +2,7 @@ import pytest
 
 from axiolens.texts.missing import missing_among
 from axiolens.texts.status import Status, language_in, other_language
-from axiolens.texts.words import count_words
+from axiolens.texts.words import count_words, word_places
 
 
 @pytest.mark.parametrize(
@@ -12,6 +12,7 @@ from axiolens.texts.words import count_words
         (["ZA", "NA", "bw", "UK", "NULL"], {"NULL"}),
         (["CA", "NY", "NA"], {"NA"}),
         (["NA"], {"NA"}),
+        (["EMEA", "NA", "Other", "NASK"], {"NASK"}),
         (["Catholic", "None", "-"], set()),
         (["1.5", "-2", "None", "-", "."], {"None", "-", "."}),
         (["2021-03-04T12:30:00Z", "NaT", "None"], {"NaT", "None"}),
@@ -41,6 +42,11 @@ def test_own_markers_are_always_missing():
 )
 def test_words_are_counted(text, words):
     assert count_words(text) == words
+
+
+def test_words_keep_their_places_after_a_character_outside_the_basic_plane():
+    text = "\U00020bb7\u7530\u5bb6\u5ead\u5065\u5eb7 ok"
+    assert [text[a:b] for a, b in word_places(text)][-3:] == ["\u5bb6\u5ead", "\u5065\u5eb7", "ok"]
 
 
 def test_a_written_status_is_read_back():

@@ -9,6 +9,8 @@ _MARKERS = frozenset(
         *("(blank)", "(missing)", "[blank]", "[missing]", "<missing>"),
         *("#n/a", "#na", "#nv", "#null!", "#value!", "#ref!", "#div/0!", "#name?", "#num!"),
         *("#spill!", "#calc!", "#error!"),
+        *("consent_revoked", "data_expired"),  # Prolific's
+        *("unk", "nask", "asku", "navu", "[not completed]"),  # REDCap's
     }
 )
 # What Reddit, chat exports and forums leave where a message was.
@@ -20,7 +22,7 @@ _PLACEHOLDER = re.compile(
     r"|you deleted this message)\.?"
 )
 _LONGEST = 200  # characters, with any padding
-_NAMIBIA = "na"
+_PLACE = "na"  # Namibia, or North America
 # ISO 3166-1, and the codes that are used beside it for Greece, Britain, Kosovo and the EU.
 _COUNTRIES = frozenset(
     """
@@ -34,6 +36,7 @@ _COUNTRIES = frozenset(
     tt tv tw tz ua ug um us uy uz va vc ve vg vi vn vu wf ws ye yt za zm zw el uk xk eu
     """.split()  # noqa: SIM905
 )
+_REGIONS = frozenset(("emea", "apac", "apj", "latam", "amer", "mena", "anz", "dach", "oce"))
 _NUMBER_OR_DATE = re.compile(r"[-+.]?\d[\d\s.,:/+tze-]*")
 
 
@@ -53,7 +56,7 @@ def is_marker(cell: str) -> bool:
 def missing_among(cells: Iterable[str], more: Collection[str] = ()) -> set[str]:
     """The cells of one column of groups, dates or weights that stand for no value.
 
-    Blank cells and markers do. `NA` does not among country codes, where it is Namibia. `None`
+    Blank cells and markers do. `NA` does not among the codes of countries or regions. `None`
     and a dash do only among numbers or dates, since they can be a religion or a party.
 
     Args:
@@ -64,8 +67,8 @@ def missing_among(cells: Iterable[str], more: Collection[str] = ()) -> set[str]:
     keys = {cell: marker_key(cell) for cell in cells}
     missing = {key for key in keys.values() if not key or key in own or is_marker(key)}
     present = set(keys.values()) - missing
-    if present and present <= _COUNTRIES and _NAMIBIA not in own:
-        missing.discard(_NAMIBIA)
+    if present and (present <= _COUNTRIES or present & _REGIONS) and _PLACE not in own:
+        missing.discard(_PLACE)
     doubtful = {"none", "-", "--"}
     if all(_NUMBER_OR_DATE.fullmatch(key) for key in present - doubtful):
         missing |= doubtful

@@ -11,7 +11,9 @@ import regex
 
 from axiolens.texts.language import ENGLISH
 
-_LONGEST = 80  # characters
+_DATA = files("axiolens.texts") / "data"
+_LONGEST, _LONGEST_WORDY = 80, 200  # characters
+_WORD_OR_PAUSE = regex.compile(r"(\w+)|[,.;:?!()]+| - ")
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 # Accents, Hindi's dot, and the vowel signs that Arabic and Hebrew do without.
 _ACCENT = regex.compile(
@@ -28,15 +30,47 @@ def is_non_answer(text: str, languages: Sequence[str] = (ENGLISH,)) -> bool:
         text: A tidied text.
         languages: The codes of those whose phrases count.
     """
-    if len(text) > _LONGEST:
+    if len(text) > _LONGEST_WORDY:
         return False
     text = text.lower().replace("'", "")
+    if ENGLISH in languages and _is_wordy(text):
+        return True
+    if len(text) > _LONGEST:
+        return False
     exact = _WORD.findall(text)
     loose = exact if text.isascii() else _WORD.findall(_loosely(text))
     return any(
         phrases.pattern.fullmatch(phrases.space.join([*(loose if phrases.loose else exact), ""]))
         for phrases in _phrases(tuple(languages))
     )
+
+
+def _is_wordy(text: str) -> bool:
+    """As "I do not know enough about this to answer" is: a disclaimer, and nothing of substance."""
+    reason, disclaimer, words = _wordy()
+    text = " ".join(word or "," for word in _WORD_OR_PAUSE.findall(text)) + " "
+    at, disclaims = given.end() if (given := reason.match(text)) else 0, False
+    while at < len(text):
+        if found := disclaimer.match(text, at):
+            at, disclaims = found.end(), True
+        elif (word := text[at : text.index(" ", at)]) in words:
+            at += len(word) + 1
+        else:
+            return False
+    return disclaims
+
+
+@cache
+def _wordy() -> tuple[regex.Pattern[str], regex.Pattern[str], frozenset[str]]:
+    table = tomllib.loads((_DATA / "wordy-non-answers.toml").read_text(encoding="utf-8"))
+
+    def compiled(pattern: str) -> regex.Pattern[str]:
+        for name, part in reversed(table["parts"].items()):  # a part may use those above it
+            pattern = pattern.replace(f"<{name}>", part)
+        return regex.compile(f"(?:{pattern}) ", regex.POSIX)  # the longest that matches
+
+    words = frozenset([",", *table["words"].split()])
+    return compiled(table["reason"]), compiled("|".join(table["disclaimers"])), words
 
 
 @dataclass(frozen=True)
@@ -49,8 +83,7 @@ class _Phrases:
 
 @cache
 def _phrases(languages: tuple[str, ...]) -> list[_Phrases]:
-    file = files("axiolens.texts") / "data" / "non-answers.toml"
-    tables, found = tomllib.loads(file.read_text(encoding="utf-8")), []
+    tables, found = tomllib.loads((_DATA / "non-answers.toml").read_text(encoding="utf-8")), []
     for table in (tables[code] for code in languages if code in tables):
         space, loose = " " if table.get("spaces", True) else "", table.get("loose", True)
         phrase, padding = (f"(?:{'|'.join(table[p])}){space}" for p in ("phrases", "padding"))
