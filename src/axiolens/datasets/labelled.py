@@ -42,7 +42,7 @@ class LabelledArguments:
     ids: list[str]
     arguments: list[Argument]
     probabilities: dict[str, NDArray[Any]]
-    """For each labelled level, [arguments, values]: 0 or 1, or between them for a soft label."""
+    """By level or direction, [arguments, values]: 0 or 1, or between them for a soft label."""
     topics: list[str]
     """Arguments of one topic resemble each other, so they are split and resampled together."""
     files: list[Path]
@@ -50,14 +50,11 @@ class LabelledArguments:
     @cached_property
     def labels(self) -> dict[str, NDArray[np.bool_]]:
         """What a model is measured against: a soft label counts from one half."""
-        return {level: probabilities >= 0.5 for level, probabilities in self.probabilities.items()}
+        return {level: soft >= 0.5 for level, soft in self.probabilities.items()}
 
     @property
     def soft(self) -> bool:
-        return any(
-            (self.labels[level] != probabilities).any()
-            for level, probabilities in self.probabilities.items()
-        )
+        return any((self.labels[level] != p).any() for level, p in self.probabilities.items())
 
     def __len__(self) -> int:
         return len(self.ids)

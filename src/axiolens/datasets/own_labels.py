@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from axiolens.datasets.directions import direction_named, split_direction, with_directions
 from axiolens.datasets.labelled import LabelledArguments, parse_chance, parse_flag
 from axiolens.datasets.valueeval import topics
 from axiolens.errors import InputError, Note, Setting, listing, suggestion
@@ -18,6 +19,7 @@ from axiolens.sources.dispatch import read_table
 from axiolens.sources.options import ColumnNames, ReadOptions
 from axiolens.sources.table import Table
 from axiolens.taxonomy import Taxonomy, name_key, schwartz
+from axiolens.taxonomy.directions import directed
 
 MAX_LABELS = 1000
 _LIST_COLUMNS = ("labels", "label", "values", "codes", "code", "tags", "categories")
@@ -45,24 +47,33 @@ def read_own_labels(
     chosen = [table.index(name) for name in label_columns]
     graded = [column for column, name in enumerate(table.columns) if name_key(name) in grades]
     listed = table.find(*_LIST_COLUMNS)
-    text = TextColumns.find(table, names, besides=[*chosen, *graded, listed])
+    headed = [column for column, name in enumerate(table.columns) if direction_named(name)]
+    text = TextColumns.find(table, names, besides=[*chosen, *graded, *headed, listed])
     rows = list(table.rows())
     if not rows:
         raise InputError(f"{table.name} has a header but no rows.")
+    # A column of flags that is called "opposed" is a label of that name.
+    headed = [c for c in headed if not _holds(rows, c, lambda cell: _chance(cell, grades))]
     if not chosen:
         chosen = graded or ([listed] if listed is not None else [])
+        chosen += headed if chosen or len(headed) > 1 else []
         chosen = chosen or _label_columns(table, rows, taxonomy, grades)
         table.notes.append(f"{table.name}: labels from {listing(table.columns[c] for c in chosen)}")
-    as_lists = set(chosen) <= set(graded) or (
-        len(chosen) == 1 and not _holds(rows, chosen[0], lambda cell: _chance(cell, grades))
+    as_lists = set(chosen) <= {*graded, *headed, listed} and len(chosen) > 1
+    as_lists = (
+        as_lists
+        or set(chosen) <= set(graded)
+        or (len(chosen) == 1 and not _holds(rows, chosen[0], lambda cell: _chance(cell, grades)))
     )
     found = (_from_lists if as_lists else _from_columns)(table, rows, chosen, grades)
     spellings = {name_key(name): name for labels in reversed(found) for name in labels}
     if not as_lists:
         spellings = {name_key(table.columns[c]): table.columns[c].strip() for c in chosen}
+    values = [split_direction(name)[1] for name in spellings.values()]
+    spellings = {name_key(name): name for name in values}
     taxonomy = taxonomy or _taxonomy_of(spellings, table.name, in_order=not as_lists)
     arguments = list(text.all_arguments())
-    labels = _by_level(found, taxonomy, table.name)
+    labels = _with_marks(found, taxonomy, table.name)
     ids = [str(number) for number in range(1, len(rows) + 1)]
     return (
         taxonomy,
@@ -89,7 +100,11 @@ def _label_columns(
     soft = [c for c in named if c not in flags and _holds(rows, c, lambda x: _chance(x, grades))]
     if taxonomy:
         known = {name_key(name) for level in taxonomy.levels for name in level.names}
-        taken = [column for column in soft if name_key(table.columns[column]) in known]
+        taken = [
+            column
+            for column in soft
+            if name_key(split_direction(table.columns[column])[1]) in known
+        ]
     else:
         taken = soft if len(soft) > len(flags) else []
     if left := [table.columns[column] for column in soft if column not in taken]:
@@ -108,12 +123,16 @@ def _from_lists(
 ) -> Found:
     texts = [cell_text(row[column]) for row in rows for column in columns]
     separator = next((mark for mark in ";|" if any(mark in text for text in texts)), ",")
-    probabilities = {column: grades.get(name_key(table.columns[column]), 1) for column in columns}
-    rising = sorted(
-        columns, key=probabilities.__getitem__
-    )  # a label in two lists takes the higher grade
+    graded = {column: grades.get(name_key(table.columns[column]), 1) for column in columns}
+    rising = sorted(columns, key=graded.__getitem__)  # a label in two lists takes the higher grade
+    marks = {column: direction_named(table.columns[column]) for column in columns}
     return [
-        {name: probabilities[c] for c in rising for name in _split(r[c], separator)} for r in rows
+        {
+            directed(mark, name) if (mark := marks[column]) else name: graded[column]
+            for column in rising
+            for name in _split(row[column], separator)
+        }
+        for row in rows
     ]
 
 
@@ -163,6 +182,24 @@ def _taxonomy_of(spellings: dict[str, str], source: str, *, in_order: bool) -> T
     if joined := [name for name in spellings.values() if ";" in name]:
         raise InputError(f"{source}: a label cannot hold ';'. Rename {listing(joined)}.")
     return Taxonomy.flat(list(spellings.values()) if in_order else sorted(spellings.values()))
+
+
+def _with_marks(found: Found, taxonomy: Taxonomy, source: str) -> dict[str, NDArray[np.float32]]:
+    """The labels by level, and by direction if any label has one."""
+    values = {name_key(name) for level in taxonomy.levels for name in level.names}
+    parts = {label: split_direction(label, values) for label in set().union(*found)}
+    marked = {
+        mark: _by_level(
+            [{parts[k][1]: p for k, p in row.items() if parts[k][0] == mark} for row in found],
+            taxonomy,
+            source,
+        )
+        for mark in {None, *(mark for mark, _ in parts.values())}
+    }
+    if len(marked) == 1:
+        return marked[None]
+    at_main = {mark: levels[taxonomy.main] for mark, levels in marked.items()}
+    return marked[None] | with_directions(taxonomy.main, at_main)
 
 
 def _by_level(found: Found, taxonomy: Taxonomy, source: str) -> dict[str, NDArray[np.float32]]:

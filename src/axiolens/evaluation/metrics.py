@@ -113,3 +113,15 @@ def reliability(probabilities: Floats, gold: Flags) -> list[dict[str, float]]:
         }
         for b in np.unique(which)
     ]
+
+
+def noise(scores: Floats, labels: Flags | Floats, names: list[str]) -> dict[str, float]:
+    """Each value's mean score among the texts that lack it."""
+    lacking = labels == 0
+    means = _ratio((scores * lacking).sum(0), lacking.sum(0, dtype=float))
+    return dict(zip(names, means.tolist(), strict=True))
+
+
+def opposed_taken_for_appeals(scores: Floats, appeals: Flags, opposed: Flags) -> float:
+    """The share of opposed values that pass the one cut at which 75% of appeals are found."""
+    return float((scores[opposed & ~appeals] >= np.quantile(scores[appeals], 0.25)).mean())

@@ -13,6 +13,7 @@ from axiolens.evaluation.metrics import (
     Floats,
     calibration_error,
     mean_average_precision,
+    noise,
     reliability,
     summarise,
 )
@@ -29,8 +30,7 @@ class Predictions:
 
     @classmethod
     def of(cls, decisions: Decisions, logits: Floats, level: Level) -> "Predictions":
-        scores = decisions.scores(logits, level)
-        return cls(scores, scores >= np.array(decisions.rules[level.name].thresholds))
+        return cls(decisions.scores(logits, level), decisions.found(logits, level))
 
     def figures(self, gold: Flags, topics: Sequence[str], level: Level) -> dict[str, Any]:
         return {
@@ -39,6 +39,7 @@ class Predictions:
             "map": mean_average_precision(self.scores, gold),
             "calibration_error": calibration_error(self.scores, gold),
             "reliability": reliability(self.scores, gold),
+            "noise": noise(self.scores, gold, level.names),
         }
 
 
@@ -53,7 +54,11 @@ def with_coarse_levels(taxonomy: Taxonomy, labels: Mapping[str, Flags]) -> dict[
 def fit_views(
     fitter: DecisionFitter, taxonomy: Taxonomy, views: Sequence[Floats], gold: Mapping[str, Flags]
 ) -> Decisions:
-    """One set of rules for the same arguments, with and without their context."""
+    """One set of rules for the same arguments, with and without their context.
+
+    Where a text alone has a scaling of its own, the rules are for the first and fullest view.
+    """
+    views = views[:1] if fitter.alone else views
     repeated = {level: np.vstack([flags] * len(views)) for level, flags in gold.items()}
     return fitter.fit(taxonomy, np.vstack(views), repeated)
 
@@ -77,6 +82,7 @@ def cross_fit(
         decisions = fit_views(fitter, taxonomy, [v[seen] for v in views.values()], known)
         for level, by_view in predictions.items():
             for view, whole in by_view.items():
-                part = Predictions.of(decisions, views[view][unseen], taxonomy.level(level))
+                suited = decisions.without_conclusion if view == "premise" else decisions
+                part = Predictions.of(suited, views[view][unseen], taxonomy.level(level))
                 whole.scores[unseen], whole.found[unseen] = part.scores, part.found
     return predictions

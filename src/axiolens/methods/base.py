@@ -25,7 +25,7 @@ class Task:
     """What a network is made for."""
 
     levels: Sequence[Level]
-    """Those that get logits: the main one, and perhaps the finer one."""
+    """Those that get logits: the main one, and perhaps the finer one and the directions."""
     layout: Layout
     gold: NDArray[np.bool_] | None
     """[arguments, values]: the main level's training labels, unless nothing is trained."""

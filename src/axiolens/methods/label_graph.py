@@ -15,6 +15,7 @@ from axiolens.models.architecture import Architecture, Graph
 from axiolens.models.layouts import JointLayout
 from axiolens.networks.backbone import encode
 from axiolens.taxonomy import Level, name_key
+from axiolens.taxonomy.directions import DIRECTIONS, directed
 
 Adjacency = NDArray[np.float64]
 
@@ -22,11 +23,15 @@ Adjacency = NDArray[np.float64]
 class LabelGraphMethod(Method):
     def architecture(self, task: Task) -> Architecture:
         assert isinstance(task.layout, JointLayout) and task.gold is not None
-        main, *finer = task.levels
-        parents = {name: i for i, value in enumerate(main.values) for name in value.members}
+        main, *others = task.levels
+        parents = {
+            name: i
+            for i, value in enumerate(main.values)
+            for name in (*value.members, *(directed(d, value.name) for d in DIRECTIONS))
+        }
         graph = Graph(
             spans=tuple(task.layout.spans),
-            parents=tuple(parents.get(name, 0) for level in finer for name in level.names),
+            parents=tuple(parents.get(name, 0) for level in others for name in level.names),
             adjacency=adjacency(task.gold, self.options.graph).round(6).tolist(),
             **self.options.graph.model_dump(include={"layers", "width", "dropout", "residual"}),
         )
@@ -61,6 +66,23 @@ class GraphConvolution(nn.Module):
 
 
 class LabelGraphTransformer(nn.Module):
+    """Reads the labels' names with the text, and lets the labels' vectors inform each other.
+
+    With T the encoder's states for `[CLS] label; label; … [SEP] text [SEP]`:
+
+        H(0)[i] = the mean of T over label i's tokens          (the paper's equation 1)
+        H(k+1)  = ReLU(Â H(k) W(k) + b(k))                     (Kipf and Welling 2017)
+        logit i = H(last)[i] · w[i] + c[i]                     (the paper's equation 2)
+
+    A residual graph adds H(k) to each layer's result. A finer value or a direction has a w and a
+    c of its own, and reads the vector of its main value.
+
+    Args:
+        encoder: The pretrained transformer.
+        graph: The labels' places in the input, the normalised adjacency Â, and the layers' number,
+            width, dropout and shortcuts.
+    """
+
     pooling: Tensor
     adjacency: Tensor
     readers: Tensor

@@ -13,9 +13,14 @@ from axiolens.methods.options import NliOptions
 from axiolens.models.architecture import Architecture
 from axiolens.networks.backbone import encode, finish_first_token_only
 from axiolens.taxonomy import Level, Value, name_key
+from axiolens.taxonomy.directions import DIRECTIONS, OPPOSED, THREATENED
 
 _LEAST_CHANCE = 0.02  # so that hard sampling still shows every value as a negative
 _GERUNDS = {"be": "being", "have": "having"}
+_DIRECTED = {
+    THREATENED: "This text sees {} as harmed or at risk.",
+    OPPOSED: "This text rejects {}.",
+}
 
 
 class NliMethod(Method):
@@ -30,11 +35,17 @@ class NliMethod(Method):
         return Classifier(encoder, architecture.outputs, pooling=architecture.pooling)
 
     def labels(self, levels: Sequence[Level]) -> tuple[str, ...]:
-        values = [value for level in levels for value in level.values]
+        values = [v for level in levels if level.name not in DIRECTIONS for v in level.values]
+        directions = [
+            _DIRECTED[level.name].format(value.name)
+            for level in levels
+            if level.name in DIRECTIONS
+            for value in levels[0].values
+        ]
         if self.options.nli.wording == "paper":
-            return tuple(map(_papers_hypothesis, values))
+            return (*map(_papers_hypothesis, values), *directions)
         _check_descriptions(values)
-        return tuple(map(_own_hypothesis, values))
+        return (*map(_own_hypothesis, values), *directions)
 
     def controls(self) -> tuple[str, ...]:
         return self.options.nli.controls
@@ -60,7 +71,18 @@ METHOD = NliMethod
 
 
 class Entailment(nn.Module):
-    """A value's logit is entailment minus contradiction. Neutral is unused."""
+    """Asks an NLI model whether a text entails a value's hypothesis.
+
+    With z the model's own logits for `[CLS] text [SEP] hypothesis [SEP]`:
+
+        logit = z[entailment] - z[contradiction]
+
+    Its sigmoid is the softmax over those two classes. Neutral is unused.
+
+    Args:
+        model: A pretrained sequence classifier, with its head.
+        classes: The places of entailment and contradiction among its logits.
+    """
 
     def __init__(self, model: Any, classes: tuple[int, int]) -> None:
         super().__init__()

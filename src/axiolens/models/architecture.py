@@ -20,7 +20,7 @@ class Graph(Stored):
     spans: tuple[tuple[int, int], ...]
     """Where each label's tokens start and end in the input."""
     parents: tuple[int, ...]
-    """For each finer value, the label whose vector it reads."""
+    """For each finer value and each direction, the label whose vector it reads."""
     adjacency: tuple[tuple[float, ...], ...]
     """Normalised: a row says how much that label takes from each label."""
     layers: NonNegativeInt

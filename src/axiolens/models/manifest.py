@@ -5,12 +5,13 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from axiolens.models.architecture import Architecture, Stored
-from axiolens.models.decisions import Calibration
+from axiolens.models.decisions import Calibration, Decisions, Scaling
 from axiolens.models.layouts import LayoutSpec, MethodName
 from axiolens.taxonomy import Taxonomy
+from axiolens.taxonomy.directions import DIRECTIONS
 from axiolens.texts.language import ENGLISH
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Network(Stored):
@@ -52,6 +53,10 @@ class Manifest(Stored):
     calibrated: bool
     levels: dict[str, Calibration]
     """The levels that the model supports, each with its calibration and thresholds."""
+    alone: dict[str, Scaling] = {}
+    """By level: the scaling for a text without a conclusion, where that has one of its own."""
+    directions: dict[str, Scaling] = {}
+    """The scaling of `threatened` and `opposed`. Without them, opposition may raise a score."""
     validated_on: str | None = None
     optimistic: bool = False
     """Whether a model that it learnt from had learnt from the texts that it was validated on."""
@@ -74,6 +79,10 @@ class Manifest(Stored):
     """The SHA-256 of each part that the model needs in order to run."""
 
     @property
+    def decisions(self) -> Decisions:
+        return Decisions(self.taxonomy, self.levels, self.directions, self.alone)
+
+    @property
     def validation_learnt(self) -> float:
         """The share of the task's validation split that it learnt from."""
         return float(self.recipe.get("data", {}).get("learn_validation", 0))
@@ -84,7 +93,10 @@ class Manifest(Stored):
             raise ValueError("it describes neither a network nor members")
         if self.taxonomy.main not in self.levels:
             raise ValueError("it has no thresholds for the main level")
-        for name, rule in self.levels.items():
-            if len(rule.thresholds) != len(self.taxonomy.level(name).values):
+        for name, rule in [*self.levels.items(), *self.alone.items()]:
+            if len(rule.slopes) != len(self.taxonomy.level(name).values):
                 raise ValueError(f"the thresholds of level {name!r} do not fit the taxonomy")
+        sizes = {name: len(scaling.slopes) for name, scaling in self.directions.items()}
+        if sizes and sizes != dict.fromkeys(DIRECTIONS, len(self.taxonomy.level().values)):
+            raise ValueError("its directions do not fit the taxonomy")
         return self

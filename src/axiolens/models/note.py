@@ -20,6 +20,12 @@ def model_note(folder: ModelFolder, *, with_context: bool) -> ModelNote:
         with_context: Whether texts came with a conclusion, which decides the figures that apply.
     """
     manifest, view = folder.manifest, "argument" if with_context else "premise"
+    decisions = manifest.decisions if with_context else manifest.decisions.without_conclusion
+    in_context = {
+        level: by["argument"]["noise"]
+        for level, by in manifest.validation.items()
+        if with_context and "noise" in by.get("argument", {})
+    }
     return ModelNote(
         name=folder.path.resolve().name,
         hash=folder.hash,
@@ -28,9 +34,11 @@ def model_note(folder: ModelFolder, *, with_context: bool) -> ModelNote:
         validated_on=manifest.validated_on,
         on_valueeval=CHECKSUMS["labels-validation.tsv"] in manifest.data.values(),
         taxonomy=manifest.taxonomy,
-        rules={level: rule.model_dump() for level, rule in manifest.levels.items()},
+        rules={level: rule.model_dump() for level, rule in decisions.rules.items()},
         validation={level: _figures(by, view) for level, by in manifest.validation.items()},
         language_shifts={code: f.shifts for code, f in manifest.language_figures.items()},
+        noise=manifest.noise | in_context,
+        directions=bool(manifest.directions),
     )
 
 

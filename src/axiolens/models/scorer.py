@@ -15,7 +15,7 @@ Logits = NDArray[np.float32]
 
 class Scorer(Protocol):
     def logits(self, arguments: Sequence[Argument]) -> Logits:
-        """[arguments, outputs]: the main level's values, then the finer level's if it has them."""
+        """[arguments, outputs]: the main values, then any finer ones, then any directions."""
         ...
 
 

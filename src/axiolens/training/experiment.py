@@ -1,6 +1,7 @@
 """One recipe on one set of data, up to the trained network."""
 
 from collections.abc import Callable
+from itertools import chain, count
 from pathlib import Path
 
 from axiolens.evaluation.calibration import DecisionFitter
@@ -31,7 +32,7 @@ class Experiment:
             "languages": True,
             "decision": True,
             "export": True,
-            "data": {"agreement", "credits"},
+            "data": {"agreement", "calibration", "credits"},
         }
         settings = recipe.model_dump(mode="json", exclude_defaults=True, exclude=later)  # type: ignore[arg-type]
         self.checkpoint = Checkpoint(scratch, recipe=settings, data=self.data)
@@ -98,4 +99,9 @@ def data_hashes(recipe: Recipe, splits: Splits) -> dict[str, str]:
     distil = recipe.distil
     for source in map(Path, distil.texts + distil.translations if distil else ()):
         files += sorted(source.rglob("*")) if source.is_dir() else [source]
-    return {file.name: sha256(file) for file in files if file.is_file()}
+    hashes: dict[str, str] = {}
+    for file in dict.fromkeys(filter(Path.is_file, files)):
+        # A model is passed on, so its record names no folder. Files of one name get a number.
+        numbered = (f"{file.name} ({number})" for number in count(2))
+        hashes[next(n for n in chain([file.name], numbered) if n not in hashes)] = sha256(file)
+    return hashes

@@ -38,6 +38,7 @@ class Data(Section):
     spoken: Share = 0
     extra: tuple[str, ...] = ()
     extra_repeats: PositiveInt = 1
+    calibration: tuple[str, ...] = ()
     agreement: tuple[str, ...] = ()
     credits: tuple[str, ...] = ()
 
@@ -67,6 +68,7 @@ class Loss(Section):
     positive_weight: Literal["none", "sqrt", "odds", "balanced"] = "sqrt"
     max_positive_weight: PositiveFloat = 6
     fine_weight: NonNegativeFloat = 0.5
+    direction_weight: NonNegativeFloat = 1
     negative_focus: NonNegativeFloat = 0
 
 

@@ -18,6 +18,7 @@ from axiolens.models.manifest import Network
 from axiolens.networks.backbone import Backbone, without_head
 from axiolens.networks.lora import merge_adapters
 from axiolens.taxonomy import Level, Taxonomy
+from axiolens.taxonomy.directions import DIRECTIONS, direction_levels
 from axiolens.training.recipe import Recipe
 
 
@@ -31,6 +32,7 @@ class Start:
     """The model that training goes on from, if any."""
     on_base_model: bool
     """Whether the encoder, apart from any adapters, starts as the base model is published."""
+    directions: bool
 
 
 def start(
@@ -82,7 +84,7 @@ def start(
         if not keeps_head:
             inherited = {k: v for k, v in inherited.items() if k.startswith("encoder.")}
     network = build_network(recipe.method, encoder, architecture)
-    _load(network, inherited)
+    _load(network, inherited, _shared_outputs(parent, levels) if parent else {})
     description = Network(
         method=recipe.method,
         base_model=backbone.name,
@@ -91,7 +93,8 @@ def start(
         layout=spec,
         architecture=architecture,
     )
-    return Start(network, layout, description, backbone, parent, on_base_model)
+    directions = any(level.name in DIRECTIONS for level in levels)
+    return Start(network, layout, description, backbone, parent, on_base_model, directions)
 
 
 def _same_adapters(parent: Architecture, child: Architecture) -> bool:
@@ -111,10 +114,30 @@ def _merged(parent: ModelFolder, encoder: nn.Module, architecture: Architecture)
     return {k: v for k, v in network.state_dict().items() if not k.startswith("encoder.")}
 
 
+def _shared_outputs(parent: ModelFolder, levels: list[Level]) -> dict[int, int]:
+    """For each of our outputs that the parent has too, its place among the parent's."""
+    manifest, main = parent.manifest, parent.manifest.taxonomy.level()
+    fine = manifest.taxonomy.fine
+    theirs = [main, *([fine] if fine and fine.name in manifest.levels else [])]
+    theirs += direction_levels(main) if manifest.directions else []
+    names = [name for level in theirs for name in level.names]
+    ours = [name for level in levels for name in level.names]
+    # A finer value may have a main one's name, and both lists then have the main one first.
+    return {
+        i: i if names[i : i + 1] == [n] else names.index(n)
+        for i, n in enumerate(ours)
+        if n in names
+    }
+
+
 @torch.no_grad()
-def _load(network: nn.Module, inherited: dict[str, Any]) -> None:
-    """Main values come first in the last layer, so its rows fit with or without the finer level."""
+def _load(network: nn.Module, inherited: dict[str, Any], outputs: dict[int, int]) -> None:
+    """The last layer has a row for each output, of which the parent may have others."""
     for name, weights in network.named_parameters():
-        if name in inherited and inherited[name].shape[1:] == weights.shape[1:]:
+        if name not in inherited or inherited[name].shape[1:] != weights.shape[1:]:
+            continue
+        if name.startswith("head.") and len(weights) > 1:
+            weights[list(outputs)] = inherited[name][list(outputs.values())].to(weights)
+        else:
             rows = min(len(weights), len(inherited[name]))
             weights[:rows] = inherited[name][:rows]

@@ -71,6 +71,8 @@ def train(
     parents += started_from
     languages = recipe.languages or _shared_languages(started_from or members)
 
+    directions = origin.directions if origin else bool(members[0].manifest.directions)
+
     with atomic_folder(output, earlier) as draft:
         if origin:
             parts = write_network(origin, recipe, draft)
@@ -95,10 +97,13 @@ def train(
         scorer = MeanScorer([Teacher(m, reporter) for m in ModelFolder.open(draft).members()])
         fitted: dict[str, Any] = {}
         if splits:
-            assessment = assess(scorer, recipe, splits)
+            assessment = assess(scorer, recipe, splits, directions=directions)
             fitted = {
                 "calibrated": recipe.decision.calibrate,
-                "levels": assessment.rules,
+                "levels": dict(assessment.decisions.rules),
+                "alone": dict(assessment.decisions.alone),
+                "directions": dict(assessment.decisions.directions),
+                "noise": assessment.noise,
                 "validated_on": splits.held_out_name,
                 "optimistic": any(_has_seen(p.manifest, manifest) for p in parents + members),
                 "validation": assessment.figures,

@@ -5,18 +5,15 @@ from random import Random
 import numpy as np
 
 from axiolens.methods.base import method_of
+from axiolens.models.folder import ModelFolder
 from axiolens.models.layouts import Layout
 from axiolens.progress import Reporter
 from axiolens.taxonomy import Level
+from axiolens.taxonomy.directions import DIRECTIONS, OPPOSED, directed, direction_levels
 from axiolens.training.data.augmentation import as_spoken, with_other_groups, with_typos
 from axiolens.training.data.epochs import Epochs, views_of
 from axiolens.training.data.splits import Splits
-from axiolens.training.data.targets import (
-    output_weights,
-    positive_weights,
-    targets_of,
-    with_gold,
-)
+from axiolens.training.data.targets import TargetMaker, with_gold
 from axiolens.training.distillation.corpus import unlabelled
 from axiolens.training.distillation.teachers import teachers_probabilities
 from axiolens.training.distillation.translations import translations
@@ -25,40 +22,42 @@ from axiolens.training.recipe import Recipe
 
 
 def output_levels(recipe: Recipe, splits: Splits) -> list[Level]:
-    """The main level, and the finer one if the recipe wants it and the data has it."""
-    fine = splits.taxonomy.fine
+    """The main level, then the finer one and the directions where they are wanted and known."""
+    main, fine = splits.taxonomy.level(), splits.taxonomy.fine
     wanted = recipe.loss.fine_weight and method_of(recipe).can_learn_fine_level()
     labelled = fine and all(fine.name in s.labels for s in (splits.training, splits.held_out))
-    return [splits.taxonomy.level(), *([fine] if fine and wanted and labelled else [])]
+    levels = [main, *([fine] if fine and wanted and labelled else [])]
+    teachers = recipe.distil.teachers if recipe.distil else ()
+    taught = teachers and all(ModelFolder.open(name).manifest.directions for name in teachers)
+    known = taught or any(OPPOSED in rows.labels for rows in (splits.training, *splits.extra))
+    return levels + (direction_levels(main) if known and recipe.loss.direction_weight else [])
 
 
 def make_epochs(recipe: Recipe, splits: Splits, layout: Layout, reporter: Reporter) -> Epochs:
     method, levels = method_of(recipe), output_levels(recipe, splits)
-    shares = output_weights([len(level.values) for level in levels], recipe.loss)
-    held_out = method.held_out(levels[0])
-    shares *= [name not in held_out for level in levels for name in level.names]
-    gold = np.hstack([splits.training.probabilities[level.name] for level in levels])
-    weights = positive_weights(gold, recipe.loss)
-    arguments, targets = list(splits.training.arguments), targets_of(gold, weights)
+    main, labelled = levels[0], (splits.training, *splits.extra)
+    targets_of = TargetMaker(levels, recipe.loss, [rows.probabilities for rows in labelled])
+    unseen = method.held_out(main)
+    unseen |= {directed(direction, name) for direction in DIRECTIONS for name in unseen}
+    shares = targets_of.shares()
+    shares *= [name not in unseen for level in levels for name in level.names]
+    arguments, targets = list(splits.training.arguments), targets_of(splits.training.probabilities)
     if distil := recipe.distil:
         arguments += unlabelled(distil, splits, reporter)
         arguments += variations(arguments, layout.tokenizer, distil.copies)
         # Teachers read a text's fullest form, and the student learns that answer for each form.
-        taught = teachers_probabilities(distil.teachers, arguments, levels[0], reporter)
-        targets = with_gold(targets_of(taught, weights), targets, distil.gold_share)
+        taught = teachers_probabilities(distil.teachers, arguments, main, reporter)
+        targets = with_gold(targets_of(taught), targets, distil.gold_share)
     for extra in splits.extra * recipe.data.extra_repeats:
         arguments += extra.arguments
-        known = [
-            extra.probabilities[level.name] for level in levels if level.name in extra.probabilities
-        ]
-        targets = np.vstack([targets, targets_of(np.hstack(known), weights)])
+        targets = np.vstack([targets, targets_of(extra.probabilities)])
     originals, translated = (
         translations(arguments, distil, splits, reporter) if distil else ([], [])
     )
     if distil and originals:
         arguments += originals
-        taught = teachers_probabilities(distil.teachers, originals, levels[0], reporter)
-        targets = np.vstack([targets, targets_of(taught, weights)])
+        taught = teachers_probabilities(distil.teachers, originals, main, reporter)
+        targets = np.vstack([targets, targets_of(taught)])
     random = Random(recipe.seed)
     copies = with_other_groups(arguments, recipe.data.swaps, random)
     copies += with_typos(arguments, recipe.data.typos, random)

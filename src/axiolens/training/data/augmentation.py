@@ -23,8 +23,10 @@ _GROUPS = (
         "Protestant Protestants Protestantism",
     ),
     (
-        "man men boy boys father son brother husband he himself",
-        "woman women girl girls mother daughter sister wife she herself",
+        "man men boy boys father fathers dad son sons brother brothers husband husbands "
+        "boyfriend grandfather uncle he himself",
+        "woman women girl girls mother mothers mum daughter daughters sister sisters wife wives "
+        "girlfriend grandmother aunt she herself",
     ),
     ("male", "female", "non-binary", "transgender"),
 )
@@ -35,6 +37,20 @@ _PLACES = {
     for group, words in enumerate(groups)
     for form, word in enumerate(words.split())
 }
+# "His" and "her" each have two uses. For each pronoun, its counterpart alone and before a noun.
+_PRONOUNS = {
+    "his": ("hers", "her"),
+    "her": ("him", "his"),
+    "him": ("her", "her"),
+    "hers": ("his", "his"),
+}
+_NO_NOUN = re.compile(
+    r"\s*($|[.,;:!?)]|(a|about|after|again|an|and|any|anything|as|at|away|because|before|but|by|"
+    r"down|feel|for|from|he|her|his|how|i|if|in|into|is|it|know|my|not|off|on|or|our|out|over|she|"
+    r"since|so|some|something|that|the|they|this|to|too|until|up|was|we|what|when|where|while|why|"
+    r"with|without|you)\b)",
+    re.IGNORECASE,
+)
 _INSIDE_A_WORD = re.compile(r"(?<=[a-z])(?=[a-z]{3})")
 _PUNCTUATION = re.compile(r"[^\w\s'\u2019]")
 _EMPTY_PHRASES = (  # model-written
@@ -97,10 +113,13 @@ def _swapper(random: Random) -> Callable[[re.Match[str]], str]:
     steps = [random.randrange(1, len(groups)) for groups in _GROUPS]
 
     def swapped(word: re.Match[str]) -> str:
-        if word[0].lower() not in _PLACES:
+        if (key := word[0].lower()) in _PRONOUNS:
+            other = _PRONOUNS[key][not _NO_NOUN.match(word.string, word.end())]
+        elif key in _PLACES:
+            kind, group, form = _PLACES[key]
+            other = _GROUPS[kind][(group + steps[kind]) % len(_GROUPS[kind])].split()[form]
+        else:
             return word[0]
-        kind, group, form = _PLACES[word[0].lower()]
-        other = _GROUPS[kind][(group + steps[kind]) % len(_GROUPS[kind])].split()[form]
         return other.lower() if word[0].islower() else other.capitalize()
 
     return swapped

@@ -35,6 +35,8 @@ class Splits:
     extra: list[LabelledArguments] = field(default_factory=list)
     agreement: dict[str, LabelledArguments] = field(default_factory=dict)
     """Tables, by name, whose labels the finished model is compared with."""
+    calibration: LabelledArguments | None = None
+    """Texts of many kinds, on which the scores of a text without a conclusion are calibrated."""
 
     @property
     def files(self) -> list[Path]:
@@ -90,9 +92,15 @@ def read_splits(
     }
     if bare := [name for name, rows in agreement.items() if not rows.labels[taxonomy.main].any()]:
         raise InputError(f"data.agreement: no labelled text is left in {listing(bare)}.")
+    parts = [_table(name, taxonomy, recipe, learnt, reporter) for name in recipe.data.calibration]
+    calibration = sum(parts[1:], parts[0]) if parts else None
+    if calibration is not None and not calibration.labels[taxonomy.main].any():
+        raise InputError("data.calibration: no labelled text is left that is not also learnt from.")
     training = sum(also_learnt, _subset(training, recipe.data.limit))
     selection = _subset(selection, recipe.training.select_on)
-    return Splits(taxonomy, training, selection, held_out, name, others, extra, agreement)
+    return Splits(
+        taxonomy, training, selection, held_out, name, others, extra, agreement, calibration
+    )
 
 
 def _split_table(rows: LabelledArguments, recipe: Recipe) -> list[LabelledArguments]:

@@ -14,19 +14,20 @@ from axiolens.detection.loading import load_scorer
 from axiolens.errors import RecipeError
 from axiolens.files import cache_folder
 from axiolens.models.cache import CachedScorer
-from axiolens.models.decisions import Decisions, Floats
+from axiolens.models.decisions import Floats
 from axiolens.models.folder import ModelFolder
 from axiolens.models.scorer import Logits, MeanScorer, Scorer
 from axiolens.progress import Reporter
 from axiolens.taxonomy import Level
+from axiolens.taxonomy.directions import DIRECTIONS
 
 _CHUNK = 512
 
 
 def teachers_probabilities(
     names: Sequence[str], arguments: list[Argument], main: Level, reporter: Reporter
-) -> Floats:
-    """The teachers' scores for the main values, and then for the finer ones if all have them.
+) -> dict[str, Floats]:
+    """The teachers' mean scores, for the main and finer values and the directions that all have.
 
     They are calibrated, so that they mean the same as labels. A raw logit depends on the loss
     that its teacher had, and a student would learn to tell the two sources' texts apart.
@@ -35,17 +36,21 @@ def teachers_probabilities(
     for folder in teachers:
         if folder.manifest.taxonomy.level().names != main.names:
             raise RecipeError(f"The teacher {folder.path} knows other values than the data has.")
-    each = [_probabilities(folder, arguments, reporter) for folder in teachers]
-    shared = min(probabilities.shape[1] for probabilities in each)
-    mean: Floats = np.mean([probabilities[:, :shared] for probabilities in each], axis=0)
-    return mean
+    each = [_probabilities(folder, arguments, main, reporter) for folder in teachers]
+    shared = [name for name in each[0] if all(name in scores for scores in each)]
+    return {name: np.mean([scores[name] for scores in each], axis=0) for name in shared}
 
 
-def _probabilities(folder: ModelFolder, arguments: list[Argument], reporter: Reporter) -> Floats:
+def _probabilities(
+    folder: ModelFolder, arguments: list[Argument], main: Level, reporter: Reporter
+) -> dict[str, Floats]:
     logits = MeanScorer([Teacher(m, reporter) for m in folder.members()]).logits(arguments)
-    taxonomy, rules = folder.manifest.taxonomy, folder.manifest.levels
-    levels = [level for level in (taxonomy.level(), taxonomy.fine) if level and level.name in rules]
-    return np.hstack([Decisions(taxonomy, rules).scores(logits, level) for level in levels])
+    decisions, taxonomy = folder.manifest.decisions, folder.manifest.taxonomy
+    appeals, *directions = decisions.all_scores(logits, taxonomy.level(), arguments).swapaxes(0, 1)
+    scores = {main.name: appeals} | dict(zip(DIRECTIONS, directions, strict=False))
+    if taxonomy.fine and taxonomy.fine.name in decisions.rules:
+        scores[taxonomy.fine.name] = decisions.all_scores(logits, taxonomy.fine, arguments)[:, 0]
+    return scores
 
 
 def cache_of(folder: ModelFolder) -> Path:

@@ -25,6 +25,11 @@ def write_network(origin: Start, recipe: Recipe, folder: Path) -> dict[str, Any]
 def write_ensemble(members: list[ModelFolder], taxonomy: Taxonomy, folder: Path) -> dict[str, Any]:
     """Copy the members, and return what the manifest says of them."""
     files = {}
+    manifests = [member.manifest for member in members]
+    if len({tuple(m.levels) if m.directions else None for m in manifests}) > 1:
+        raise RecipeError(
+            "Members must all have directions, and then the same levels, or all have none."
+        )
     for member in members:
         if member.manifest.taxonomy.level().names != taxonomy.level().names:
             raise RecipeError(f"The member {member.path} knows other values than the data has.")
@@ -54,7 +59,7 @@ def without_paths(recipe: Recipe) -> Any:
 
 
 def write_manifest(manifest: Manifest, folder: Path) -> None:
-    figures = json.dumps(manifest.model_dump(include={"validation", "agreement"}))
+    figures = json.dumps(manifest.model_dump(include={"validation", "agreement", "noise"}))
     rounded = json.loads(figures, parse_float=lambda x: round(float(x), 5))
     text = manifest.model_copy(update=rounded).model_dump_json(indent=1)
     (folder / MANIFEST).write_bytes(text.encode() + b"\n")
