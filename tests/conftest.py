@@ -92,6 +92,14 @@ def tiny_model(tmp_path_factory, bert, labelled):
     return folder
 
 
+@pytest.fixture(scope="session")
+def directed_model(tmp_path_factory, bert):
+    folder = tmp_path_factory.mktemp("models")
+    changes = {"training.epochs": 12, "training.select": "last"}
+    tiny.train(bert, tiny.directed_table(folder / "directed.csv"), folder / "directed", changes)
+    return folder / "directed"
+
+
 @pytest.fixture(scope="module")
 def browser():
     import shutil

@@ -9,6 +9,7 @@ from axiolens.progress import Reporter
 CUES = {"Nature": "forest", "Safety": "police", "Faith": "church"}
 FILLER = ["we", "should", "think", "about", "the", "town", "and", "its", "people", "now"]
 OTHER = ["this", "text", "is", "nature", "safety", "faith", "against", "in", "favor", "of", "a"]
+MARKS = {"labels": "favor", "threatened": "is", "opposed": "against"}
 NLI_CLASSES = {0: "contradiction", 1: "ENTAILMENT", 2: "neutral"}
 TAXONOMY = "\n".join(
     f'[[values]]\nname = "{name}"\ndescription = "The {cue}."' for name, cue in CUES.items()
@@ -58,6 +59,16 @@ def table(path, rows=240):
         chance.shuffle(words)
         lines.append([" ".join(words), "; ".join(labels)])
     return write_csv(path, ["text", "labels"], lines)
+
+
+def directed_table(path, rows=360):
+    """The word before a cue gives its direction, as in `MARKS`."""
+    chance, lines = random.Random(0), []
+    for _ in range(rows):
+        name, mark = chance.choice(list(CUES)), chance.choice(list(MARKS))
+        words = [*chance.sample(FILLER, chance.randint(2, 5)), MARKS[mark], CUES[name]]
+        lines.append([" ".join(words), *(name * (mark == column) for column in MARKS)])
+    return write_csv(path, ["text", *MARKS], lines)
 
 
 def recipe(backbone, changes=None):

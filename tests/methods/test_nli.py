@@ -18,7 +18,6 @@ from axiolens.networks.scorer import tensors
 from axiolens.progress import Reporter
 from axiolens.taxonomy import Taxonomy, schwartz
 from axiolens.training.data.splits import read_splits
-from axiolens.training.data.targets import targets_of
 from axiolens.training.output.zero_shot import neutral_texts
 from axiolens.training.recipe import read_recipe
 from axiolens.training.start import start
@@ -143,7 +142,8 @@ def test_sampling_keeps_every_positive_and_hard_negatives_are_the_usual_companio
     shares = {}
     for sampling in ("uniform", "hard"):
         sampler = PairSampler(
-            targets_of(gold, np.ones(5)), NliOptions(negatives=1, sampling=sampling)
+            np.stack([gold, ~gold], axis=1).astype(np.float32),
+            NliOptions(negatives=1, sampling=sampling),
         )
         rows, values = np.array([pair[:2] for pair in sampler.draw(np.random.default_rng(0))]).T
         assert len(rows) == sampler.size == 1100 and gold[rows, values].sum() == 600

@@ -1,6 +1,7 @@
 from random import Random
 
 import numpy as np
+import pytest
 import tiny
 
 from axiolens import Argument
@@ -18,10 +19,23 @@ def test_groups_are_swapped_throughout_a_text_and_stay_apart():
         Argument("Christians and Muslims"),
     ]
     copies = with_other_groups(texts, 20, Random(0))
-    assert copies[0] == (1, Argument("He told her daughter.", "Men should vote"))
+    assert copies[0] == (1, Argument("He told his daughter.", "Men should vote"))
     pairs = [copy.premise.split(" and ") for row, copy in copies[1:] if row == 2]
     assert len(pairs) == len(copies) - 1 > 3
     assert all(first != second and first != "Christians" for first, second in pairs)
+
+
+@pytest.mark.parametrize(
+    ("his", "hers"),
+    [
+        ("He lost his job.", "She lost her job."),
+        ("I gave him a book, and the choice is his.", "I gave her a book, and the choice is hers."),
+        ("His brothers thanked him.", "Her sisters thanked her."),
+    ],
+)
+def test_pronouns_follow_a_swap_of_gender(his, hers):
+    copies = with_other_groups([Argument(his), Argument(hers)], 1, Random(0))
+    assert [copy.premise for _, copy in copies] == [hers, his]
 
 
 def test_a_typo_changes_one_place_in_about_the_share_asked_for():

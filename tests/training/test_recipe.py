@@ -3,7 +3,8 @@ import pytest
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from axiolens.training.data.targets import positive_weights, targets_of
+from axiolens.taxonomy import Taxonomy
+from axiolens.training.data.targets import TargetMaker
 from axiolens.training.losses import cross_entropy
 from axiolens.training.optimiser import schedule
 from axiolens.training.recipe import BUILT_IN, Loss, Training, read_recipe
@@ -66,8 +67,10 @@ def test_the_average_leaves_out_the_untrained_start_and_only_stands_in():
 
 def test_the_loss_is_torchs_weighted_cross_entropy():
     gold = np.array([[1, 1], [0, 1], [0, 0], [0, 0], [0, 0]], bool)
-    weights = positive_weights(gold, Loss(positive_weight="odds"))
-    assert weights.tolist() == [4, 1.5]
+    labels, weights = {"value": gold}, [4, 1.5]
+    targets_of = TargetMaker(
+        Taxonomy.flat(["a", "b"]).levels, Loss(positive_weight="odds"), [labels]
+    )
     logits = torch.linspace(-2, 2, 10).view(5, 2)
     expected = binary_cross_entropy_with_logits(
         logits,
@@ -75,6 +78,6 @@ def test_the_loss_is_torchs_weighted_cross_entropy():
         pos_weight=torch.tensor(weights).float(),
         reduction="sum",
     )
-    targets = torch.from_numpy(targets_of(gold, weights))
+    targets = torch.from_numpy(targets_of(labels))
     assert cross_entropy(logits, targets) == pytest.approx(expected / 5)
     assert cross_entropy(logits, targets, negative_focus=2) < expected / 5

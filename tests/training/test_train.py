@@ -169,7 +169,9 @@ def test_teachers_give_the_calibrated_scores_of_both_levels():
         [list(found.scores.values()) for found in Detector(level=level).detect_many(texts)]
         for level in ("category", "value")
     ]
-    assert taught == pytest.approx(np.hstack(detected), abs=1e-3)
+    assert np.hstack([taught["category"], taught["value"]]) == pytest.approx(
+        np.hstack(detected), abs=1e-3
+    )
 
 
 def test_a_corpus_can_be_cut_to_a_fixed_sample(tmp_path, bert, labelled):

@@ -49,6 +49,9 @@ def detect(
         Literal["passages", "words"] | None,
         Option(help="Show where each value is. Words are slow."),
     ] = None,
+    directions: Annotated[
+        bool, Option("--directions", help="Also score how far each value is threatened or opposed.")
+    ] = False,
     any_language: Annotated[
         bool, Option("--any-language", help="Also score languages that the model does not read.")
     ] = False,
@@ -103,6 +106,7 @@ def detect(
         layout=layout,
         per=per,
         evidence=evidence,
+        directions=directions,
         any_language=any_language,
         missing=tuple(missing or ()),
         score_non_answers=score_non_answers,

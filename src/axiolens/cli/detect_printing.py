@@ -2,17 +2,21 @@
 
 import json
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
 from axiolens.argument import Argument
 from axiolens.cli.display import print_table
+from axiolens.detection.analysis import require_directions
 from axiolens.detection.detector import Detector
-from axiolens.detection.result import json_fields
+from axiolens.detection.result import Detection, json_fields
 from axiolens.errors import Message, as_flag
 from axiolens.jobs.settings import UNCALIBRATED, Settings
+from axiolens.models.decisions import OPPOSED_FROM
 from axiolens.models.folder import ModelFolder
 from axiolens.progress import Reporter
 from axiolens.scored.columns import OK
+from axiolens.taxonomy.directions import OPPOSED, THREATENED, directed
 from axiolens.texts.language import language_name
 from axiolens.texts.status import Status, language_in
 
@@ -26,7 +30,7 @@ def print_example(settings: Settings, reporter: Reporter, threads: int | None) -
     detector = _detector(settings, reporter, threads)
     texts = list(TextColumns.find(read_table(EXAMPLE)).all_arguments())
     for argument, found in zip(texts, detector.detect_many(texts), strict=True):
-        named = ", ".join(f"{name} {found.scores[name]:.2f}" for name in found.values)
+        named = ", ".join(f"{name} {score:.2f}" for name, score in _listed(found).items())
         print(f"{argument.premise}\n    {named or ('no value' if found.scores else found.status)}")
 
 
@@ -44,15 +48,26 @@ def print_one(
         print(json.dumps(found, default=json_fields))
     elif found.status != OK:
         print(f"Not scored: {found.status}.{_hint(found.status, settings.model)}")
-    elif not found.values:
+    elif not _listed(found):
         print("No value passes its threshold.")
     else:
         spans = {
             name: " | ".join(s.text for s in where[:5]) for name, where in found.evidence.items()
         }
-        header = ["Value", "Score", "Threshold", "Evidence"][: 4 if evidence else 3]
-        rows = [(v, found.scores[v], detector.thresholds[v], spans.get(v)) for v in found.values]
-        print_table(header, [row[: len(header)] for row in rows])
+        limits = {name: detector.thresholds.get(name, OPPOSED_FROM) for name in _listed(found)}
+        table: dict[str, Iterable[object]] = {"Value": limits, "Score": _listed(found).values()}
+        table["Threshold"] = limits.values()
+        if settings.directions:
+            table["Threatened"] = [found.directions[THREATENED].get(name, "") for name in limits]
+        if evidence:
+            table["Evidence"] = map(spans.get, limits)
+        print_table(list(table), zip(*table.values(), strict=True))
+
+
+def _listed(found: Detection) -> dict[str, float]:
+    """The found values and then the opposed ones, with their scores."""
+    opposed = {directed(OPPOSED, name): found.directions[OPPOSED][name] for name in found.opposed}
+    return {name: found.scores[name] for name in found.values} | opposed
 
 
 def _detector(settings: Settings, reporter: Reporter, threads: int | None) -> Detector:
@@ -64,6 +79,8 @@ def _detector(settings: Settings, reporter: Reporter, threads: int | None) -> De
         score_non_answers=settings.score_non_answers,
         threads=threads,
     )
+    if settings.directions:
+        require_directions(bool(ModelFolder.open(settings.model).manifest.directions))
     if not detector.calibrated:
         reporter.note(UNCALIBRATED)
     return detector

@@ -10,17 +10,19 @@ from itertools import accumulate, pairwise
 from typing import Literal, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from axiolens.argument import Argument
 from axiolens.detection import evidence as where
 from axiolens.detection.result import Detection
 from axiolens.detection.scored_text import Reading
-from axiolens.errors import InputError, listing
-from axiolens.models.decisions import Decisions, Floats
+from axiolens.errors import InputError, Setting, listing
+from axiolens.models.decisions import OPPOSED_FROM, Floats, is_found, is_opposed
 from axiolens.models.manifest import Manifest
 from axiolens.models.scorer import Logits, Scorer
 from axiolens.scored.columns import DECIMALS
 from axiolens.sources.cells import MAX_CELL_CHARACTERS
+from axiolens.taxonomy.directions import OPPOSED, THREATENED, UPHELD, directed
 from axiolens.texts.passages import passages_of
 from axiolens.texts.screening import Screen
 from axiolens.texts.status import Status
@@ -54,7 +56,9 @@ class Analysis:
             )
         self.names = self.level.names
         self.thresholds = np.array(manifest.levels[self.level.name].thresholds)
-        self._decisions = Decisions(manifest.taxonomy, manifest.levels)
+        self._decisions = manifest.decisions
+        self.has_directions = bool(manifest.directions)
+        self._floors = self.thresholds.clip(min=CLEARLY)
         self.screen = replace(screen, languages=manifest.languages)
 
     def plan(
@@ -75,12 +79,14 @@ class Analysis:
         scored = [reading for reading in readings if reading.passages]
         by_text = yield from self._scores_of([reading.parts() for reading in scored])
         for reading, scores in zip(scored, by_text, strict=True):
-            reading.scores = scores[: len(reading.passages)]
             several = len(scores) > 1
-            reading.mean = (reading.weights() @ scores).round(DECIMALS) if several else scores[0]
-            reading.found = self.found(reading.mean)
+            mean = (
+                np.tensordot(reading.weights(), scores, 1).round(DECIMALS) if several else scores[0]
+            )
+            reading.all_scores, reading.all_means = scores[: len(reading.passages)], mean
+            reading.found, reading.opposed = self.decide(mean)
             if several:
-                self._add_stated(reading, reading.scores)
+                self._add_stated(reading, reading.all_scores)
         if per_passage:
             return readings
         by_text = yield from self._scores_of(list(map(self._drowned_sentences, scored)))
@@ -91,18 +97,37 @@ class Analysis:
                 yield from self.add_evidence(reading, evidence)
         return readings
 
-    def found(self, scores: Floats) -> list[int]:
-        """The values that pass their threshold, strongest first."""
-        passing = np.flatnonzero(scores >= self.thresholds).tolist()
-        return sorted(passing, key=scores.tolist().__getitem__, reverse=True)
+    def decide(self, scores: Floats) -> tuple[list[int], list[int]]:
+        """The found values and the opposed ones, strongest first, from [1 or 3, values] scores."""
+        if not self.has_directions:
+            return _ranked(is_found(scores[0], 0, self.thresholds), scores[0]), []
+        appeals, _, opposed = scores
+        return (
+            _ranked(is_found(appeals, opposed, self.thresholds), appeals),
+            _ranked(is_opposed(appeals, opposed), opposed),
+        )
 
-    def detection(self, reading: Reading) -> Detection:
+    def detection(self, reading: Reading, *, with_directions: bool = True) -> Detection:
         language = reading.language if self.screen.names_languages else None
         if reading.status != Status.OK:
             return Detection(str(reading.outcome), language=language)
-        values = [self.names[column] for column in reading.found]
-        named = dict(zip(self.names, reading.mean.tolist(), strict=True))
-        return Detection(str(reading.outcome), values, named, reading.evidence, language)
+        directions = {}
+        if self.has_directions and with_directions:
+            appeals, threatened, opposed = reading.all_means
+            parts = {UPHELD: (appeals - threatened).round(DECIMALS), THREATENED: threatened}
+            directions = {d: self._named(s) for d, s in (parts | {OPPOSED: opposed}).items()}
+        return Detection(
+            str(reading.outcome),
+            [self.names[column] for column in reading.found],
+            self._named(reading.mean),
+            reading.evidence,
+            language,
+            [self.names[column] for column in reading.opposed],
+            directions,
+        )
+
+    def _named(self, scores: Floats) -> dict[str, float]:
+        return dict(zip(self.names, scores.tolist(), strict=True))
 
     def split(self, argument: Argument) -> Reading:
         if len(argument.premise) > MAX_CELL_CHARACTERS:
@@ -111,20 +136,25 @@ class Analysis:
             )
         return Reading(*passages_of(argument, self.screen))
 
-    def _scores(self, logits: Logits) -> Floats:
-        return self._decisions.scores(logits, self.level).round(DECIMALS)
-
     def _scores_of(self, groups: Sequence[Sequence[Argument]]) -> Plan[list[Floats]]:
-        """Each group's scores, from one call of the model."""
+        """Each group's [texts, 1 or 3, values] scores, from one call of the model."""
         asked = [argument for group in groups for argument in group]
-        scores = self._scores((yield asked)) if asked else np.empty((0, len(self.names)))
+        logits = (yield asked) if asked else np.empty((0, 0), np.float32)
+        scores = self._decisions.all_scores(logits, self.level, asked).round(DECIMALS)
         ends = accumulate(map(len, groups), initial=0)
         return [scores[start:end] for start, end in pairwise(ends)]
 
     def _add_stated(self, reading: Reading, scores: Floats) -> None:
-        stated = np.flatnonzero(scores.max(0) >= self.thresholds.clip(min=CLEARLY)).tolist()
-        found = sorted({*reading.found, *stated})
-        reading.found = sorted(found, key=reading.mean.tolist().__getitem__, reverse=True)
+        """What one part clearly states holds for the text, unless the whole leans the other way."""
+        appeals, peaks = reading.mean, scores.max(0)
+        opposed = reading.all_means[2] if self.has_directions else np.zeros_like(appeals)
+        stated = (peaks[0] >= self._floors) & (appeals >= opposed)
+        stated[reading.found] = True
+        reading.found = _ranked(stated, appeals)
+        if self.has_directions:
+            stated = (peaks[2] >= CLEARLY) & (opposed > appeals)
+            stated[reading.opposed] = True
+            reading.opposed = _ranked(stated, opposed)
 
     def _drowned_sentences(self, reading: Reading) -> list[Argument]:
         """Short sentences that may state a value which the rest of their passage drowns.
@@ -140,22 +170,29 @@ class Analysis:
         return asked
 
     def add_evidence(self, reading: Reading, kind: Evidence) -> Plan[None]:
-        """Fill in the reading's evidence for each value that it has found."""
-        passages, scores = reading.passages, reading.scores
+        """Fill in the reading's evidence for each value that it has found, or found opposed."""
+        passages = reading.passages
+        wanted = [(self.names[c], 0, c, self.thresholds[c]) for c in reading.found]
+        wanted += [(directed(OPPOSED, self.names[c]), 2, c, OPPOSED_FROM) for c in reading.opposed]
         lessened: dict[int, Floats] = {}
-        for column in reading.found:
-            rows = where.carrying(scores[:, column], self.thresholds[column])
+        for name, direction, column, threshold in wanted:
+            scores = reading.all_scores[:, direction, column]
+            rows = where.carrying(scores, threshold)
             spans = []
             if kind == "passages":
-                spans = [where.passage_span(passages[i], float(scores[i, column])) for i in rows]
+                spans = [where.passage_span(passages[i], float(scores[i])) for i in rows]
             for row in rows[: where.PASSAGES_WITH_WORDS] if kind == "words" else ():
                 if words := where.words_of(passages[row]):
                     if row not in lessened:
-                        logits = yield [where.without(passages[row], word) for word in words]
-                        lessened[row] = self._scores(logits)
-                    drops = scores[row, column] - lessened[row][:, column]
+                        shorter = [where.without(passages[row], word) for word in words]
+                        (lessened[row],) = yield from self._scores_of([shorter])
+                    drops = scores[row] - lessened[row][:, direction, column]
                     spans += where.word_spans(passages[row], words, drops)
-            reading.evidence[self.names[column]] = sorted(spans, key=lambda span: -span.weight)
+            reading.evidence[name] = sorted(spans, key=lambda span: -span.weight)
+
+
+def _ranked(chosen: NDArray[np.bool_], scores: Floats) -> list[int]:
+    return sorted(np.flatnonzero(chosen).tolist(), key=scores.tolist().__getitem__, reverse=True)
 
 
 def carry_out(plan: Plan[Result], scorer: Scorer) -> Result:
@@ -179,3 +216,13 @@ def in_chunks(items: Iterable[tuple[Argument, Item]]) -> Iterator[list[tuple[Arg
             chunk, size, limit = [], 0, min(4 * limit, CHUNK)
     if chunk:
         yield chunk
+
+
+def require_directions(has_them: bool) -> None:
+    if not has_them:
+        raise InputError(
+            "This model has no directions, so it cannot tell an appeal from opposition. "
+            "Choose another with ",
+            Setting("model"),
+            ", or train one on labels that have them.",
+        )

@@ -121,6 +121,7 @@ class Detector:
         stance_column: str | None = None,
         per: Literal["text", "passage"] = "text",
         evidence: bool | Evidence = False,
+        directions: bool = False,
     ) -> Frame:
         """Score the texts in a data frame.
 
@@ -134,6 +135,7 @@ class Detector:
             stance_column: The column that says whether a text is for or against its conclusion.
             per: "text" gives each text a row, and "passage" each passage of a text.
             evidence: "passages" (or True) or "words", for a column that says where each value is.
+            directions: Add the scores "threatened: VALUE" and "opposed: VALUE".
 
         Returns:
             A frame of the same kind, with its index, and with the scores as further columns.
@@ -145,7 +147,9 @@ class Detector:
         if per not in ("text", "passage"):
             raise InputError(f"per is 'text' or 'passage', not {per!r}.")
         names = ColumnNames(text=text_column, conclusion=conclusion_column, stance=stance_column)
-        rows = ScoredRows(self._analysis, per == "passage", _evidence_kind(evidence))
+        rows = ScoredRows(
+            self._analysis, per == "passage", _evidence_kind(evidence), directions=directions
+        )
         scored: Frame = score_frame(frame, names, rows, self._scorer, model_stamp(self._folder))
         return scored
 

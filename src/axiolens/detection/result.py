@@ -31,10 +31,14 @@ class Detection:
             "other language (fi)". Unless it is "ok", there are no values, scores or evidence.
         values: The values that reach their threshold or that one passage clearly states,
             strongest first.
-        scores: Every value's score, in the taxonomy's order.
+        scores: For every value, in the taxonomy's order, how likely the text appeals to it.
         evidence: For each of `values`, the spans that carry it, strongest first. It is empty
-            unless you asked for evidence.
+            unless you asked for evidence. A value in `opposed` has its spans under the key
+            "opposed: VALUE".
         language: The ISO 639-1 code of the text's language, if the model reads several.
+        opposed: The values that the text rejects, strongest first. None of them is in `values`.
+        directions: Every value's score under "upheld", "threatened" and "opposed". The first two
+            add up to its entry in `scores`. It is empty if the model has no directions.
     """
 
     status: str
@@ -42,6 +46,8 @@ class Detection:
     scores: dict[str, float] = field(default_factory=dict)
     evidence: dict[str, list[Span]] = field(default_factory=dict)
     language: str | None = None
+    opposed: list[str] = field(default_factory=list)
+    directions: dict[str, dict[str, float]] = field(default_factory=dict)
 
 
 def json_fields(result: Detection | Span) -> dict[str, Any]:

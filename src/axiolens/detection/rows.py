@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from axiolens.argument import Argument
-from axiolens.detection.analysis import Analysis, Evidence, carry_out, in_chunks
+from axiolens.detection.analysis import Analysis, Evidence, carry_out, in_chunks, require_directions
 from axiolens.detection.scored_text import Reading
 from axiolens.errors import InputError
 from axiolens.models.decisions import Floats
@@ -18,6 +18,7 @@ from axiolens.scored import columns
 from axiolens.scored.builder import ScoredRow, score_field
 from axiolens.scored.inputs import Entry
 from axiolens.sources.cells import Row
+from axiolens.taxonomy.directions import DIRECTIONS, directed
 from axiolens.texts.passages import Passage
 from axiolens.texts.status import Outcome, Status
 
@@ -62,17 +63,29 @@ class ScoredRows:
     evidence: Evidence | None = None
     speakers: bool = False
     """Whether passages name their speaker, as they do when some text is a transcript."""
+    directions: bool = False
+    """Whether the directions' scores get columns. The opposed values are always listed."""
 
     def __post_init__(self) -> None:
         if self.per_passage and self.evidence:
             raise InputError(
                 "Evidence is given for each text. Ask for it or for passages, not both."
             )
+        if self.directions:
+            require_directions(self.analysis.has_directions)
+
+    @property
+    def direction_names(self) -> list[str]:
+        directions = DIRECTIONS if self.directions else ()
+        return [directed(d, name) for d in directions for name in self.analysis.names]
 
     @property
     def fields(self) -> list[pa.Field]:
         fields = [pa.field(columns.STATUS, pa.string()), pa.field(columns.VALUES, pa.string())]
         fields += map(score_field, self.analysis.names)
+        if self.analysis.has_directions:
+            fields.append(pa.field(columns.OPPOSED, pa.string()))
+        fields += map(score_field, self.direction_names)
         if self.per_passage:
             fields += [pa.field(columns.START, pa.int64()), pa.field(columns.END, pa.int64())]
         if self.per_passage and self.speakers:
@@ -93,7 +106,7 @@ class ScoredRows:
                 cells: Row = [str(reading.outcome), "", *gaps, *self._language(reading)]
                 yield ScoredRow(entry, text, cells, None)
             else:
-                cells = self._scored(reading.mean, reading.found)
+                cells = self._scored(reading.all_means, reading.found, reading.opposed)
                 if self.evidence:
                     spans = {
                         v: [[s.start, s.end] for s in at] for v, at in reading.evidence.items()
@@ -102,13 +115,16 @@ class ScoredRows:
                 yield ScoredRow(entry, text, [*cells, *self._language(reading)], reading.words)
 
     def _passage_rows(self, entry: Entry, reading: Reading) -> Iterator[ScoredRow]:
-        rows, no_scores = iter(reading.scores), [None] * len(self.analysis.names)
+        rows = iter(reading.all_scores)
+        gaps = [None] * (
+            len(self.analysis.names) + self.analysis.has_directions + len(self.direction_names)
+        )
         for passage in reading.all_passages:
             if passage.status == columns.OK:
                 scores = next(rows)
-                cells, words = self._scored(scores, self.analysis.found(scores)), passage.words
+                cells, words = self._scored(scores, *self.analysis.decide(scores)), passage.words
             else:
-                cells, words = [str(passage.outcome), "", *no_scores], None
+                cells, words = [str(passage.outcome), "", *gaps], None
             cells += [passage.start, passage.end]
             if self.speakers:
                 cells.append(passage.speaker)
@@ -118,6 +134,11 @@ class ScoredRows:
         """The cell under `language`, if there is that column."""
         return [of and of.language] if self.analysis.screen.names_languages else []
 
-    def _scored(self, scores: Floats, found: list[int]) -> Row:
-        values = "; ".join(self.analysis.names[column] for column in found)
-        return [columns.OK, values, *scores.tolist()]
+    def _scored(self, scores: Floats, found: list[int], opposed: list[int]) -> Row:
+        cells = [columns.OK, self._listed(found), *scores[0].tolist()]
+        if self.analysis.has_directions:
+            cells.append(self._listed(opposed))
+        return cells + scores[1:].ravel().tolist() if self.directions else cells
+
+    def _listed(self, values: list[int]) -> str:
+        return "; ".join(self.analysis.names[column] for column in values)

@@ -23,12 +23,14 @@ class Reading:
     outcome: Outcome
     all_passages: list[Passage]
     """With those that are not scored, each of which says why."""
-    scores: Floats = field(default_factory=_no_scores)
-    """[passages, values]"""
-    mean: Floats = field(default_factory=_no_scores)
-    """The text's scores: how much of it draws on each value. Length alone does not raise them."""
+    all_scores: Floats = field(default_factory=_no_scores)
+    """[passages, 1 or 3, values]: the appeals, and then any directions."""
+    all_means: Floats = field(default_factory=_no_scores)
+    """[1 or 3, values]: how much of the text has each. Length alone does not raise them."""
     found: list[int] = field(default_factory=list)
     """The values that it draws on as a whole or clearly states somewhere, strongest first."""
+    opposed: list[int] = field(default_factory=list)
+    """Likewise, those that it opposes."""
     evidence: dict[str, list[Span]] = field(default_factory=dict)
     passages: list[Passage] = field(init=False)
     """Those that are scored."""
@@ -39,6 +41,17 @@ class Reading:
     @property
     def status(self) -> Status:
         return self.outcome.status
+
+    @property
+    def scores(self) -> Floats:
+        """[passages, values]: the appeals."""
+        return self.all_scores[:, 0]
+
+    @property
+    def mean(self) -> Floats:
+        """The text's scores."""
+        appeals: Floats = self.all_means[0]
+        return appeals
 
     @property
     def words(self) -> int:

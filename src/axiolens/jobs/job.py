@@ -63,7 +63,9 @@ class Job:
         )
         self._analysis = Analysis(self.folder.manifest, settings.level, screen)
         self._run = kind(self._analysis) if kind else None
-        layout = ScoredRows(self._analysis, per_passage, settings.evidence)
+        layout = ScoredRows(
+            self._analysis, per_passage, settings.evidence, directions=settings.directions
+        )
         ids = kind.ids if kind else ()
         self.inputs = Inputs.survey(
             [
@@ -144,6 +146,8 @@ class Job:
             return None
         analysis, builder = self._analysis, self._builder
         with_context = any(survey.with_context for survey in self.inputs.surveys)
+        values = len(analysis.names)
+        directions = zip(self._layout.direction_names, builder.score_columns[values:], strict=True)
         return Sidecar(
             axiolens=version("axiolens"),
             model=model_note(self.folder, with_context=with_context),
@@ -151,7 +155,7 @@ class Job:
             thresholds=dict(zip(analysis.names, analysis.thresholds.tolist(), strict=True)),
             options={k: v for k, v in asdict(self.settings).items() if k != "model"},
             text_columns=builder.text_columns,
-            score_columns=builder.score_columns,
-            columns=builder.names,
+            score_columns=builder.score_columns[:values],
+            columns=builder.names | dict(directions),
             labels=builder.labels,
         )

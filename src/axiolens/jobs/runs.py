@@ -26,7 +26,7 @@ class Run:
     ids: tuple[str, ...] = (ID,)
 
     def __init__(self, analysis: Analysis) -> None:
-        self._thresholds = analysis.thresholds
+        self._analysis = analysis
         self.schema = self._with_ids(pa.field(name, pa.int64()) for name in analysis.names)
 
     def table(self, reads: Iterable[Read], inputs: Sequence[InputScan]) -> Table:
@@ -35,7 +35,7 @@ class Run:
         def rows() -> Iterator[Row]:
             for entry, _, reading in reads:
                 cells = [entry.batch.column(c)[entry.offset].as_py() for c in ids[entry.source]]
-                yield cells + self.cells(reading.mean)
+                yield cells + self.cells(reading.all_means)
 
         return Table.from_rows("The run", self.schema, rows())
 
@@ -43,11 +43,15 @@ class Run:
         return pa.schema([*(pa.field(name, pa.string()) for name in self.ids), *fields])
 
     def cells(self, scores: Floats) -> Row:
-        return list(map(int, scores >= self._thresholds))
+        found, _ = self._analysis.decide(scores)
+        return [int(column in found) for column in range(scores.shape[1])]
 
 
 class Run24(Run):
-    """ValueEval'24, first subtask: a score for each of its values, with the threshold at 0.5."""
+    """ValueEval'24: a score for each value, with the threshold at 0.5.
+
+    A model with directions splits that score into attained and constrained, for both subtasks.
+    """
 
     ids = ("Text-ID", "Sentence-ID")
 
@@ -55,10 +59,27 @@ class Run24(Run):
         names = names_of_2024(analysis.names)
         self._columns = list(map(analysis.names.index, names))
         self._thresholds = analysis.thresholds[self._columns]
+        if analysis.has_directions:
+            names = [f"{name} {part}" for name in names for part in ("attained", "constrained")]
         self.schema = self._with_ids(map(score_field, names))
 
     def cells(self, scores: Floats) -> Row:
-        return list(centred_on_half(scores[self._columns], self._thresholds).tolist())
+        return list(scores_of_2024(scores[:, self._columns], self._thresholds).ravel().tolist())
+
+
+def scores_of_2024(scores: Floats, thresholds: Floats) -> Floats:
+    """From [1 or 3, values] to [values, 1 or 2]: one score, or attained and constrained.
+
+    That task counts a value as present in any direction. Attained is upheld, and constrained is
+    threatened or opposed.
+    """
+    if len(scores) == 1:
+        return centred_on_half(scores[0], thresholds)[:, None]
+    appeals, threatened, opposed = scores
+    present = centred_on_half((appeals + opposed).clip(max=1), thresholds)
+    share = (appeals - threatened) / (appeals + opposed).clip(min=1e-12)
+    attained = (present * share).round(DECIMALS)
+    return np.stack([attained, (present - attained).round(DECIMALS)], axis=1)
 
 
 def names_of_2024(known: list[str]) -> list[str]:

@@ -17,6 +17,7 @@ class Settings:
     layout: Literal["scores", "run", "run24"] = "scores"
     per: Literal["text", "passage"] = "text"
     evidence: Evidence | None = None
+    directions: bool = False
     any_language: bool = False
     missing: tuple[str, ...] = ()
     score_non_answers: bool = False

@@ -11,7 +11,8 @@ QUESTION, TEXT = "question", "text"
 ROW, STATUS, VALUES = "row", "status", "values"
 START, END, SPEAKER, EVIDENCE, SOURCE = "start", "end", "speaker", "evidence", "source"
 LANGUAGE, WORDS, DOCUMENT, MODEL = "language", "words", "document", "model"
-LATER_COLUMNS = (START, END, SPEAKER, EVIDENCE, LANGUAGE, SOURCE, WORDS, DOCUMENT, MODEL)
+OPPOSED = "opposed"
+LATER_COLUMNS = (OPPOSED, START, END, SPEAKER, EVIDENCE, LANGUAGE, SOURCE, WORDS, DOCUMENT, MODEL)
 """Ours that may follow the scores."""
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 
 from axiolens.argument import Argument
-from axiolens.detection.analysis import Analysis
+from axiolens.detection.analysis import Analysis, require_directions
 from axiolens.detection.result import Detection, json_fields
 from axiolens.errors import InputError
 from axiolens.models.folder import CARD, ModelFolder
@@ -43,6 +43,7 @@ def api_routes(
         name=folder.path.resolve().name,
         hash=folder.hash,
         calibrated=manifest.calibrated,
+        directions=bool(manifest.directions),
         thresholds={
             level: dict(zip(manifest.taxonomy.level(level).names, rule.thresholds, strict=True))
             for level, rule in manifest.levels.items()
@@ -64,13 +65,17 @@ def api_routes(
             score_non_answers=options.score_non_answers,
         )
         analysis = analysis_for(level.name, screen)
+        if options.directions:
+            require_directions(analysis.has_directions)
         with admission.place(arguments, options.evidence) as size:
             readings = asyncio.wrap_future(
                 engine.submit(analysis.plan(arguments, options.evidence))
             )
             if size == "large":
                 await while_connected(readings, client)
-            return list(map(analysis.detection, await readings))
+            return [
+                analysis.detection(r, with_directions=options.directions) for r in await readings
+            ]
 
     @router.post("/detect", response_model=Detection)
     async def detect(request: schemas.OneRequest, client: Request) -> Response:

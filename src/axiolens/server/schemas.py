@@ -31,6 +31,9 @@ class Options(_Request):
     evidence: Literal["passages", "words"] | None = Field(
         None, description="Also give the spans that carry each value, counted in code points."
     )
+    directions: bool = Field(
+        False, description="Also give every value's scores for upheld, threatened and opposed."
+    )
     any_language: bool = Field(
         False, description="Also score languages that the model does not read."
     )
@@ -56,6 +59,7 @@ class ModelReply(BaseModel):
     name: str
     hash: str
     calibrated: bool
+    directions: bool = Field(description="Whether it tells an appeal from opposition.")
     thresholds: dict[str, dict[str, float]] = Field(description="By level, then by value.")
     card: str = Field(description="The model card, in Markdown.")
 

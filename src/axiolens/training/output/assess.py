@@ -16,7 +16,7 @@ from axiolens.evaluation.metrics import (
 from axiolens.evaluation.validation import Predictions, cross_fit, fit_views, with_coarse_levels
 from axiolens.models.decisions import Decisions, Scaling, is_found, is_opposed
 from axiolens.models.scorer import Scorer
-from axiolens.taxonomy.directions import DIRECTIONS, OPPOSED, THREATENED
+from axiolens.taxonomy.directions import DIRECTIONS, OPPOSED, THREATENED, directed
 from axiolens.training.data.epochs import views_of
 from axiolens.training.data.splits import Splits
 from axiolens.training.recipe import Recipe
@@ -93,9 +93,19 @@ def _noise(
     main = table.probabilities[taxonomy.main]
     labels = {taxonomy.main: main} | {c.name: grouped(taxonomy, main, c) for c in taxonomy.coarse}
     levels = [taxonomy.level(name) for name in labels]
-    return {
+    floors = {
         lv.name: noise(decisions.scores(logits, lv), labels[lv.name], lv.names) for lv in levels
     }
+    for level in levels if decisions.directions and OPPOSED in table.labels else ():
+        for direction, scores in zip(
+            DIRECTIONS, decisions.direction_scores(logits, level), strict=True
+        ):
+            given = table.probabilities[direction]
+            given = given if level.name == taxonomy.main else grouped(taxonomy, given, level)
+            floors[level.name] |= noise(
+                scores, given, [directed(direction, n) for n in level.names]
+            )
+    return floors
 
 
 def _agreement(scorer: Scorer, decisions: Decisions, table: LabelledArguments) -> dict[str, Any]:

@@ -42,6 +42,7 @@ def write_card(manifest: Manifest, name: str, folder: Path) -> None:
         largest_shifts=_largest_shifts(manifest),
         parent=_parent(manifest),
         hypotheses=_hypotheses(manifest),
+        directed={n: f for n, f in manifest.agreement.items() if "opposed_recall" in f},
         cautions=cautions(manifest),
         false_alarms=FALSE_ALARMS,
     )
