@@ -42,7 +42,8 @@ def record(name, figures):
     words = [
         re.sub(r'(^|[="])/[^"]*/(?=[^/"])', r"\1", word) for word in sys.argv[1:]
     ]  # no folders
-    command = shlex.join(["python", f"benchmarks/{Path(sys.argv[0]).name}", *words])
+    script = Path(sys.argv[0]).resolve().relative_to(ROOT).with_suffix("")
+    command = shlex.join(["python", "-m", ".".join(script.parts), *words])
     result = {"command": command, "hardware": hardware(), **figures}
     rounded = json.loads(json.dumps(result), parse_float=lambda x: float(f"{float(x):.5g}"))
     folder = RESULTS / name

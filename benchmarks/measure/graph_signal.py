@@ -1,6 +1,6 @@
 """How much of a text still reaches each layer of a trained label graph.
 
-    python benchmarks/graph_signal.py MODEL...
+    python -m benchmarks.measure.graph_signal MODEL...
 
 For 100 validation premises, it gives the share of each layer's units that are ever above zero, and
 how far the label vectors differ between texts and between labels, as shares of their length.
@@ -11,12 +11,12 @@ import sys
 from pathlib import Path
 
 import torch
-from shared import arguments, record
 
 from axiolens.methods.loading import load_network
 from axiolens.models.folder import ModelFolder
 from axiolens.networks.hardware import Hardware
 from axiolens.networks.scorer import TorchScorer
+from benchmarks.shared import arguments, record
 
 
 def spread(vectors, axis):

@@ -1,6 +1,6 @@
 """The app on a study of 100,000 rows with made-up scores, against `profile` on the same table.
 
-python benchmarks/app.py [ROWS]
+python -m benchmarks.measure.app [ROWS]
 """
 
 import json
@@ -15,10 +15,10 @@ import httpx
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-from shared import AXIOLENS, corpus, record, timed
 
 from axiolens.app.store import SCORED
 from axiolens.scored.sidecar import read_sidecar
+from benchmarks.shared import AXIOLENS, corpus, record, timed
 
 GROUPS = {"gender": 2, "party": 5, "region": 8}
 SEARCHES = [

@@ -1,13 +1,20 @@
 """Put the recorded results into the docs, between `<!-- NAME -->` and `<!-- end -->`.
 
-python benchmarks/tables.py
+python -m benchmarks.publish.tables
 """
 
 import re
 
-from markup import lead, measured, method, short, span, table
-from model_tables import backbones, genres, language_shift, on_test, runtimes, values
-from paper_tables import (
+from benchmarks.publish.markup import lead, measured, method, short, span, table
+from benchmarks.publish.model_tables import (
+    backbones,
+    genres,
+    language_shift,
+    on_test,
+    runtimes,
+    values,
+)
+from benchmarks.publish.paper_tables import (
     ABLATIONS,
     TABLE_1,
     ablations,
@@ -19,8 +26,8 @@ from paper_tables import (
     table_1,
     zero_shot,
 )
-from reading_tables import languages, reading, reading_time
-from shared import ROOT, main_figures, result
+from benchmarks.publish.reading_tables import languages, reading, reading_time
+from benchmarks.shared import ROOT, main_figures, result
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 SYSTEMS = {

@@ -1,6 +1,6 @@
 """The NLI paper's three phases of search on its re-split, at a size that a CPU can afford.
 
-    python benchmarks/nli_search.py FOLDER
+    python -m benchmarks.measure.nli_search FOLDER
 
 The same command goes on with a broken search.
 """
@@ -11,9 +11,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from shared import AXIOLENS, VALUEEVAL, record
-
 from axiolens.models.folder import ModelFolder
+from benchmarks.shared import AXIOLENS, VALUEEVAL, record
 
 TRIALS = 10  # in each phase
 REDUCED = [

@@ -2,8 +2,8 @@
 
 from statistics import mean
 
-from markup import lead, measured, short, span, table
-from shared import result, seeds
+from benchmarks.publish.markup import lead, measured, short, span, table
+from benchmarks.shared import result, seeds
 
 # Each row's title, and the official F1 that Hemati et al. give for it on test.
 TABLE_1 = {

@@ -2,14 +2,12 @@
 
 import hashlib
 
-from markup import measured, method, short, span, table
-from shared import RESULTS, main_figures, result
-from translations import VERSES
-
 from axiolens.models.folder import shipped_models
 from axiolens.reports.reliability import WEAK_F1
 from axiolens.taxonomy import schwartz
 from axiolens.texts.language import language_name
+from benchmarks.publish.markup import measured, method, short, span, table
+from benchmarks.shared import RESULTS, main_figures, result
 
 # Runs of commit ea51d8c, as scored against the task's labels: the file's hash, both F1 figures.
 SCORED = {
@@ -83,7 +81,7 @@ def language_shift(model):
             short(f["correlation"]),
             short(f["largest_shift"], "+"),
             short(f["by_source"]["ntrex"]["correlation"]),
-            short(verses["correlation"]) if (verses := f["by_source"].get(VERSES)) else "",
+            short(verses["correlation"]) if (verses := f["by_source"].get("bible-wisdom")) else "",
             short((answers := f["by_source"]["short-answers"])["correlation"]),
             short(answers["largest_shift"], "+"),
         ]

@@ -1,6 +1,6 @@
 """Give a backbone masked-language training on unlabelled.tsv, and save it as a backbone.
 
-python benchmarks/masked_language.py BACKBONE FOLDER
+python -m benchmarks.measure.masked_language BACKBONE FOLDER
 """
 
 import random
@@ -8,11 +8,11 @@ import sys
 
 import torch
 import transformers
-from shared import DATA
 
 from axiolens.networks.hardware import Hardware
 from axiolens.sources.columns import TextColumns
 from axiolens.sources.dispatch import read_table
+from benchmarks.shared import DATA
 
 BATCH, WINDOW = 32, 64
 RATE, HEAD_RATE = 5e-5, 1e-3  # a sentence encoder comes without the head that predicts words

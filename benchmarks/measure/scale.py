@@ -1,6 +1,6 @@
 """Time and memory of whole commands as files grow, on this machine and on Ray.
 
-python benchmarks/scale.py [ROWS]
+python -m benchmarks.measure.scale [ROWS]
 """
 
 import json
@@ -10,12 +10,11 @@ import tempfile
 import time
 from pathlib import Path
 
-from shared import AXIOLENS, DATA, record, timed, write_corpus
-
 from axiolens.jobs.job import Job, Settings
 from axiolens.jobs.local import run_locally
 from axiolens.models.onnx_scorer import OnnxScorer
 from axiolens.progress import Reporter
+from benchmarks.shared import AXIOLENS, DATA, record, timed, write_corpus
 
 # A child of this process would inherit its peak of memory, so a small one stands in between.
 METER = """

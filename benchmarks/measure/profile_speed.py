@@ -1,6 +1,6 @@
 """How long `profile` takes on 100,000 rows, and how long another install takes.
 
-    python benchmarks/profile_speed.py [PYTHON]
+    python -m benchmarks.measure.profile_speed [PYTHON]
 
 PYTHON is an interpreter with the first release installed. The table has that release's columns, so
 that both can read it, and the scores of validation arguments.
@@ -14,9 +14,9 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from shared import AXIOLENS, RESULTS, arguments, record, timed
 
 from axiolens.taxonomy import schwartz
+from benchmarks.shared import AXIOLENS, RESULTS, arguments, record, timed
 
 ROWS, REPEATS = 100_000, 2
 GROUPS = ["--by", "party"]

@@ -1,7 +1,7 @@
 """The default model's weights under other graphs and runtimes, beside the CPU's 8-bit limit.
 
 pip install --no-deps openvino  # without its telemetry package
-python benchmarks/runtimes.py
+python -m benchmarks.measure.runtimes
 """
 
 import json
@@ -14,7 +14,6 @@ import numpy as np
 import onnx
 import openvino
 from onnx import TensorProto, helper, numpy_helper
-from shared import arguments, record, timed
 
 from axiolens.cores import usable_cores
 from axiolens.models.decisions import sigmoid
@@ -23,6 +22,7 @@ from axiolens.models.onnx_scorer import OnnxScorer, onnxruntime
 from axiolens.training.output.export import export
 from axiolens.training.recipe import read_recipe
 from axiolens.training.start import start
+from benchmarks.shared import arguments, record, timed
 
 ROUNDS = 3
 

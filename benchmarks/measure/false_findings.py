@@ -1,6 +1,6 @@
 """How often does a profile find a difference that is not there, and how often one that is?
 
-    python benchmarks/false_findings.py [STUDIES]
+    python -m benchmarks.measure.false_findings [STUDIES]
 
 Each study is a table of validation arguments with their cross-fitted scores, and goes through
 `sample` and `profile` as a user's would. The gold labels stand in for a coder. The script fails if
@@ -14,7 +14,6 @@ from functools import partial
 
 import numpy as np
 import pyarrow as pa
-from shared import RESULTS, VALUEEVAL, record
 
 from axiolens import study
 from axiolens.datasets.valueeval import read_split
@@ -22,6 +21,7 @@ from axiolens.models.onnx_scorer import usable_cores
 from axiolens.scored.table import ScoredTable
 from axiolens.sources.table import Table
 from axiolens.taxonomy import schwartz
+from benchmarks.shared import RESULTS, VALUEEVAL, record
 
 MOST_SMALL_P, MOST_DISCOVERIES, LEAST_COVERAGE = 0.065, 0.07, 0.93
 NAMES = schwartz().level().names

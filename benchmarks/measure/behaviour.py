@@ -1,6 +1,6 @@
 """What a model should ignore: texts without values, typing, and which group is named.
 
-python benchmarks/behaviour.py [MODEL]
+python -m benchmarks.measure.behaviour [MODEL]
 """
 
 import csv
@@ -13,9 +13,9 @@ import tomllib
 from pathlib import Path
 
 import numpy as np
-from shared import DATA, arguments, record
 
 from axiolens import Detector
+from benchmarks.shared import DATA, arguments, record
 
 PROBES = tomllib.loads(Path(__file__).with_name("behaviour.toml").read_text(encoding="utf-8"))
 

@@ -1,14 +1,14 @@
 """Do corrected intervals hold? Studies are drawn from validation, with cross-fitted scores.
 
-python benchmarks/coded_sample.py
+python -m benchmarks.measure.coded_sample
 """
 
 import numpy as np
-from shared import RESULTS, VALUEEVAL, record
 
 from axiolens.datasets.valueeval import read_split
 from axiolens.study.estimator import Estimator, Sample
 from axiolens.taxonomy import schwartz
+from benchmarks.shared import RESULTS, VALUEEVAL, record
 
 STUDIES, CORPUS = 2000, 3000
 

@@ -1,7 +1,7 @@
 """The server under load, on loopback. The clients share the machine's cores with it.
 
-python benchmarks/serving.py [SECONDS OF OVERLOAD] [TEXTS]
-python benchmarks/serving.py slow    (only slow clients, in about a minute)
+python -m benchmarks.measure.serving [SECONDS OF OVERLOAD] [TEXTS]
+python -m benchmarks.measure.serving slow    (only slow clients, in about a minute)
 """
 
 import asyncio
@@ -18,13 +18,13 @@ from collections import Counter
 from pathlib import Path
 
 import psutil
-import slow_clients
 import uvloop
-from shared import AXIOLENS, corpus, record, timed
 
 from axiolens import Argument, Detector
 from axiolens.detection.loading import load_scorer
 from axiolens.models.folder import ModelFolder
+from benchmarks.measure import slow_clients
+from benchmarks.shared import AXIOLENS, corpus, record, timed
 
 GERMAN = "Wir müssen die Flüsse und Wälder für unsere Kinder schützen."
 

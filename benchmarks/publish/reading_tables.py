@@ -1,7 +1,7 @@
 """The tables on how texts are read."""
 
-from markup import measured, method, short, table
-from shared import result
+from benchmarks.publish.markup import measured, method, short, table
+from benchmarks.shared import result
 
 CHANGES = {
     "spacing": "Other spacing",

@@ -1,6 +1,6 @@
 """What each format costs: its time beside the model's, and its memory as a file grows.
 
-python benchmarks/formats.py [ROWS]
+python -m benchmarks.measure.formats [ROWS]
 """
 
 import gzip
@@ -11,11 +11,10 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from scale import METER, overhead
-from shared import record, write_corpus
-
 from axiolens.sources.dispatch import read_table
 from axiolens.sources.writing import save_table
+from benchmarks.measure.scale import METER, overhead
+from benchmarks.shared import record, write_corpus
 
 TIMED = ["csv", "xlsx", "sav"]
 STREAMED = ["csv", "jsonl.gz", "parquet"]

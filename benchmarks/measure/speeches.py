@@ -1,6 +1,6 @@
 """Distil a teacher into a student on half of the speeches, and compare them on the other half.
 
-    python benchmarks/speeches.py TEACHER STUDENT
+    python -m benchmarks.measure.speeches TEACHER STUDENT
 
 The speeches have no labels, so this measures agreement with the teacher, not accuracy.
 """
@@ -12,7 +12,6 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from shared import DATA, VALUEEVAL, record
 
 from axiolens import Argument, Detector
 from axiolens.evaluation.metrics import Counts
@@ -23,6 +22,7 @@ from axiolens.texts.passages import passages_of
 from axiolens.texts.screening import Screen
 from axiolens.training.recipe import read_recipe
 from axiolens.training.train import train
+from benchmarks.shared import DATA, VALUEEVAL, record
 
 
 def read(model, passages):

@@ -1,6 +1,6 @@
 """Arguments a second of each system, beside the transformers pipeline, in one run.
 
-    python benchmarks/speed.py [FOLDER]...
+    python -m benchmarks.measure.speed [FOLDER]...
 
 The shipped models are always timed. A further model's folder is named like its folder in results/.
 """
@@ -14,10 +14,10 @@ from pathlib import Path
 
 import torch
 import transformers
-from shared import AXIOLENS, arguments, record, timed
 
 from axiolens import Detector
 from axiolens.models.folder import ModelFolder
+from benchmarks.shared import AXIOLENS, arguments, record, timed
 
 SECONDS, PILOT = 10, 8
 

@@ -1,6 +1,6 @@
 """The recipe `zero-shot`, with no labels at all, on every Nth validation argument.
 
-    python benchmarks/zero_shot.py N [KEY=VALUE]...
+    python -m benchmarks.measure.zero_shot N [KEY=VALUE]...
 
 It gets the 20 values twice: with their built-in hypotheses, and as a user's taxonomy file that
 has only their names and descriptions. Each is set against the same weights, not rounded to 8 bits.
@@ -12,9 +12,6 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from own_values import MAIN, write_taxonomy
-from paired import lead_of, measures, resampled
-from shared import VALUEEVAL, record
 
 from axiolens import Argument
 from axiolens.datasets.valueeval import read_split
@@ -28,6 +25,9 @@ from axiolens.taxonomy import schwartz
 from axiolens.training.distillation.teachers import Teacher
 from axiolens.training.recipe import read_recipe
 from axiolens.training.train import train
+from benchmarks.measure.own_values import MAIN, write_taxonomy
+from benchmarks.measure.paired import lead_of, measures, resampled
+from benchmarks.shared import VALUEEVAL, record
 
 
 def figures(scores, found, rows):

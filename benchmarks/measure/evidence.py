@@ -1,6 +1,6 @@
 """Is the default model's evidence faithful? Delete it, and ask a different model.
 
-python benchmarks/evidence.py JUDGE
+python -m benchmarks.measure.evidence JUDGE
 """
 
 import json
@@ -11,10 +11,10 @@ from pathlib import Path
 
 import numpy as np
 from scipy import stats
-from shared import DATA, arguments, record
 
 from axiolens import Detector
 from axiolens.sources.dispatch import read_table
+from benchmarks.shared import DATA, arguments, record
 
 
 def without(text, spans):

@@ -1,6 +1,6 @@
 """Each run's lead over a baseline on validation, with intervals that resample conclusions.
 
-    python benchmarks/paired.py NAME BASELINE RUN...
+    python -m benchmarks.measure.paired NAME BASELINE RUN...
 
 A name stands for the mean over its seeds if results/ has NAME-1, NAME-2 and so on in its place.
 `RUN:OTHER` sets a run against another baseline. Two runs are compared on the arguments that both
@@ -10,12 +10,12 @@ scored.
 import sys
 
 import numpy as np
-from shared import RESULTS, VALUEEVAL, record, seeds
 
 from axiolens.datasets.valueeval import read_labels, read_split
 from axiolens.evaluation.bootstrap import RESAMPLES, central_95, topic_draws
 from axiolens.evaluation.metrics import Counts
 from axiolens.taxonomy import schwartz
+from benchmarks.shared import RESULTS, VALUEEVAL, record, seeds
 
 
 def weighted_map(scores, gold, weights):

@@ -1,6 +1,6 @@
 """Values that a model knows only by name and description, on every third validation argument.
 
-    python benchmarks/own_values.py HELD_OUT_MODEL TWIN
+    python -m benchmarks.measure.own_values HELD_OUT_MODEL TWIN
 
 The first is an `nli` model that was trained with `nli.held_out`, and the second the same without
 it. Each gets those values as a user's taxonomy file, and the bare backbone gets all 20.
@@ -12,7 +12,6 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from shared import VALUEEVAL, record
 
 from axiolens import Detector
 from axiolens.datasets.valueeval import read_split
@@ -22,6 +21,7 @@ from axiolens.progress import Reporter
 from axiolens.taxonomy import schwartz
 from axiolens.training.recipe import read_recipe
 from axiolens.training.train import train
+from benchmarks.shared import VALUEEVAL, record
 
 MAIN = schwartz().level()
 

@@ -1,13 +1,12 @@
 """Draw the docs' charts from the recorded results.
 
-python benchmarks/charts.py [CHART]...
+python -m benchmarks.publish.charts [CHART]...
 """
 
 import sys
 
 import numpy as np
 from matplotlib.figure import Figure
-from shared import ROOT, VALUEEVAL, main_figures, result, seeds
 
 from axiolens.datasets.valueeval import read_split
 from axiolens.methods.label_graph import adjacency
@@ -15,6 +14,7 @@ from axiolens.methods.options import GraphOptions
 from axiolens.models.folder import shipped_models
 from axiolens.reports.svg import COLOURS, GREY, as_svg
 from axiolens.taxonomy import schwartz
+from benchmarks.shared import ROOT, VALUEEVAL, main_figures, result, seeds
 
 NAMES = schwartz().level().names
 KINDS = {"classifier": "Classifier", "nli": "Label-aware NLI", "label_graph": "Label graph"}

@@ -1,7 +1,7 @@
 """Is every text read by one rule, and what does that rule cost?
 
-python benchmarks/reading.py        # scores, with the default model
-python benchmarks/reading.py time   # processor time, for which the machine should be idle
+python -m benchmarks.measure.reading        # scores, with the default model
+python -m benchmarks.measure.reading time   # processor time, for which the machine should be idle
 """
 
 import csv
@@ -13,7 +13,6 @@ import time
 from dataclasses import replace
 
 import numpy as np
-from shared import DATA, VALUEEVAL, arguments, record, rows_of
 
 from axiolens import Argument, Detector
 from axiolens.detection.loading import load_scorer
@@ -21,6 +20,7 @@ from axiolens.evaluation.metrics import Counts
 from axiolens.models.decisions import Decisions
 from axiolens.models.folder import DEFAULT, ModelFolder
 from axiolens.texts.words import count_words
+from benchmarks.shared import DATA, VALUEEVAL, arguments, record, rows_of
 
 EACH = 100  # long texts of each kind
 EMPTY_WORDS = [  # model-written, ten words each

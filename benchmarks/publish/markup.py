@@ -1,6 +1,6 @@
 """Recorded figures as Markdown."""
 
-from shared import result
+from benchmarks.shared import result
 
 
 def table(header, rows):

@@ -1,6 +1,6 @@
 """An NLI model's speed beside the transformers zero-shot pipeline, on the same weights and pairs.
 
-python benchmarks/nli_speed.py
+python -m benchmarks.measure.nli_speed
 """
 
 import json
@@ -9,13 +9,13 @@ from pathlib import Path
 
 import torch
 import transformers
-from shared import arguments, record, timed
 
 from axiolens import Detector
 from axiolens.models.folder import ModelFolder
 from axiolens.progress import Reporter
 from axiolens.training.recipe import read_recipe
 from axiolens.training.train import train
+from benchmarks.shared import arguments, record, timed
 
 
 def own_rate(folder, premises):

@@ -1,6 +1,6 @@
 """What a further member would add to a model, from the validation scores that are recorded.
 
-    python benchmarks/members.py MODEL MEMBER...
+    python -m benchmarks.measure.members MODEL MEMBER...
 
 An ensemble takes the mean of its members' logits. Its decisions are cross-fitted anew, and so are
 those of the model alone.
@@ -9,15 +9,15 @@ those of the model alone.
 import sys
 
 import numpy as np
-from paired import lead_of, measures, resampled
 from scipy.special import logit
-from shared import RESULTS, VALUEEVAL, record
 
 from axiolens.datasets.valueeval import read_split
 from axiolens.evaluation.calibration import DecisionFitter
 from axiolens.evaluation.validation import cross_fit
 from axiolens.taxonomy import schwartz
 from axiolens.training.recipe import Decision
+from benchmarks.measure.paired import lead_of, measures, resampled
+from benchmarks.shared import RESULTS, VALUEEVAL, record
 
 
 def together(runs, rows):
