@@ -17,11 +17,11 @@ from platformdirs import user_cache_path
 
 
 @contextmanager
-def atomic(target: Path, drafts: Path | None = None) -> Iterator[Path]:
+def atomic(target: Path, drafts: Path | None = None, *, durable: bool = False) -> Iterator[Path]:
     """Yield a path to write a file to. It becomes `target` if the block succeeds.
 
     The draft lies beside `target`, or in the folder `drafts` on the same disk. A file that is
-    replaced passes on its permissions.
+    replaced passes on its permissions. A `durable` one outlives a power cut that follows.
     """
     target = target.resolve()
     before = target.stat() if target.exists() else None
@@ -29,9 +29,29 @@ def atomic(target: Path, drafts: Path | None = None) -> Iterator[Path]:
         if before:
             draft.touch(0o600)  # the file may be private, so its draft is too
         yield draft
+        if durable:
+            sync(draft)
         if before:
             _take_permissions(draft, before)
         draft.replace(target)
+    if durable:
+        sync(target.parent)
+
+
+def sync(path: Path) -> None:
+    """Wait until a file's bytes, or a folder's names, are on the disk."""
+    if sys.platform == "win32" and path.is_dir():
+        return  # Windows opens no folder
+    handle = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    try:
+        if sys.platform == "darwin":  # whose fsync stops at the drive's cache
+            import fcntl
+
+            with suppress(OSError):  # a network drive may not know it
+                fcntl.fcntl(handle, fcntl.F_FULLFSYNC)
+        os.fsync(handle)
+    finally:
+        os.close(handle)
 
 
 @contextmanager

@@ -5,7 +5,7 @@ import pytest
 from support import notes_of, read_file
 
 from axiolens.errors import InputError
-from axiolens.sources import text
+from axiolens.sources import limits, text
 from axiolens.sources.cells import MAX_CELL_CHARACTERS
 from axiolens.sources.dispatch import ReadOptions, files_of, read_table
 
@@ -79,7 +79,6 @@ def test_a_byte_order_mark_outranks_a_named_encoding(tmp_path):
         ("t.csv", 'id,text\n1,"Open\n2,Yes, sure\n3,A 3" blade"\n', "line 2: a quote"),
         ("t.csv", 'id,text\nR1,"Open\nR2,Sure\nR3,No more than 3"\n', "would merge rows"),
         ("t.csv", 'text;side\n"Open;Left\nSure;Right\nOnly 3";Left\n', "would merge rows"),
-        ("t.tsv", 'id\ttext\n1\t"One.\n2\tTwo."\n3\tThree.\n', "would merge rows"),
         ("t.csv", "id,text\n1,fine\n2,well\n3,one, two\n", "line 4: 3 cells"),
         ("t.csv", "id,Q1\n1,Yes, we can\n2,No, never\n3,Well, so so\n", "line 2: 3 cells"),
         ("t.csv", "", "is empty"),
@@ -93,7 +92,8 @@ def test_a_byte_order_mark_outranks_a_named_encoding(tmp_path):
         ("t.parquet", CLEAN, "not a Parquet"),
         ("t.sav", CLEAN, "not an SPSS"),
         ("t.dta", CLEAN, "not a Stata"),
-        ("t.rds", CLEAN, r"a \.rds file.*input_format="),
+        ("t.wk1", CLEAN, r"a \.wk1 file.*input_format="),
+        ("t.qdpx", CLEAN, "export the sources"),
     ],
     ids=lambda part: ascii(part[:20]),
 )
@@ -160,8 +160,8 @@ def test_input_past_a_limit_is_refused(tmp_path, monkeypatch):
     csv.field_size_limit(MAX_CELL_CHARACTERS)  # other tests raise it for the whole process
     with pytest.raises(InputError, match="limit of 10,000,000"):
         rows(tmp_path, "id,text\n1," + "x" * (MAX_CELL_CHARACTERS + 1))
-    monkeypatch.setattr(text, "GZIP_ALLOWANCE", 0)
-    monkeypatch.setattr(text, "MAX_GZIP_RATIO", 10)
+    monkeypatch.setattr(limits, "ALLOWANCE", 0)
+    monkeypatch.setattr(limits, "MAX_RATIO", 10)
     with pytest.raises(InputError, match="10 times its size"):
         rows(tmp_path, gzip.compress(b"text\n" + b"a\n" * 5000), "t.csv.gz")
     monkeypatch.setattr(text, "MAX_LINE_CHARACTERS", 50)

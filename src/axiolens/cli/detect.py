@@ -80,8 +80,9 @@ def detect(
         str | None,
         Option(help=f"One of {', '.join(READABLE)}.", rich_help_panel=_FILES),
     ] = None,
-    encoding: options.Encoding = None,
+    encoding: options.Encodings = None,
     sheet: options.Sheet = None,
+    skip_rows: options.SkipRows = None,
     header_rows: options.HeaderRows = None,
     metadata: Annotated[
         Path | None,
@@ -116,8 +117,10 @@ def detect(
         ),
         reading=ReadOptions(
             format=input_format and input_format.lower(),
-            encoding=encoding,
+            encoding=_for_all_files(encoding or []),
+            encodings=tuple(_pair(entry) for entry in encoding or [] if "=" in entry),
             sheet=sheet,
+            skip_rows=skip_rows,
             header_rows=header_rows,
             metadata=str(metadata) if metadata else None,
         ),
@@ -154,6 +157,18 @@ def _check_together(
         raise InputError("--metadata goes with documents, or a folder of them.")
     if text is None and not files and not example and sys.stdin.isatty():
         raise InputError('Name a file, or try: axiolens detect --text "We owe it to our children."')
+
+
+def _for_all_files(encodings: list[str]) -> str | None:
+    general = [entry for entry in encodings if "=" not in entry]
+    if len(general) > 1:
+        raise InputError("Say which file has which encoding, as in --encoding wave1.csv=cp1252.")
+    return next(iter(general), None)
+
+
+def _pair(entry: str) -> tuple[str, str]:
+    file, _, encoding = entry.rpartition("=")
+    return file, encoding
 
 
 def _one_or_several(names: list[str] | None) -> str | list[str] | None:

@@ -27,6 +27,19 @@ HeaderRows = Annotated[
     int | None,
     Option(min=0, help="How many rows the header has, with 0 for none.", rich_help_panel=FILES),
 ]
+SkipRows = Annotated[
+    int | None,
+    Option(min=0, help="How many rows of notes stand above the header.", rich_help_panel=FILES),
+]
+Encodings = Annotated[
+    list[str] | None,
+    Option(
+        "--encoding",
+        metavar="[FILE=]NAME",
+        help="Such as cp1252 if the files are not UTF-8, or wave1.csv=cp1252 for one. Repeatable.",
+        rich_help_panel=FILES,
+    ),
+]
 Encoding = Annotated[
     str | None, Option(help="Such as cp1252, if the file is not UTF-8.", rich_help_panel=FILES)
 ]

@@ -26,7 +26,7 @@ def score_frame(
     layout = replace(layout, speakers=bool(survey.transcripts))
     builder = Builder([survey], layout.fields, model, per_passage=layout.per_passage)
     reads = read_each(
-        entries(columns), layout.analysis, scorer, layout.evidence, layout.per_passage
+        entries(columns, survey), layout.analysis, scorer, layout.evidence, layout.per_passage
     )
     table = pa.Table.from_batches(builder.batches(layout.rows(reads)), builder.schema)
     rows = [row - 1 for row in table[builder.names[ROW]].to_pylist()]

@@ -1,52 +1,65 @@
-"""A job's input files, checked to their last row before any text is scored."""
+"""A job's input files, each inspected once and checked to its last row before any is scored."""
 
 import hashlib
+import tempfile
+import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
 
 import pyarrow as pa
 
 from axiolens.argument import Argument
-from axiolens.errors import Note
+from axiolens.errors import InputError, Note, Setting
 from axiolens.scored.inputs import Entry, InputScan, entries
+from axiolens.sources.archives import unpack
 from axiolens.sources.columns import TextColumns
-from axiolens.sources.dispatch import files_of, read_table
+from axiolens.sources.dispatch import describe, files_of, open_table
 from axiolens.sources.documents.extracts import Extracts
 from axiolens.sources.documents.metadata import match_metadata, with_metadata
 from axiolens.sources.documents.rows import count_unreadable, nothing_read
-from axiolens.sources.options import ColumnNames, ReadOptions
+from axiolens.sources.formats import DOCUMENTS, TABLES, TEXT_TABLES, format_of
+from axiolens.sources.options import ColumnNames, Description, ReadOptions, is_named
+from axiolens.sources.text import check_not_utf8
+
+_CHECK_SECONDS = 10
 
 
 @dataclass(frozen=True)
 class Source:
-    """Enough to open an input again, here or on another node."""
+    """An input, with enough to open it again, here or on another node."""
 
     path: Path
     name: str
-    options: ReadOptions
-    names: ColumnNames
+    options: ReadOptions = field(default_factory=ReadOptions)
+    """What the user said or, once the file has been inspected, its `Description`."""
+    names: ColumnNames = field(default_factory=ColumnNames)
     required: tuple[str, ...] = ()
     extracts: Extracts | None = None
     alone: bool = True
     about: pa.Table | None = None
     """The user's metadata, with a row for each of this input's documents."""
+    copy: TextColumns | None = None
+    """Its rows as another process has read them."""
 
-    def open(self) -> TextColumns:
+    def inspect(self) -> tuple[Self, TextColumns]:
+        """The same source with its description, and its table."""
         expected = [*self.names.given, *self.required]
-        table = read_table(
-            self.path,
-            self.options,
-            expected=expected,
-            name=self.name,
-            extracts=self.extracts,
-            alone=self.alone,
-        )
+        description, notes = describe(self.path, self.name, self.options, expected)
+        table = open_table(self.path, self.name, description, self.extracts, alone=self.alone)
+        table.notes[:0] = notes
         if self.about is not None:
             table = with_metadata(table, self.about)
-        return TextColumns.find(table, self.names, list(map(table.index, self.required)))
+        if description.text_columns:
+            return self, TextColumns.described(table, description)
+        found = TextColumns.find(table, self.names, list(map(table.index, self.required)))
+        return replace(self, options=found.added_to(description)), found
+
+    def open(self) -> TextColumns:
+        return self.copy or self.inspect()[1]
 
 
 @dataclass(frozen=True)
@@ -54,20 +67,39 @@ class Inputs:
     sources: list[Source]
     surveys: list[InputScan]
     notes: list[Note]
+    versions: list[tuple[Source, object]]
+    """Of the inputs as they were given."""
 
     @classmethod
-    def survey(cls, given: Sequence[Source], interviewers: Sequence[str] = ()) -> Self:
-        """Read everything once, from the paths as the user gave them."""
-        sources, notes = _opened_for(given)
+    def survey(
+        cls,
+        given: Sequence[Source],
+        interviewers: Sequence[str],
+        scratch: Path | None,
+        copy: bool = False,
+    ) -> Self:
+        """Read everything once.
+
+        Args:
+            given: With their paths as the user gave them.
+            interviewers: The speakers who only ask.
+            scratch: A folder that outlives the job, for zip files to be unpacked into.
+            copy: Leave the rows there too, so that the files are not read again.
+        """
+        versions = [(source, _version(source.path)) for source in given]
+        sources, notes = _opened_for([_unzipped(source, scratch) for source in given])
+        _check_encodings(given, sources)
         extracts, alone = Extracts(), len(sources) == 1
-        sources = [
-            replace(s, path=s.path.resolve(), extracts=extracts, alone=alone) for s in sources
-        ]
         surveys: list[InputScan] = []
         choices: dict[str, list[str]] = defaultdict(list)
         unreadable = 0
-        for source in sources:
-            found = source.open()
+        for at, source in enumerate(sources):
+            source = replace(source, path=source.path.absolute(), extracts=extracts, alone=alone)
+            source, found = source.inspect()
+            if copy and scratch:
+                found = replace(found, table=found.table.copied_to(_new_folder(scratch) / "rows"))
+                source = replace(source, copy=found)
+            sources[at] = source
             surveys.append(InputScan.of(found, interviewers))
             notes += found.table.notes
             unreadable += count_unreadable(found.table)
@@ -79,7 +111,7 @@ class Inputs:
             notes.append(
                 f"{first} and {len(others):,} more: {choice}" if others else f"{first}: {choice}"
             )
-        return cls(sources, surveys, notes)
+        return cls(sources, surveys, notes, versions)
 
     @property
     def digest(self) -> str:
@@ -88,8 +120,40 @@ class Inputs:
 
     def records(self, only: int | None = None) -> Iterator[tuple[Argument, Entry]]:
         """The texts of every source, or of the one at this position."""
-        for position in range(len(self.sources)) if only is None else [only]:
-            yield from entries(self.sources[position].open(), position)
+        checked = time.monotonic()
+        for at in range(len(self.sources)) if only is None else [only]:
+            for record in entries(self.sources[at].open(), self.surveys[at], at):
+                # Another node may have a copy of the file, with a time of its own.
+                if only is None and time.monotonic() - checked > _CHECK_SECONDS:
+                    self._check_versions()
+                    checked = time.monotonic()
+                yield record
+
+    @contextmanager
+    def unchanged(self) -> Iterator[None]:
+        """Fail if an input is saved again during the block, whatever else that has led to."""
+        try:
+            yield
+        except Exception:
+            self._check_versions()
+            raise
+        self._check_versions()
+
+    def _check_versions(self) -> None:
+        for source, version in self.versions:
+            if _version(source.path) != version:
+                raise InputError(
+                    f"{source.name} was changed during the run, which has therefore stopped. Run "
+                    "it again: the scores that were saved are used."
+                )
+
+
+def _version(path: Path) -> object:
+    """Of a folder, only the files count that may be read, and not a log that grows in it."""
+    files = [path]
+    if path.is_dir():
+        files = [f for f in sorted(path.rglob("[!.~]*")) if format_of(f) in (*DOCUMENTS, *TABLES)]
+    return [(f, (s := f.stat()).st_size, s.st_mtime_ns) for f in files if f.is_file()]
 
 
 def _was_chosen(found: TextColumns) -> bool:
@@ -99,17 +163,29 @@ def _was_chosen(found: TextColumns) -> bool:
     return found.table.columns not in (["text"], ["file", "text"])
 
 
+def _new_folder(scratch: Path) -> Path:
+    return Path(tempfile.mkdtemp(dir=scratch))
+
+
+def _unzipped(source: Source, scratch: Path | None) -> Source:
+    kind = source.options.format or format_of(source.path)
+    if kind != "zip" or scratch is None or not source.path.is_file():
+        return source
+    unpack(source.path, source.name, folder := _new_folder(scratch) / source.path.name)
+    return replace(source, path=folder, options=replace(source.options, format=None))
+
+
 def _opened_for(given: Sequence[Source]) -> tuple[list[Source], list[Note]]:
     """A folder of tables gives way to its files, and documents gain their metadata."""
-    if given and (options := given[0].options).metadata:
+    if given and (options := given[0].options).metadata and not isinstance(options, Description):
         inputs = [(source.path, source.name) for source in given]
         tables, notes = match_metadata(Path(options.metadata), inputs, options)
-        options = replace(options, sheet=None, header_rows=None)
+        options = replace(options, sheet=None, skip_rows=None, header_rows=None)
         pairs = zip(given, tables, strict=True)
         return [replace(source, options=options, about=about) for source, about in pairs], notes
     sources, notes = [], []
     for source in given:
-        files, remarks = files_of(source.path, source.options)
+        files, remarks = files_of(source.path, source.options, source.name)
         notes += remarks
         for file in files:
             inner = str(Path(source.name, file.relative_to(source.path)))
@@ -117,3 +193,18 @@ def _opened_for(given: Sequence[Source]) -> tuple[list[Source], list[Note]]:
                 source if file == source.path else replace(source, path=file, name=inner)
             )
     return sources, notes
+
+
+def _check_encodings(given: Sequence[Source], sources: Sequence[Source]) -> None:
+    options = given[0].options
+    files = [file.absolute() for s in sources for file in (s.path, *s.path.rglob("*"))]
+    files += [Path(options.metadata).absolute()] if options.metadata else []
+    for pattern, _ in options.encodings:
+        if not any(is_named(file, pattern) for file in files):
+            raise InputError(f"No input is called {pattern!r}. Check ", Setting("encoding"), ".")
+    if options.encoding and len(sources) > 1 and all(s.options == options for s in sources):
+        for source in sources:
+            own = any(is_named(source.path.absolute(), name) for name, _ in options.encodings)
+            is_text = format_of(source.path) in (*TEXT_TABLES, "txt") and source.path.is_file()
+            if is_text and not own:
+                check_not_utf8(source.path, source.name, options.encoding)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -37,14 +38,26 @@ class Tally:
 
 
 class Job:
-    """Opening one checks the model, the options and every input row."""
+    """Opening one checks the model, the options and every input row.
+
+    Args:
+        paths: Files and folders. A `Source` has its own options or description, and columns.
+        settings: The options of `detect`.
+        name: What messages call the input, if not its path.
+        folder: The model, if it is open already.
+        scratch: A folder that outlives the job, for zip files to be unpacked into.
+        isolate: Read the files in another process, which leaves their rows in `scratch`.
+    """
 
     def __init__(
         self,
-        paths: Sequence[Path],
+        paths: Sequence[Path | Source],
         settings: Settings,
         name: str | None = None,
         folder: ModelFolder | None = None,
+        *,
+        scratch: Path | None = None,
+        isolate: bool = False,
     ) -> None:
         self.settings, self.folder = settings, folder or ModelFolder.open(settings.model)
         kind, per_passage = RUNS.get(settings.layout), settings.per == "passage"
@@ -67,13 +80,21 @@ class Job:
             self._analysis, per_passage, settings.evidence, directions=settings.directions
         )
         ids = kind.ids if kind else ()
-        self.inputs = Inputs.survey(
-            [
-                Source(path, name or str(path), settings.reading, settings.columns, ids)
-                for path in paths
-            ],
-            settings.interviewers,
-        )
+        given = [
+            replace(path, required=ids)
+            if isinstance(path, Source)
+            else Source(path, name or str(path), settings.reading, settings.columns, ids)
+            for path in paths
+        ]
+        survey = partial(Inputs.survey, given, settings.interviewers, scratch, copy=isolate)
+        if isolate:
+            from axiolens.sources.isolation import isolated
+
+            self.inputs = isolated(survey, files=[source.path for source in given])
+        else:
+            self.inputs = survey()
+        if len({len(scan.texts) for scan in self.inputs.surveys}) > 1:
+            raise InputError("Give each input equally many of ", Setting("text_column"), ".")
         transcripts = Transcripts.joined(survey.transcripts for survey in self.inputs.surveys)
         transcripts.check_names()
         if transcripts and not kind:

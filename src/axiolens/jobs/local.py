@@ -34,8 +34,14 @@ class Summary:
 
 
 def run_locally(
-    job: Job, output: Path | None, kind: str, reporter: Reporter, threads: int | None = None
+    job: Job,
+    output: Path | None,
+    kind: str,
+    reporter: Reporter,
+    threads: int | None = None,
+    check_output: Callable[[], None] = lambda: None,
 ) -> Summary:
+    """`check_output` is called last of all, for a file that has come or changed meanwhile."""
     check_size(kind, job.rows, job.width)
     scorer = load_scorer(job.folder, threads)
     if output is None:
@@ -52,6 +58,7 @@ def run_locally(
         if sidecar:
             sidecar.table_hash = sha256(draft)
             sidecar_draft.write_bytes(sidecar.to_bytes())
+        check_output()
         beside.unlink(missing_ok=True)  # so that a new table never lies beside an old sidecar
     return summary
 
@@ -65,7 +72,7 @@ def write_scored(
     saved_scores: Path | None = None,
 ) -> Summary:
     tally = Tally()
-    with closing(CachedScorer(scorer, saved_scores)) as cached:
+    with closing(CachedScorer(scorer, saved_scores)) as cached, job.inputs.unchanged():
         table = job.table(job.inputs.records(), cached, tally, advance)
         write_table(table, path, kind, for_people=job.settings.layout == "scores")
     return Summary(tally.statuses, [*table.notes, *on_passages(tally.foreign)])

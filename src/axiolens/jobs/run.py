@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from axiolens.argument import Argument
@@ -28,7 +29,8 @@ def score_files(
 ) -> None:
     """Score files, folders or standard input, or one text as a table of one row."""
     kind = output.format(settings)
-    output.check([] if isinstance(given, Argument) else given, settings)
+    check_output = partial(output.check, [] if isinstance(given, Argument) else given, settings)
+    check_output()
     with scratch_folder() as scratch:
         job = _job_for(given, settings, scratch)
         for note in [*job.inputs.notes, *job.cautions]:
@@ -38,7 +40,7 @@ def score_files(
 
             summary = run_on_ray(job, output.path, output.ray, reporter, force=output.force)
         else:
-            summary = run_locally(job, output.path, kind, reporter, threads)
+            summary = run_locally(job, output.path, kind, reporter, threads, check_output)
     unscored = remarks.on_statuses(summary.statuses, job.folder.manifest.taxonomy)
     for note in [*summary.notes, summary.describe(output.path), *unscored]:
         reporter.note(note)
@@ -52,11 +54,13 @@ def _job_for(given: Sequence[Path] | Argument, settings: Settings, scratch: Path
         (scratch / "text.jsonl").write_text(row, encoding="utf-8")
         return Job([scratch / "text.jsonl"], settings, "--text")
     if STANDARD_INPUT not in given:
-        return Job(given, settings)
+        return Job(given, settings, scratch=scratch)
     if len(given) > 1:
         raise InputError("Standard input (-) cannot be read together with files.")
     with (scratch / "input").open("wb") as file:
         # read() would go on waiting for more after a signal.
         file.writelines(iter(sys.stdin.buffer.read1, b""))  # type: ignore[union-attr]
     reading = replace(settings.reading, format=settings.reading.format or "lines")
-    return Job([scratch / "input"], replace(settings, reading=reading), "standard input")
+    return Job(
+        [scratch / "input"], replace(settings, reading=reading), "standard input", scratch=scratch
+    )

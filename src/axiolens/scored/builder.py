@@ -8,7 +8,16 @@ import pyarrow as pa
 
 from axiolens.scored import columns
 from axiolens.scored.inputs import Entry, InputScan
-from axiolens.sources.arrays import CODES, DECIMALS, LABEL, MIXED, array_of, as_text, said, saying
+from axiolens.sources.arrays import (
+    CODES,
+    DECIMALS,
+    LABEL,
+    MIXED,
+    array_of,
+    as_text,
+    metadata,
+    with_metadata,
+)
 from axiolens.sources.cells import Row
 from axiolens.sources.table import BATCH_ROWS, labels_of
 from axiolens.taxonomy import name_key
@@ -31,7 +40,7 @@ class ScoredRow(NamedTuple):
 
 
 def score_field(name: str) -> pa.Field:
-    return saying(pa.field(name, pa.float64()), DECIMALS, str(columns.DECIMALS))
+    return with_metadata(pa.field(name, pa.float64()), DECIMALS, str(columns.DECIMALS))
 
 
 class Builder:
@@ -74,8 +83,8 @@ class Builder:
             self.names[columns.QUESTION] = question
         free = columns.free_names((f.name for f in ours), (f.name for f in carried.values()))
         named = list(zip(ours, free, strict=True))
-        self.names |= {field.name: name for field, name in named if not said(field, DECIMALS)}
-        self.score_columns = [name for field, name in named if said(field, DECIMALS)]
+        self.names |= {field.name: name for field, name in named if not metadata(field, DECIMALS)}
+        self.score_columns = [name for field, name in named if metadata(field, DECIMALS)]
         texts = [key for s in range(len(inputs)) for key in self._keys if self._is_text(s, key)]
         self.text_columns = [carried[key].name for key in dict.fromkeys(texts)]
         self.labels = {n: label for s in inputs for n, label in labels_of(s.schema).items()}
@@ -157,10 +166,12 @@ class Builder:
 
 def _joined(first: pa.Field, other: pa.Field) -> pa.Field:
     """Where inputs differ on a column's type, it holds text."""
-    if first.type == other.type and all(said(first, k) == said(other, k) for k in (MIXED, CODES)):
+    if first.type == other.type and all(
+        metadata(first, k) == metadata(other, k) for k in (MIXED, CODES)
+    ):
         return first
     return _as_plain_text(first)
 
 
 def _as_plain_text(field: pa.Field) -> pa.Field:
-    return saying(pa.field(field.name, pa.string()), LABEL, said(field, LABEL))
+    return with_metadata(pa.field(field.name, pa.string()), LABEL, metadata(field, LABEL))

@@ -10,12 +10,16 @@ from typing import NamedTuple, Self
 import pyarrow as pa
 
 from axiolens.argument import Argument
+from axiolens.errors import InputError, Setting, listing
 from axiolens.sources.cells import cell_text, is_gap
 from axiolens.sources.columns import TextColumns
-from axiolens.sources.footers import footers
+from axiolens.sources.nested import is_raw_json, leaves
+from axiolens.sources.no_answers import LAST_ROWS, closing_rows, marked_rows
+from axiolens.texts.status import Outcome, Status
 from axiolens.texts.transcripts import Transcripts
 
 _LABELLED_ROWS = 100
+_RAW_JSON = str(Outcome(Status.UNREADABLE, "JSON"))
 # Words and small whole numbers, which no format respells, as it may a date or a fraction.
 _PLAIN_LABEL = re.compile(r"(?:\d{1,9}|[^\W\d][\w ]{0,30})")
 
@@ -31,7 +35,7 @@ class Entry(NamedTuple):
     batch: pa.RecordBatch
     offset: int
     unread: str | None = None
-    """The status of a document that gave no text."""
+    """The status of what is not to be scored, such as a total or a document with no text."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,8 @@ class InputScan:
     """Of the texts and plain labels: the same in every format, and another for another wave."""
     digest: str
     """Of every name and cell."""
+    no_answers: dict[int, str]
+    """The status of each row, from 1, that is nobody's answer."""
 
     @classmethod
     def of(cls, columns: TextColumns, interviewers: Sequence[str] = ()) -> Self:
@@ -53,19 +59,25 @@ class InputScan:
         table, rows, transcripts = columns.table, 0, Transcripts(interviewers)
         fingerprint = hashlib.blake2b(digest_size=6)
         digest = hashlib.blake2b(ascii([table.name, table.columns]).encode())
+        no_answers: dict[int, str] = {}
+        last, raw, worded = table.schema.empty_table(), "", False
         for batch in table.batches:
             digest.update(batch.serialize())
             for arguments in columns.arguments(batch, rows + 1):
                 for text in (argument.premise for argument in arguments):
                     transcripts.add(text)
                     words = "" if is_gap(text) else " ".join(text.split())
+                    if words and not worded:
+                        raw, worded = text, not is_raw_json(text)
                     fingerprint.update(f"{words}\n".encode())
-            rows, last = rows + len(batch), batch
-        for number, start in footers(last, rows) if rows else ():
-            table.note(
-                f"{table.name}: row {number:,} ({start[:40]!r}) looks like a total or a footnote, "
-                "and counts as a row. If it is one, delete it."
-            )
+            if table.unread is None:
+                marked = marked_rows(batch, columns.texts)
+                no_answers |= {rows + 1 + at: status for at, status in marked.items()}
+                last = pa.concat_tables([last, pa.table(batch)])[-LAST_ROWS:]
+            rows += len(batch)
+        no_answers |= {rows + 1 + at: status for at, status in closing_rows(last, columns.texts)}
+        if raw and not worded:
+            raise _only_json(columns, raw)
         for row in islice(table.rows(), _LABELLED_ROWS):
             cells = (cell_text(cell).strip().casefold().removesuffix(".0") for cell in row)
             labels = sorted(c for c in cells if _PLAIN_LABEL.fullmatch(c) and not is_gap(c))
@@ -79,16 +91,37 @@ class InputScan:
             transcripts,
             fingerprint.hexdigest(),
             digest.hexdigest(),
+            no_answers,
         )
 
 
-def entries(columns: TextColumns, source: int = 0) -> Iterator[tuple[Argument, Entry]]:
+def entries(
+    columns: TextColumns, scan: InputScan, source: int = 0
+) -> Iterator[tuple[Argument, Entry]]:
     """Each text of a table, row by row and within a row question by question."""
     before = 0
     for batch in columns.table.batches:
         for offset, arguments in enumerate(columns.arguments(batch, before + 1)):
             row = before + offset + 1
-            unread = columns.table.unread.get(row) if columns.table.unread else None
+            status = (columns.table.unread or scan.no_answers).get(row)
             for question, argument in enumerate(arguments):
+                unread = status or (_RAW_JSON if is_raw_json(argument.premise) else None)
                 yield argument, Entry(source, row, question, batch, offset, unread)
         before += len(batch)
+
+
+def _only_json(columns: TextColumns, example: str) -> InputError:
+    name, column = columns.table.name, columns.table.columns[columns.text]
+    if columns.table.unread is not None:
+        setting = Setting("input_format", "json")
+        return InputError(f"{name} holds JSON, not words. To read its rows, add ", setting, ".")
+    said = f"{name}: {column!r} holds JSON, not words. "
+    if fields := [field for field, _ in leaves(column, example)]:
+        advice = f": {listing(fields)}."
+        return InputError(said, "Name one of its fields with ", Setting("text_column"), advice)
+    return InputError(
+        said,
+        "Join each list into one text, or name a JSON file's inner list with ",
+        Setting("sheet"),
+        ".",
+    )

@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 
-from axiolens.errors import InputError, problems
 from axiolens.taxonomy import Taxonomy
+from axiolens.versioned import load_versioned
 
 FORMAT = 1
 SHARDS_SIDECAR = "_axiolens.json"
@@ -64,18 +64,4 @@ def read_sidecar(table: Path) -> Sidecar | None:
     path = sidecar_path(table)
     if not path.is_file():
         return None
-    advice = "Delete it to go on without it."
-    try:
-        fields = json.loads(path.read_bytes())
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is not valid JSON. {advice}") from error
-    found = fields.get("format") if isinstance(fields, dict) else None
-    if isinstance(found, int) and found > FORMAT:
-        raise InputError(
-            f"{path} has format {found}, and this axiolens reads up to format {FORMAT}. "
-            "Upgrade axiolens."
-        )
-    try:
-        return Sidecar.model_validate(fields)
-    except ValidationError as error:
-        raise InputError(f"{path} is damaged ({problems(error)}). {advice}") from error
+    return load_versioned(Sidecar, path, str(path), "Delete it to go on without it.")

@@ -72,13 +72,13 @@ def unmixed(text: str | None) -> Any:
     return text
 
 
-def said(column: pa.Field, key: bytes) -> str:
+def metadata(column: pa.Field, key: bytes) -> str:
     """What a field's metadata holds under a key, or nothing."""
     value: bytes = (column.metadata or {}).get(key, b"")
     return value.decode()
 
 
-def saying(column: pa.Field, key: bytes, value: str) -> pa.Field:
+def with_metadata(column: pa.Field, key: bytes, value: str) -> pa.Field:
     return column.with_metadata({**(column.metadata or {}), key: value}) if value else column
 
 
@@ -108,7 +108,7 @@ def texts_of(column: pa.Array | pa.ChunkedArray) -> list[str]:
 def cells_of(about: pa.Field, column: pa.Array) -> list[Any]:
     """For formats in which each cell has a type of its own."""
     cells: list[Any] = column.to_pylist()
-    return list(map(unmixed, cells)) if said(about, MIXED) else cells
+    return list(map(unmixed, cells)) if metadata(about, MIXED) else cells
 
 
 def plain_type(kind: pa.DataType) -> pa.DataType:
@@ -126,3 +126,6 @@ def plain_type(kind: pa.DataType) -> pa.DataType:
 
 def plain(column: Any) -> Any:
     return column.cast(plain_type(column.type), safe=False)
+
+
+said = metadata

@@ -1,7 +1,7 @@
 """Which columns of a user's table hold the text."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import pyarrow as pa
@@ -12,7 +12,7 @@ from axiolens.sources.arrays import texts_of
 from axiolens.sources.cells import MAX_CELL_CHARACTERS, is_gap
 from axiolens.sources.cut_texts import with_whole_texts
 from axiolens.sources.nested import with_fields
-from axiolens.sources.options import ColumnNames
+from axiolens.sources.options import ColumnNames, Description
 from axiolens.sources.table import Table
 from axiolens.sources.text_column import text_column
 
@@ -28,6 +28,8 @@ class TextColumns:
     texts: list[int]
     conclusion: int | None
     stance: int | None
+    cut: int | None = None
+    """The column whose texts are cut short, if the text column holds them whole."""
 
     @classmethod
     def find(
@@ -43,7 +45,7 @@ class TextColumns:
         names = names or ColumnNames()
         table = with_fields(table, names.given)
         conclusion, stance = _context(table, names)
-        texts = list(map(table.index, names.texts))
+        texts, cut = list(map(table.index, names.texts)), None
         if len(set(texts)) < len(texts):
             raise InputError("The same column is named twice in ", Setting("text_column"), ".")
         if not texts and table.unread is not None:  # documents, whose own text comes last
@@ -51,11 +53,33 @@ class TextColumns:
         if not texts:
             name = text_column(table, {conclusion, stance, *besides})
             table = with_fields(table, [name])
-            table, text = with_whole_texts(table, table.index(name))
-            texts = [text]
+            table, text = with_whole_texts(table, chosen := table.index(name))
+            texts, cut = [text], None if text == chosen else chosen
         if conclusion in texts:
             conclusion = stance = None
-        return cls(table, texts, conclusion, stance)
+        return cls(table, texts, conclusion, stance, cut)
+
+    @classmethod
+    def described(cls, table: Table, description: Description) -> Self:
+        """The columns that were chosen before."""
+        context = description.conclusion_column, description.stance_column
+        table = with_fields(table, [*filter(None, context), *description.text_columns])
+        conclusion, stance = (None if name is None else table.index(name) for name in context)
+        texts = list(map(table.index, description.text_columns))
+        if not description.whole_texts:
+            return cls(table, texts, conclusion, stance)
+        table, whole = with_whole_texts(table, texts[0])
+        return cls(table, [whole], conclusion, stance, texts[0])
+
+    def added_to(self, description: Description) -> Description:
+        names = self.table.columns
+        return replace(
+            description,
+            text_columns=tuple(names[c] for c in (self.texts if self.cut is None else [self.cut])),
+            conclusion_column=None if self.conclusion is None else names[self.conclusion],
+            stance_column=None if self.stance is None else names[self.stance],
+            whole_texts=self.cut is not None,
+        )
 
     @property
     def text(self) -> int:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -37,7 +38,7 @@ def with_whole_texts(table: Table, column: int) -> tuple[Table, int]:
         f"were read whole from {', '.join(map(repr, fields))} into the column {name!r}"
     )
     schema = table.schema.append(pa.field(name, pa.string()))
-    return Table(table.name, schema, Repeatable(batches), table.notes), len(table.columns)
+    return replace(table, schema=schema, batches=Repeatable(batches)), len(table.columns)
 
 
 def _sequels(table: Table, batch: pa.RecordBatch, column: int) -> Iterator[tuple[int, str, str]]:

@@ -3,56 +3,65 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import chain, islice
+from dataclasses import replace
+from itertools import groupby, islice
 from pathlib import Path
 
 import pyarrow as pa
 
-from axiolens.errors import InputError, Setting, listing
-from axiolens.sources.arrays import LABEL, saying
+from axiolens.errors import InputError, Note, Setting, listing
+from axiolens.sources.arrays import LABEL, with_metadata
 from axiolens.sources.cells import Row
 from axiolens.sources.header import (
     SAMPLE_ROWS,
     find_header,
+    header_of,
     header_position,
     names_a_column,
     names_columns,
 )
-from axiolens.sources.options import ReadOptions
+from axiolens.sources.options import Description, Quoting
 from axiolens.sources.records import ONE_COLUMN, Record, read_records
 from axiolens.sources.table import Table, check_width
-from axiolens.sources.text import read_lines
+from axiolens.sources.text import read_lines, read_pieces
 
 _SEPARATORS = ",;\t|"
+_QUOTINGS: tuple[Quoting, ...] = ("doubled", "backslash", "none")
 _SAMPLE_CHARACTERS = 1_000_000
 _MOST_LINES = 3
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 _SPACED_NAMES = re.compile(r'"[^"]*"( "[^"]*")+\s*')  # the default of R's write.table
 
 
-def read_delimited(
-    path: Path, name: str, options: ReadOptions, expected: Sequence[str], usual_separator: str
-) -> Table:
-    sample = _sample(path, name, options)
-    hint = _EXCEL_HINT.fullmatch(sample[0]) if sample else None
-    separator = hint[1] if hint else _find_separator(sample, usual_separator, expected)
-
-    def records() -> Iterator[Record]:
-        lines = read_lines(path, name, options.encoding)
-        return read_records(name, chain("\n", islice(lines, 1, None)) if hint else lines, separator)
-
-    first = _first_rows(records())
-    check_width(name, max(map(len, first), default=0))
-    _name_row_names(first, sample, separator)
-    if options.header_rows is None and _lack_quotes(first):
+def describe_delimited(
+    path: Path, name: str, given: Description, expected: Sequence[str]
+) -> tuple[Description, list[Note]]:
+    sample = _sample(path, name, given)
+    hint = _EXCEL_HINT.fullmatch(next(read_lines(path, name, given.encoding), ""))
+    usual = "," if given.kind == "csv" else "\t"
+    found = replace(given, separator=hint[1] if hint else _find_separator(sample, usual, expected))
+    found = replace(found, quoting=_find_quoting(path, name, found))
+    first = _first(_records(path, name, found))
+    rows = [record.cells for record in first]
+    check_width(name, max(map(len, rows), default=0))
+    found = replace(found, row_names=_name_row_names(rows, sample, found.separator))
+    if given.header_rows is None and _lack_quotes(rows):
         first = first[:1]  # so that the header is not taken for a title over wider rows
-    header = find_header(name, first, expected, options.header_rows)
-    width = len(header.names)
-    header_rows = first[: header.end][-3:] if width > 1 else []
+    return find_header(name, [(record.above, record.cells) for record in first], expected, found)
+
+
+def read_delimited(path: Path, name: str, description: Description) -> Table:
+    count = description.header_rows or 0
+    first = [record.cells for record in _first(_records(path, name, description))]
+    if description.row_names and count and first:
+        first[0].insert(0, "")
+    names, labels = header_of(first, count)
+    width = len(names)
+    header_rows = first[:count][-3:] if width > 1 else []
 
     def rows() -> Iterator[Row]:
         short: list[int] = []
-        for line, cells in islice(records(), header.end, None):
+        for _, line, cells in islice(_records(path, name, description), count, None):
             if cells in header_rows:
                 table.note(f"{name}: passed over the header where it is repeated further down")
             elif len(cells) == width:
@@ -66,6 +75,8 @@ def read_delimited(
                     f"{name}, line {line}: {len(cells)} cells under a header of {width}. Put "
                     "quotes around text that holds the separator, or check ",
                     Setting("header_rows"),
+                    " and ",
+                    Setting("skip_rows"),
                     ".",
                 )
         if short:
@@ -75,16 +86,15 @@ def read_delimited(
                 "cut there: save the table again with quoting."
             )
 
-    columns = zip(header.names, header.labels, strict=True)
-    schema = pa.schema(saying(pa.field(n, pa.string()), LABEL, label) for n, label in columns)
+    columns = zip(names, labels, strict=True)
+    schema = pa.schema(with_metadata(pa.field(n, pa.string()), LABEL, q) for n, q in columns)
     table = Table.from_rows(name, schema, rows)
-    table.notes += header.notes
     return table
 
 
-def holds_a_table(path: Path, name: str, options: ReadOptions, expected: Sequence[str]) -> bool:
+def holds_a_table(path: Path, name: str, given: Description, expected: Sequence[str]) -> bool:
     """Whether a `.txt` file is a table, as Excel saves one, and not prose or a transcript."""
-    sample = _sample(path, name, options)
+    sample = _sample(path, name, given)
     separator = _find_separator(sample, "\t", expected)
     rows = _parsed(sample, separator)
     rows = rows[header_position(rows, expected) :] if rows else []
@@ -104,30 +114,59 @@ def holds_a_table(path: Path, name: str, options: ReadOptions, expected: Sequenc
     return separator == "\t" and not (speakers or indented) and (short or len(names) > 2)
 
 
-def _sample(path: Path, name: str, options: ReadOptions) -> list[str]:
-    lines, size = [], 0
-    for line in islice(read_lines(path, name, options.encoding), SAMPLE_ROWS):
+def _records(path: Path, name: str, how: Description) -> Iterator[Record]:
+    hinted = bool(_EXCEL_HINT.fullmatch(next(read_lines(path, name, how.encoding), "")))
+    lines = islice(read_lines(path, name, how.encoding), hinted, None)
+    return read_records(name, lines, how.separator, how.quoting, how.skip_rows or 0, 1 + hinted)
+
+
+def _sample(path: Path, name: str, given: Description) -> list[str]:
+    lines, size, skip = [], 0, given.skip_rows or 0
+    for line in islice(read_lines(path, name, given.encoding), skip, skip + SAMPLE_ROWS):
         lines.append(line)
         if (size := size + len(line)) > _SAMPLE_CHARACTERS and len(lines) > 20:
             break
     return lines
 
 
-def _first_rows(records: Iterator[Record]) -> list[list[str]]:
-    rows, size = [], 0
-    for _, cells in islice(records, SAMPLE_ROWS):
-        rows.append(cells)
-        if (size := size + sum(map(len, cells))) > _SAMPLE_CHARACTERS and len(rows) > 20:
+def _first(records: Iterator[Record]) -> list[Record]:
+    first, size = [], 0
+    for record in islice(records, SAMPLE_ROWS):
+        first.append(record)
+        if (size := size + sum(map(len, record.cells))) > _SAMPLE_CHARACTERS and len(first) > 20:
             break
-    return rows
+    return first
+
+
+def _find_quoting(path: Path, name: str, how: Description) -> Quoting:
+    """The usual quoting, unless the file breaks its rules anywhere and keeps another's."""
+    others: set[Quoting] = set()
+    last = ""
+    for piece in read_pieces(path, name, how.encoding):
+        if '\\"' in last + piece:
+            others.add("backslash")  # as R's write.table has it
+        if how.separator == "\t" and '"' in piece:
+            others.add("none")
+        last = piece[-1:]
+    for quoting in (how.quoting, *sorted(others)) if others else ():
+        with suppress(InputError):
+            records = _records(path, name, replace(how, quoting=quoting))
+            widths = [width for width, _ in groupby(len(record.cells) for record in records)]
+            # Without quotes a line is a row, so only a title may be narrower than what follows.
+            if quoting != "none" or widths == sorted(widths):
+                return quoting
+    return how.quoting  # reading it tells where it breaks
 
 
 def _parsed(sample: list[str], separator: str) -> list[list[str]]:
-    rows = []
-    with suppress(InputError):  # a wrong separator, or the sample ends inside a quoted cell
-        for _, cells in read_records("", sample, separator):
-            rows.append(cells)
-    _name_row_names(rows, sample, separator)
+    """Up to where a wrong separator shows, or the sample ends inside a quoted cell."""
+    tries: list[list[list[str]]] = []
+    for quoting in _QUOTINGS[: 3 if separator == "\t" else 2]:
+        tries.append(rows := [])
+        with suppress(InputError):
+            rows.extend(record.cells for record in read_records("", sample, separator, quoting))
+            break
+    _name_row_names(rows := max(tries, key=len), sample, separator)
     return rows
 
 
@@ -167,7 +206,7 @@ def _share_fitting(rows: list[list[str]]) -> float:
     return sum(len(row) >= width and not any(row[width:]) for row in rows) / len(rows)
 
 
-def _name_row_names(rows: list[list[str]], sample: list[str], separator: str) -> None:
+def _name_row_names(rows: list[list[str]], sample: list[str], separator: str) -> bool:
     """R's write.table gives every row a name, and the header no cell above these: add that cell."""
     known = (at for at in range(min(10, len(rows))) if names_columns(rows, at))
     header, *data = rows[next(known, 0) :] or [[]]
@@ -179,3 +218,5 @@ def _name_row_names(rows: list[list[str]], sample: list[str], separator: str) ->
         and (len(header) > 1 or data[0][0].isdigit())
     ):
         header.insert(0, "")
+        return True
+    return False

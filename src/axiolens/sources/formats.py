@@ -2,17 +2,18 @@
 
 from pathlib import Path
 
-from axiolens.errors import InputError, listing, needs_extra
+from axiolens.errors import InputError, Setting, listing, needs_extra
 
 TEXT_TABLES = ("csv", "tsv", "jsonl", "json")
 CODEBOOK_SHEET = "axiolens codebook"
 WORKBOOKS = ("xlsx", "xls", "ods")
-TABLES = (*TEXT_TABLES, *WORKBOOKS, "parquet", "sav", "dta")
+STATISTICS = ("sav", "por", "dta", "sas7bdat")
+TABLES = (*TEXT_TABLES, *WORKBOOKS, "parquet", *STATISTICS)
 DOCUMENTS = ("txt", "docx", "pdf", "html", "srt", "vtt")
 """Formats in which a file is one text. Each has its reader in `documents.extracts`."""
 OTHER_DOCUMENTS = ("doc", "rtf", "odt", "pages", "wpd", "epub", "mht", "mhtml")
 """These cannot be read, but in a folder each has a row that says so."""
-READABLE = (*TABLES, *DOCUMENTS, "lines")
+READABLE = (*TABLES, *DOCUMENTS, "zip", "lines")
 WRITABLE = ("csv", "tsv", "jsonl", "xlsx", "parquet", "sav", "dta")
 
 _OTHER_SUFFIXES = {
@@ -26,6 +27,23 @@ _OTHER_SUFFIXES = {
     "xlsm": "xlsx",
     "zsav": "sav",
 }
+_AS_DOCUMENTS = "export the sources as Word or text files, and name their folder"
+_AS_A_TABLE = "save a row for each text as CSV"
+_WAYS_OUT = {
+    **dict.fromkeys(("qdpx", "qde"), f"In NVivo, MAXQDA or ATLAS.ti, {_AS_DOCUMENTS}."),
+    **dict.fromkeys(("nvp", "nvpx"), f"In NVivo, {_AS_DOCUMENTS}."),
+    **dict.fromkeys(("mqda", "mx20", "mx22", "mx24", "mex"), f"In MAXQDA, {_AS_DOCUMENTS}."),
+    **dict.fromkeys(("atlproj", "atlasti"), f"In ATLAS.ti, {_AS_DOCUMENTS}."),
+    **dict.fromkeys(("rds", "rdata", "rda"), "In R, save the data frame with write.csv()."),
+    **dict.fromkeys(("xlsb", "numbers"), "In its spreadsheet program, export it as .xlsx."),
+    **dict.fromkeys(("7z", "rar", "tar", "tgz", "bz2", "xz", "zst"), "Unpack it first."),
+    "zip": "Only `detect` reads a zip file. Unpack it first.",
+    "xml": f"From the program that made it, or with pandas.read_xml, {_AS_A_TABLE}.",
+    "js": "If it is from an archive of X (Twitter), delete all that stands before the first [, "
+    "and save it as .json.",
+    "qsf": "It holds only the questionnaire. In Qualtrics, export the data as CSV or SPSS.",
+}
+"""What to do with a file of a program whose own format is not read."""
 GZIP = b"\x1f\x8b"
 _SIGNATURES = {
     b"PK\x03\x04": "a zip archive, as xlsx, ods and docx files are",
@@ -69,6 +87,23 @@ def unreadable(path: Path, name: str, kind: str) -> InputError:
     return InputError(
         f"{name} is damaged, has a password or is not {kind}.{looks} Save it again, or as CSV."
     )
+
+
+def unknown_format(path: Path, name: str, given: str | None) -> InputError:
+    kind = given or format_of(path)
+    if kind in _WAYS_OUT:
+        return InputError(f"{name} is a .{kind} file, which is not read. {_WAYS_OUT[kind]}")
+    if given:
+        problem = f"There is no format {given!r}."
+    elif kind:
+        problem = f"{name} is a .{kind} file, which axiolens cannot read."
+    else:
+        problem = f"{name} has no extension to tell its format by."
+    with path.open("rb") as file:
+        if found := binary_kind(file.read(32)):
+            problem += f" It begins like {found}."
+    advice = f"{problem} Save it as one of {', '.join(READABLE)}, or say which it is with "
+    return InputError(advice, Setting("input_format"), ".")
 
 
 def output_format(path: Path, allowed: tuple[str, ...] = WRITABLE) -> str:

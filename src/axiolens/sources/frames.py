@@ -8,7 +8,7 @@ import narwhals.stable.v2 as nw
 import pyarrow as pa
 
 from axiolens.errors import InputError
-from axiolens.sources.arrays import CODES, CellTypes, array_of, plain, saying
+from axiolens.sources.arrays import CODES, CellTypes, array_of, plain, with_metadata
 from axiolens.sources.cells import cell_text, encodable
 
 
@@ -17,7 +17,7 @@ def from_frame(frame: Any) -> pa.Table:
     numbered, names = _numbered(frame)
     columns = list(map(_column, numbered.iter_columns()))
     fields = [
-        saying(pa.field(encodable(str(name)), column.type), CODES, _ranks(kind))
+        with_metadata(pa.field(encodable(str(name)), column.type), CODES, _ranks(kind))
         for name, column, kind in zip(names, columns, numbered.schema.dtypes(), strict=True)
     ]
     return pa.table(columns, pa.schema(fields))

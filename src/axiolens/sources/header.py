@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from itertools import takewhile, zip_longest
+from dataclasses import replace
+from itertools import zip_longest
 from typing import Any
 
 from axiolens.errors import InputError, Message, Note, Setting
-from axiolens.sources.cells import cell_text, filled, is_gap
+from axiolens.sources.cells import Row, cell_text, filled, is_gap
+from axiolens.sources.exports import QUALTRICS_IDS, SURVEYMONKEY_LABELS, export_of
+from axiolens.sources.options import Description
 from axiolens.taxonomy import name_key
 from axiolens.texts.non_answers import is_non_answer
 
@@ -22,25 +24,15 @@ _TEXT_KEYS = frozenset(
 )
 _OTHER_KEYS = frozenset(("id", "name", "timestamp", "date", "age", "gender", "email", "respondent"))
 _MOST_TITLE_ROWS = 10
-_QUALTRICS_IDS = re.compile(r"""\{\s*["']ImportId""")
-_QUALTRICS_LABELS = frozenset(("startdate", "enddate", "responseid", "duration(inseconds)"))
-_SURVEYMONKEY_LABELS = ("Open-Ended Response", "Response")
+_MOST_NOTE_ROWS = 40
 _FIGURE = re.compile(r"[-+]?\.?\d[\d\s.,:/TZ+-]*(%| ?[AP]M)?")  # a number, a date or a time
 _QUESTION = re.compile(
     r".*\?|.*(:|…|\.\.\.)$|(please|describe|write|tell us|explain|in your|q\d+)\b", re.IGNORECASE
 )
 
 Grid = list[list[str]]
-
-
-@dataclass
-class Header:
-    names: list[str]
-    labels: list[str]
-    """The wording of each column's question, or nothing."""
-    end: int
-    """How many rows stand above the data."""
-    notes: list[Note] = field(default_factory=list)
+Numbered = tuple[int, Row]
+"""A row that holds something, and how many rows of any kind stand above it."""
 
 
 def names_a_column(cell: Any, expected: Sequence[str] = ()) -> bool:
@@ -62,40 +54,56 @@ def names_columns(rows: Sequence[Sequence[Any]], at: int, expected: Sequence[str
 
 
 def find_header(
-    name: str, first: Sequence[Sequence[Any]], expected: Sequence[str], count: int | None
-) -> Header:
-    """The header among a table's first non-empty rows.
+    name: str, first: Sequence[Numbered], expected: Sequence[str], given: Description
+) -> tuple[Description, list[Note]]:
+    """Settle where the header starts and how many rows it has, as far as the user has not.
 
     Args:
         name: What messages call the table.
-        first: Up to `SAMPLE_ROWS` rows.
+        first: Up to `SAMPLE_ROWS` rows, from under those that the user skips.
         expected: Names of columns that the table should have.
-        count: How many rows the header has, if the user said so.
+        given: What is settled so far.
     """
+    count, skipped = given.header_rows, given.skip_rows is not None
+    if not first and given.skip_rows:
+        raise InputError(f"{name} has no rows left. Check ", Setting("skip_rows"), ".")
     if not first:
         raise InputError(f"{name} is empty. It needs a header and a row for each text.")
     if count is not None and not 0 <= count <= len(first):
         raise InputError(f"{name} cannot have {count} header rows. Check ", _rows_setting(), ".")
-    grid = [[cell_text(cell).strip() for cell in row] for row in first]
+    numbers, grid = [number for number, _ in first], _grid([row for _, row in first])
     notes: list[Note] = []
+    start, export = 0, None
+    if count is None and (known := _exported_header(grid, 0 if skipped else _MOST_TITLE_ROWS)):
+        start, count, export = known
+    elif not skipped and count in (None, 1):
+        start = _under_notes(grid, numbers, header_position(grid, expected))
     if count is None:
-        start, count = _survey_header(grid) or _other_header(name, grid, expected, notes)
-        if count != 1:
-            notes.append(_layout_note(name, count))
-    else:
-        start = header_position(grid, expected) if count == 1 else 0
+        start, count = _plain_header(name, grid, start, expected, notes)
+    if given.header_rows is None and count != 1:
+        notes.append(_layout_note(name, count))
     if start:
         title = " ".join(grid[0]).strip()[:60]
-        notes.insert(0, f"{name}: read {start} line(s) above the header as a title: {title!r}")
-    if count == 0:
-        width = max(max((i + 1 for i, c in enumerate(row) if c), default=1) for row in grid)
-        names = [f"column {i + 1}" for i in range(width)] if width > 1 else ["text"]
-        return Header(names, [""] * width, start, notes)
+        said = f"{name}: read {start} line(s) above the header as a title: {title!r}. "
+        notes.insert(0, Message(said, Setting("skip_rows"), " changes that."))
+    return replace(given, skip_rows=numbers[start], header_rows=count, export=export), notes
+
+
+def header_of(first: Sequence[Row], count: int) -> tuple[list[str], list[str]]:
+    """The columns' names, and the wording of each one's question or nothing.
+
+    Args:
+        first: The rows from the header on.
+        count: How many rows the header has.
+    """
+    if count > 1:
+        return _joined(_grid(first[:count]))
     if count == 1:
-        return Header(
-            list(map(cell_text, first[start])), [""] * len(first[start]), start + 1, notes
-        )
-    return Header(*_joined(grid[start : start + count]), start + count, notes)
+        names = list(map(cell_text, first[0])) if first else []
+    else:
+        width = max((at + 1 for row in _grid(first) for at, c in enumerate(row) if c), default=1)
+        names = [f"column {at + 1}" for at in range(width)] if width > 1 else ["text"]
+    return names, [""] * len(names)
 
 
 def header_position(rows: Sequence[Sequence[Any]], expected: Sequence[str] = ()) -> int:
@@ -123,35 +131,69 @@ def header_position(rows: Sequence[Sequence[Any]], expected: Sequence[str] = ())
     return 0
 
 
-def _survey_header(grid: Grid) -> tuple[int, int] | None:
-    """The start and height of the header that Qualtrics or SurveyMonkey writes."""
-    fullest = max(map(filled, grid))
-    title = len(list(takewhile(lambda row: filled(row) < min(3, fullest), grid[:_MOST_TITLE_ROWS])))
-    top = range(1, min(len(grid), _MOST_TITLE_ROWS + 3))
-    for at in top:
-        if any(map(_QUALTRICS_IDS.match, grid[at])):
-            count = 3 if at > 1 and filled(grid[at - 2]) >= filled(grid[at]) - 1 else 2
-            return at + 1 - count, count
-    for at in top:
-        above, row = grid[at - 1], grid[at]
-        # Over the respondent's id, SurveyMonkey's second row is blank.
-        if _SURVEYMONKEY_LABELS[0] in row and not row[0] and above[0]:
-            return at - 1, 2
-        if at > title + 1:  # further down, the words below would be data
-            continue
-        labelled = _QUALTRICS_LABELS & set(map(name_key, row)) and filled(above) >= filled(row)
-        if labelled and above != row and not any(map(_FIGURE.fullmatch, above)):
-            return at - 1, 2
-        closed = _SURVEYMONKEY_LABELS[1] in row and above[0] and not row[0] and filled(above) > 1
-        if _SURVEYMONKEY_LABELS[0] in row or closed:
-            return at - 1, 2
+def _grid(rows: Sequence[Row]) -> Grid:
+    return [[cell_text(cell).strip() for cell in row] for row in rows]
+
+
+def _exported_header(grid: Grid, latest: int) -> tuple[int, int, str] | None:
+    """The start and height of a survey program's header, and that program."""
+    for at, row in enumerate(grid[: latest + 3]):
+        if at and any(map(QUALTRICS_IDS.match, row)):
+            count = 3 if at > 1 and filled(grid[at - 2]) >= filled(row) - 1 else 2
+            return at + 1 - count, count, "Qualtrics"
+    for at, row in enumerate(grid[: latest + 1]):
+        under = grid[at + 1] if at + 1 < len(grid) else []
+        if export := export_of(row):
+            keys = list(map(name_key, row))
+            dated = [keys.index(key) for key in map(name_key, export.dated) if key in keys]
+            cells = [under[column] for column in dated if column < len(under)]
+            undated = cells and not re.search(r"\d", "".join(cells))
+            if under and (export.wrote(under) or (undated and not _is_sparse_answer(under, cells))):
+                return at, 2, export.name
+            if at and filled(grid[at - 1]) >= filled(row):  # other names stand above its own
+                return at - 1, 2, export.name
+            return at, 1, export.name
+        # Without its own columns, SurveyMonkey is known by what it puts under a question.
+        opening = filled(row) > 1 and not any(map(_FIGURE.fullmatch, row))
+        if opening and SURVEYMONKEY_LABELS[0] in under:
+            return at, 2, "SurveyMonkey"
+        if opening and SURVEYMONKEY_LABELS[1] in under and row[0] and not under[0]:
+            return at, 2, "SurveyMonkey"
+        if filled(row) >= min(3, max(map(filled, grid))) and names_columns(grid, at):
+            break  # further down, those words would be data
     return None
 
 
-def _other_header(
-    name: str, grid: Grid, expected: Sequence[str], notes: list[Note]
+def _is_sparse_answer(row: list[str], dates: list[str]) -> bool:
+    """A respondent may lack a date. Under a blank, SurveyMonkey has choices such as 1, 2, 3."""
+    return all(map(is_gap, dates)) and (any(dates) or any(row[:4]))
+
+
+def _under_notes(grid: Grid, numbers: list[int], start: int) -> int:
+    """Notes may be as wide as the table. A blank row and then names over figures give them away."""
+    for at in range(start + 1, min(len(grid) - 1, _MOST_NOTE_ROWS)):
+        row, below = grid[at], grid[at + 1 :]
+        if numbers[at] == numbers[at - 1] + 1 or any(map(_FIGURE.fullmatch, row)):
+            continue
+        figures = _columns_of_figures(below)
+        over = [row[c] if c < len(row) else "" for c in figures]
+        named = not any(is_gap(cell) or is_non_answer(cell) for cell in over)
+        data_above = figures and any(_has_figures(other, figures) for other in grid[start + 1 : at])
+        known = names_columns(grid, at) and not names_columns(grid, start)
+        wide = filled(row) >= max(2, sorted(map(filled, below))[len(below) // 2])
+        if wide and named and not data_above and (known or (figures and at < len(grid) - 2)):
+            return start if names_columns(grid, start) and not names_columns(grid, at) else at
+    return start
+
+
+def _has_figures(row: list[str], columns: list[int]) -> bool:
+    return all(c < len(row) and _FIGURE.fullmatch(row[c]) for c in columns)
+
+
+def _plain_header(
+    name: str, grid: Grid, start: int, expected: Sequence[str], notes: list[Note]
 ) -> tuple[int, int]:
-    start = header_position(grid, expected)
+    """The start and height of a header whose fullest row is at `start`."""
     head, below = grid[start], grid[start + 1 :]
     known = names_columns(grid, start, expected)
     if start and not known and _spans(grid[start - 1], head):
@@ -175,7 +217,8 @@ def _other_header(
     shown = ", ".join(filter(None, second))[:80]
     doubt = f"{name}: the row under the header, {shown!r}, may be a part of it. If so, add "
     if words > 1:
-        raise InputError(doubt, _rows_setting(2), ", and if not, ", _rows_setting(1), ".")
+        skipping = (". If notes stand above the header, add ", Setting("skip_rows"), ".")
+        raise InputError(doubt, _rows_setting(2), ", and if not, ", _rows_setting(1), *skipping)
     if words or asks:
         notes.append(Message(doubt, _rows_setting(2), "."))
     return start, 1
@@ -197,6 +240,8 @@ def _is_data(row: list[str], below: Grid) -> bool:
     numbered = any(_FIGURE.fullmatch(row[column]) for column in figures)
     if numbered:  # pandas names its columns 0, 1, 2, and a header may name years
         return sentence or (figures[0] == 0 and not all(map(_FIGURE.fullmatch, row)))
+    if _shape(row[0]) in (_shape(other[0]) for other in below if other != row and other[0]):
+        return True  # as where each row begins with its speaker
     if any(map(_QUESTION.match, row)) or _OTHER_KEYS & set(map(name_key, row)):
         return False
     if any(len(cell.split()) >= 3 and cell[-1] in ".!" for cell in row):
@@ -204,6 +249,11 @@ def _is_data(row: list[str], below: Grid) -> bool:
     if any(map(_heads_labels, row, zip(*below, strict=False))):
         return False
     return (sentence and _shares_a_label(row, below)) or any(len(c.split()) >= 7 for c in row)
+
+
+def _shape(cell: str) -> str:
+    """The same for `Parent 1` and `Parent 2`, and for all speakers' names that end in a colon."""
+    return ":" if re.fullmatch(r"[^:]{1,30}:", cell) else re.sub(r"(?<=\w )\d+$", "0", cell)
 
 
 def _shares_a_label(row: list[str], below: Grid) -> bool:
@@ -223,13 +273,13 @@ def _columns_of_figures(rows: Grid) -> list[int]:
 
 def _joined(rows: Grid) -> tuple[list[str], list[str]]:
     """Names and labels. A heading over several columns is a part of the name of each."""
-    rows = [row for row in rows if not any(map(_QUALTRICS_IDS.match, row))] or rows
+    rows = [row for row in rows if not any(map(QUALTRICS_IDS.match, row))] or rows
     while len(rows) > 1 and filled(rows[0]) == 1 and all(rows[1][1:] or [""]) and rows[1][0]:
         rows = rows[1:]  # a title
     columns = list(zip_longest(*rows, fillvalue=""))
     names, labels, heading = [], [], ""
     for at, (top, *under) in enumerate(columns):
-        words = [w for w in dict.fromkeys(under) if w not in ("", top, *_SURVEYMONKEY_LABELS)]
+        words = [w for w in dict.fromkeys(under) if w not in ("", top, *SURVEYMONKEY_LABELS)]
         following = columns[at + 1] if at + 1 < len(columns) else ("",)
         heading = top or heading
         if words and (not top or (not following[0] and any(following))):

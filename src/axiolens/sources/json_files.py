@@ -1,32 +1,82 @@
-"""Reading JSON Lines, and JSON files that hold an array."""
+"""Reading JSON Lines, and the list of records in a JSON file."""
 
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
 
-from axiolens.errors import InputError
+from axiolens.errors import InputError, Message, Note, Setting, listing, suggestion
 from axiolens.sources.arrays import CellTypes
 from axiolens.sources.cells import encodable
+from axiolens.sources.limits import TooLargeError
+from axiolens.sources.options import Description
 from axiolens.sources.table import Table, check_width
 from axiolens.sources.text import read_lines, read_pieces
 
 MAX_JSON_CHARACTERS = 500_000_000
+MAX_JSON_OBJECTS = 10_000_000
 _EXAMPLE = '{"text": "…"}'
+_DEEPEST = 6
+_CLEAR_LEAD = 5  # how many times more words than any other list the one with the rows has
 
 Record = dict[str, Any]
 
 
-def read_json(path: Path, name: str, encoding: str | None, *, by_line: bool) -> Table:
-    """Either kind of file, whichever the extension promised."""
-    start = "".join(islice(read_pieces(path, name, encoding), 1)).lstrip()
-    if not start.startswith("[") and (by_line or _begins_with_a_record(start)):
-        return _table(name, lambda: _lines(path, name, encoding))
-    records = _array(path, name, encoding)
+def describe_json(path: Path, name: str, given: Description) -> tuple[Description, list[Note]]:
+    """Either kind of file, whichever the extension promised. `sheet` is the list with the rows."""
+    first, _, rest = next(read_pieces(path, name, given.encoding), "").lstrip().partition("\n")
+    by_line = first.rstrip().endswith("}") and rest.lstrip().startswith("{")
+    spread = first.rstrip() == "{"  # one object over many lines
+    if not (first.startswith("[") or spread) and (given.kind == "jsonl" or by_line):
+        return replace(given, kind="jsonl"), []
+    found = replace(given, kind="json")
+    if given.sheet is not None or first.startswith("["):
+        return found, []
+    content = _content(path, name, given.encoding)
+    if not isinstance(content, dict) or isinstance(content.get("text"), str):
+        return found, []
+    words = Counter[str]()
+    for key, record in _listed(content):
+        words[key] += _words(record)
+    ranked = [key for key, _ in words.most_common()]
+    if not ranked or _words(content) > words[ranked[0]] * _CLEAR_LEAD:
+        return found, []
+    # Whatever else an API sends, such as the posts that are quoted, it calls the rows "data".
+    best = "data" if words["data"] else ranked[0]
+    rivals = [key for key in ranked if words[key] * _CLEAR_LEAD >= words[best]]
+    if len(rivals) > 1 and best != "data" and "messages" not in rivals[:1]:
+        advice = f": {listing(rivals, 25)}."
+        raise InputError(f"{name} has several lists. Name one with ", Setting("sheet"), advice)
+    said = f"{name}: read the list {best!r}, and not {listing(k for k in ranked if k != best)}. "
+    notes: list[Note] = [Message(said, Setting("sheet"), " names another.")] if ranked[1:] else []
+    return replace(found, sheet=best), notes
+
+
+def read_json(path: Path, name: str, description: Description) -> Table:
+    if description.kind == "jsonl":
+        return _table(name, lambda: _lines(path, name, description.encoding))
+    content = _content(path, name, description.encoding)
+    if (wanted := description.sheet) is not None:
+        lists = defaultdict(list)
+        for key, record in _listed(content):
+            lists[key].append(record)
+        if wanted not in lists:
+            raise InputError(f"{name} has no list {wanted!r}. {suggestion(wanted, lists)}")
+        content = lists[wanted]
+    elif isinstance(content, dict) and not all(map(_is_nested, content.values())):
+        content = [content]
+    if isinstance(content, list) and all(isinstance(item, str | None) for item in content):
+        content = [{"text": item} for item in content]
+    if not isinstance(content, list) or not all(isinstance(item, dict) for item in content):
+        raise InputError(
+            f"{name} needs one array with an object for each row: [{_EXAMPLE}]. "
+            'In pandas, save it with orient="records".'
+        )
+    records = list(map(_with_plain_text, content))
     return _table(name, lambda: records)
 
 
@@ -43,49 +93,72 @@ def _table(name: str, records: Callable[[], Iterable[Record]]) -> Table:
     return Table.from_rows(name, schema, lambda: (list(map(r.get, types)) for r in records()))
 
 
-def _begins_with_a_record(start: str) -> bool:
-    first, _, rest = start.partition("\n")
-    return first.rstrip().endswith("}") and rest.lstrip().startswith("{")
-
-
 def _lines(path: Path, name: str, encoding: str | None) -> Iterator[Record]:
     for number, line in enumerate(read_lines(path, name, encoding), 1):
         if line.strip():
             record = _parse(line, name, number)
             if not isinstance(record, dict):
                 raise InputError(f"{name}, line {number}: not an object such as {_EXAMPLE}.")
-            yield record
+            yield _with_plain_text(record)
 
 
-def _array(path: Path, name: str, encoding: str | None) -> list[Record]:
-    pieces, size = [], 0
+def _content(path: Path, name: str, encoding: str | None) -> Any:
+    pieces, size, objects = [], 0, 0
     for piece in read_pieces(path, name, encoding):
         pieces.append(piece)
-        if (size := size + len(piece)) > MAX_JSON_CHARACTERS:
-            raise InputError(
-                f"{name} is longer than the limit of {MAX_JSON_CHARACTERS:,} characters for one "
-                "JSON value. Save it as JSON Lines, which can have any size."
+        size, objects = size + len(piece), objects + piece.count("{") + piece.count("[")
+        if size > MAX_JSON_CHARACTERS or objects > MAX_JSON_OBJECTS:
+            raise TooLargeError(
+                f"{name} is past the limit of {MAX_JSON_CHARACTERS:,} characters or "
+                f"{MAX_JSON_OBJECTS:,} objects and lists for one JSON value. Save it as JSON "
+                "Lines, which can have any size."
             )
-    content = _parse("".join(pieces), name) if size else []
-    if isinstance(content, dict):  # an API's answer, such as {"data": [...], "next": null}
-        lists = [v for v in content.values() if isinstance(v, list) and v]
-        lists = [v for v in lists if isinstance(v[0], dict)] or lists
-        content = lists[0] if len(lists) == 1 and "text" not in content else [content]
-        if len(content) == 1 and _holds_only_tables(content[0]):
-            content = None
-    if isinstance(content, list) and all(isinstance(item, str | None) for item in content):
-        return [{"text": item} for item in content]
-    if not isinstance(content, list) or not all(isinstance(item, dict) for item in content):
-        raise InputError(
-            f"{name} needs one array with an object for each row: [{_EXAMPLE}]. "
-            'In pandas, save it with orient="records".'
-        )
-    return content
+    return _parse("".join(pieces), name) if size else []
 
 
-def _holds_only_tables(record: Any) -> bool:
-    """As where each key is a column, or a table of its own."""
-    return isinstance(record, dict) and all(isinstance(v, list | dict) for v in record.values())
+def _listed(
+    content: Any, key: str = "", above: Record | None = None
+) -> Iterator[tuple[str, Record]]:
+    """Each object in a list, under the list's dotted name, with the plain fields of those above."""
+    if isinstance(content, dict) and key.count(".") < _DEEPEST:
+        lists = [inner for inner in content.values() if isinstance(inner, list) and inner]
+        for name, inner in content.items():
+            path = f"{key}.{name}" if key else name
+            if not key and lists == [inner] and all(isinstance(item, str) for item in inner):
+                yield from ((path, {"text": item}) for item in inner)
+            elif _is_nested(inner) and name not in ("text", "text_entities"):
+                yield from _listed(inner, path, above)
+    elif isinstance(content, list):
+        for item in (item for item in content if isinstance(item, dict)):
+            yield key, item | above if above else item
+            if any(map(_is_nested, item.values())):
+                own = {f"{key or 'parent'}.{k}": v for k, v in item.items() if not _is_nested(v)}
+                yield from _listed(item, key, (above or {}) | own)
+
+
+def _words(record: Record, depth: int = 0) -> int:
+    """Those in a record's own sentences, and not in its lists or in the fields from above it."""
+    count = 0
+    for key, cell in _with_plain_text(record).items():
+        if isinstance(cell, str) and "." not in key:
+            count += max(0, cell.count(" ") - 1)
+        elif isinstance(cell, dict) and depth < _DEEPEST:
+            count += _words(cell, depth + 1)
+    return count
+
+
+def _with_plain_text(record: Record) -> Record:
+    """Telegram cuts a text that has a link or bold type into parts."""
+    parts = record.get("text")
+    if isinstance(parts, list) and (not parts or any(isinstance(part, dict) for part in parts)):
+        words = [part.get("text") if isinstance(part, dict) else part for part in parts]
+        if all(isinstance(word, str) for word in words):
+            return record | {"text": "".join(map(str, words))}
+    return record
+
+
+def _is_nested(cell: Any) -> bool:
+    return isinstance(cell, list | dict)
 
 
 def _parse(text: str, name: str, line: int | None = None) -> Any:

@@ -1,6 +1,7 @@
 """Fields within a cell, which are named with dots: `user.lang`."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
@@ -28,6 +29,12 @@ def leaves(name: str, cell: Any) -> Iterator[tuple[str, str]]:
             yield name, cell
 
 
+def is_raw_json(text: str) -> bool:
+    """Whether a text is an object or a list, whose keys and quotes would be scored as words."""
+    start = text.lstrip()
+    return start[:1] in ("{", "[") and '"' in start and isinstance(unmixed(start), dict | list)
+
+
 def _root(table: Table, name: str) -> tuple[int, list[str]] | None:
     parts = name.split(".")
     for cut in range(len(parts) - 1, 0, -1):
@@ -53,7 +60,7 @@ def _with_field(table: Table, name: str, column: int, keys: list[str]) -> Table:
     batches = Repeatable(
         lambda: (b.append_column(field, array_of(cells(b), field.type)) for b in table.batches)
     )
-    return Table(table.name, table.schema.append(field), batches, table.notes)
+    return replace(table, schema=table.schema.append(field), batches=batches)
 
 
 def _opened(cell: Any) -> Any:

@@ -3,46 +3,54 @@
 import csv
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
 
 from axiolens.errors import InputError
 from axiolens.sources.cells import MAX_CELL_CHARACTERS
+from axiolens.sources.options import Quoting
 
 ONE_COLUMN = "\x1f"
 """A separator that no text holds."""
 
-Record = tuple[int, list[str]]
+
+class Record(NamedTuple):
+    above: int
+    """How many rows a spreadsheet would show above it."""
+    line: int
+    cells: list[str]
 
 
-def read_records(name: str, lines: Iterable[str], separator: str) -> Iterator[Record]:
-    """Each non-empty record, with the line that it starts on."""
+def read_records(
+    name: str, lines: Iterable[str], separator: str, quoting: Quoting, skip: int = 0, start: int = 1
+) -> Iterator[Record]:
+    """Each record that holds something, after `skip` rows that may hold anything.
+
+    `start` is the number of the first line, for messages.
+    """
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
-    source, start = iter(lines), 1
     consumed: list[str] = []
 
-    def reader_of(lines: Iterable[str]) -> Iterator[list[str]]:
-        def remembered() -> Iterator[str]:
-            for line in lines:
-                consumed.append(line)
-                yield line
+    def remembered() -> Iterator[str]:
+        for line in lines:
+            consumed.append(line)
+            yield line.replace('\\"', '""') if quoting == "backslash" else line
 
-        return csv.reader(remembered(), delimiter=separator, strict=True)
-
-    reader, backslashes = reader_of(source), False
+    source, above = remembered(), skip - 1
+    quote = None if quoting == "none" else '"'
+    with suppress(csv.Error):
+        for _ in islice(csv.reader(source, delimiter=separator, quotechar=quote), skip):
+            pass
+    reader = csv.reader(source, delimiter=separator, quotechar=quote, strict=True)
     while True:
-        start += len(consumed)
+        start, above = start + len(consumed), above + 1
         consumed.clear()
         try:
             cells = next(reader)
         except StopIteration:
             return
         except csv.Error as error:
-            if not backslashes and any('\\"' in line for line in consumed):
-                # R's write.table puts a backslash before a quote, where CSV doubles it.
-                again = chain(consumed.copy(), source)
-                reader, backslashes = reader_of(line.replace('\\"', '""') for line in again), True
-                consumed.clear()
-                continue
             cells = _unquoted(f"{name}, line {start}", consumed, separator, error)
         if len(consumed) > 1 and _look_like_rows(consumed, len(cells), separator):
             raise InputError(
@@ -51,7 +59,7 @@ def read_records(name: str, lines: Iterable[str], separator: str) -> Iterator[Re
             )
         # A lone "" is how a one-column file says that a cell is blank.
         if cells == [""] or any(map(str.strip, cells)):
-            yield start, cells
+            yield Record(above, start, cells)
 
 
 def _look_like_rows(lines: list[str], width: int, separator: str) -> bool:
@@ -80,6 +88,6 @@ def _unquoted(where: str, lines: list[str], separator: str, error: csv.Error) ->
         )
     if len(lines) > 1 or lines[0].count('"') % 2:
         raise InputError(f'{where}: a quote (") is never closed. Close it, or write it as "".')
-    if separator not in ("\t", ONE_COLUMN):
+    if separator not in ("\t", ONE_COLUMN) or '\\"' in lines[0]:
         raise InputError(f'{where}: text follows a closing quote. Write quotes in a cell as "".')
     return lines[0].rstrip("\r\n").split(separator)

@@ -3,14 +3,21 @@
 import re
 import zipfile
 from dataclasses import dataclass, field
-from typing import IO, Any
+from typing import Any
 from xml.etree import ElementTree
 from xml.parsers import expat
+
+from axiolens.sources.limits import Budget
 
 Cell = tuple[int, int]
 """A row and a column, from 0."""
 
 _DIGITS = "0123456789"
+_CELL_BYTES = 32  # what calamine takes for a cell, beside its text
+_HOLDING = ("value", "value-type", "formula")
+_LAST_DAY = 2_958_466  # the end of the year 9999
+_BUILT_IN = {**{str(number): "dmy" for number in (*range(14, 23), 45, 47)}, "46": "[h]"}
+_NOT_A_CODE = re.compile(r'"[^"]*"|[\\_*].|\[(?![hms]+\])[^]]*\]', re.IGNORECASE)
 
 
 @dataclass
@@ -27,26 +34,39 @@ class SheetFacts:
     """The digits of each cell that is shown with leading zeros, as the id 007 is."""
     merged: list[tuple[Cell, Cell]] | None = None
     """Only for ods: calamine knows those of the other formats."""
+    part: str = ""
+    """Its file in the archive."""
+    bad_dates: dict[Cell, range] = field(default_factory=dict)
+    """Dates that no calendar has, on which calamine may fail, and their bytes in that file."""
 
 
-def facts_of(archive: zipfile.ZipFile, title: str) -> SheetFacts:
-    if "content.xml" in archive.namelist():
-        with archive.open("content.xml") as file:
-            return _OpenDocument(title).scan(file)
-    with archive.open(_sheet_part(archive, title)) as file:
-        return _OfficeOpenXml(_padding_styles(archive)).scan(file)
+def facts_of_ods(archive: zipfile.ZipFile, budget: Budget) -> dict[str, SheetFacts]:
+    """Of all sheets, since calamine loads them all."""
+    scan = _OpenDocument(budget)
+    scan.scan(archive, "content.xml")
+    return scan.sheets
+
+
+def facts_of_xlsx(archive: zipfile.ZipFile, title: str, budget: Budget) -> SheetFacts:
+    strings = _SharedStrings(budget)
+    for part in archive.namelist():
+        if part.lower() == "xl/sharedstrings.xml":
+            strings.scan(archive, part)
+    scan = _OfficeOpenXml(budget, _number_formats(archive), strings.lengths)
+    scan.scan(archive, _sheet_part(archive, title))
+    return scan.facts
 
 
 class _Scan:
-    def __init__(self) -> None:
-        self.facts = SheetFacts()
+    def __init__(self, budget: Budget) -> None:
+        self.facts, self.budget = SheetFacts(), budget
         self.row = self.column = -1
+        self.parser = expat.ParserCreate()
 
-    def scan(self, file: IO[bytes]) -> SheetFacts:
-        parser = expat.ParserCreate()
-        parser.StartElementHandler = self.start
-        parser.ParseFile(file)
-        return self.facts
+    def scan(self, archive: zipfile.ZipFile, part: str) -> None:
+        self.facts.part, self.parser.StartElementHandler = part, self.start
+        with archive.open(part) as file:
+            self.parser.ParseFile(file)
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         raise NotImplementedError
@@ -58,31 +78,70 @@ class _Scan:
         facts.width = max(facts.width, self.column + 1)
 
 
+class _SharedStrings(_Scan):
+    def __init__(self, budget: Budget) -> None:
+        super().__init__(budget)
+        self.lengths = [0]
+        """From 1."""
+        self.parser.CharacterDataHandler = self._text
+
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag.rpartition(":")[2] == "si":
+            self.lengths.append(0)
+
+    def _text(self, text: str) -> None:
+        self.lengths[-1] += len(text)
+
+
 class _OfficeOpenXml(_Scan):
-    def __init__(self, paddings: dict[str, int]) -> None:
-        super().__init__()
-        self._paddings = paddings
+    def __init__(self, budget: Budget, formats: dict[str, str], lengths: list[int]) -> None:
+        super().__init__(budget)
+        self._lengths = lengths
+        self._paddings = {s: len(code) for s, code in formats.items() if re.fullmatch("00+", code)}
+        codes = {style: _NOT_A_CODE.sub("", code).lower() for style, code in formats.items()}
+        times = {style: code for style, code in codes.items() if re.search("[dmyhs]", code)}
+        self._earliest = {style: -_LAST_DAY if "[" in code else 0 for style, code in times.items()}
+        """Only a duration may be negative."""
         self._columns: dict[str, int] = {}
-        self._text_cell = False
+        self._type = self._style = self._value = ""
+        self._from = 0
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         tag = tag.rpartition(":")[2]
         if tag == "c":
             letters = attributes.get("r", "").rstrip(_DIGITS)
             self.column = self._column(letters) if letters else self.column + 1
-            self._text_cell = attributes.get("t") in ("str", "e")
-            if attributes.get("t") == "e":
+            self._type, self._style = attributes.get("t", "n"), attributes.get("s", "")
+            if self._type == "e":
                 self.facts.errors.add((self.row, self.column))
-            if digits := self._paddings.get(attributes.get("s", "")):
+            if digits := self._paddings.get(self._style):
                 self.facts.padded[self.row, self.column] = digits
         elif tag in ("v", "is"):
             self.count()
-        elif tag == "f" and not self._text_cell:  # an empty text or an error is a stored value
+            if self._type == "s" or (self._type == "n" and self._style in self._earliest):
+                self._value, self._from = "", 0
+                self.parser.CharacterDataHandler = self._text
+                self.parser.EndElementHandler = self._end_of_value
+        elif tag == "f" and self._type not in ("str", "e"):  # an empty text is a stored value
             self.facts.formulas.add((self.row, self.column))
         elif tag == "row":
             self.row, self.column = int(attributes.get("r", self.row + 2)) - 1, -1
             if attributes.get("hidden") in ("1", "true"):
                 self.facts.hidden_rows.add(self.row)
+
+    def _text(self, text: str) -> None:
+        self._value += text
+        self._from = self._from or self.parser.CurrentByteIndex
+
+    def _end_of_value(self, _: str) -> None:
+        self.parser.CharacterDataHandler = self.parser.EndElementHandler = None
+        if not self._value.strip():
+            return
+        if self._type == "s":
+            self.budget.spend(self._lengths[int(self._value) + 1])
+        elif not self._earliest[self._style] <= float(self._value) < _LAST_DAY:
+            where = range(self._from, self.parser.CurrentByteIndex)
+            self.facts.bad_dates[self.row, self.column] = where
 
     def _column(self, letters: str) -> int:
         if letters not in self._columns:
@@ -92,32 +151,37 @@ class _OfficeOpenXml(_Scan):
 
 
 class _OpenDocument(_Scan):
-    def __init__(self, title: str) -> None:
-        super().__init__()
-        self._title, self._inside, self._rows = title, False, 1
-        self._merged: list[tuple[Cell, Cell]] = []
-        self.facts.merged = self._merged
+    def __init__(self, budget: Budget) -> None:
+        super().__init__(budget)
+        self.sheets: dict[str, SheetFacts] = {}
+        self._rows = self._copies = 1
+        self.parser.CharacterDataHandler = lambda text: budget.spend(len(text) * self._copies)
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         def number(name: str) -> int:
-            return int(attributes.get(f"table:number-{name}", 1))
+            return max(1, int(attributes.get(f"table:number-{name}", 1)))
 
         if tag == "table:table":
-            self._inside = attributes.get("table:name") == self._title
-        elif self._inside and tag == "table:table-row":
+            self.facts = self.sheets[attributes.get("table:name", "")] = SheetFacts(merged=[])
+            self.row = -1
+        elif tag == "table:table-row":
             self._rows = number("rows-repeated")
-            self.row, self.column = self.row + self._rows, -1
+            self.row, self.column, self._copies = self.row + self._rows, -1, 1
             if attributes.get("table:visibility") in ("filter", "collapse"):
                 self.facts.hidden_rows.update(range(self.row + 1 - self._rows, self.row + 1)[:1000])
-        elif self._inside and tag in ("table:table-cell", "table:covered-table-cell"):
+        elif tag in ("table:table-cell", "table:covered-table-cell"):
             self.column += number("columns-repeated")
-            here = self.row, self.column
-            if "office:value-type" in attributes:
+            here, self._copies = (self.row, self.column), 1
+            if held := [value for key, value in attributes.items() if key.endswith(_HOLDING)]:
+                self._copies = self._rows * number("columns-repeated")
                 self.count(self._rows, number("columns-repeated"))
+                self.budget.spend((_CELL_BYTES + max(map(len, held))) * self._copies)
             if attributes.get("calcext:value-type") == "error":
                 self.facts.errors.add(here)
-            if (spanned := number("rows-spanned")) > 1:
-                self._merged.append((here, (self.row + spanned - 1, self.column)))
+            if (spanned := number("rows-spanned")) > 1 and self.facts.merged is not None:
+                self.facts.merged.append((here, (self.row + spanned - 1, self.column)))
+        elif tag == "text:s":  # a run of spaces
+            self.budget.spend(abs(int(attributes.get("text:c", 1))) * self._copies)
 
 
 def _sheet_part(archive: zipfile.ZipFile, title: str) -> str:
@@ -129,18 +193,15 @@ def _sheet_part(archive: zipfile.ZipFile, title: str) -> str:
     return target[1:] if target.startswith("/") else f"xl/{target}"
 
 
-def _padding_styles(archive: zipfile.ZipFile) -> dict[str, int]:
-    """The number of digits of each style whose format is such as 000."""
+def _number_formats(archive: zipfile.ZipFile) -> dict[str, str]:
+    """The code of each style's format, such as 000 or yyyy-mm-dd."""
     if "xl/styles.xml" not in archive.namelist():
         return {}
     styles = _xml(archive, "xl/styles.xml")
-    digits = {
-        entry.get("numFmtId"): len(entry.get("formatCode"))
-        for entry in styles.iterfind(".//{*}numFmt")
-        if re.fullmatch("00+", entry.get("formatCode", ""))
-    }
+    own = styles.iterfind("{*}numFmts/{*}numFmt")
+    codes = _BUILT_IN | {entry.get("numFmtId"): entry.get("formatCode", "") for entry in own}
     formats = (style.get("numFmtId") for style in styles.iterfind("{*}cellXfs/{*}xf"))
-    return {str(at): digits[number] for at, number in enumerate(formats) if number in digits}
+    return {str(at): codes[number] for at, number in enumerate(formats) if number in codes}
 
 
 def _xml(archive: zipfile.ZipFile, part: str) -> Any:

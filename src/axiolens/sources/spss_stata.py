@@ -20,8 +20,8 @@ from axiolens.sources.arrays import (
     CellTypes,
     array_of,
     as_text,
-    said,
-    saying,
+    metadata,
+    with_metadata,
 )
 from axiolens.sources.cells import cell_text, is_gap
 from axiolens.sources.formats import unreadable
@@ -43,7 +43,7 @@ _RESERVED = {
 
 def read_variables(path: Path, name: str, kind: str, encoding: str | None) -> Table:
     """Missing codes become empty cells, and other codes their labels."""
-    read: Any = pyreadstat.read_sav if kind == "sav" else pyreadstat.read_dta
+    read: Any = getattr(pyreadstat, f"read_{kind}")
     try:
         _, about = read(path, metadataonly=True, output_format="dict", encoding=encoding)
         check_width(name, about.number_columns)
@@ -79,7 +79,7 @@ def read_variables(path: Path, name: str, kind: str, encoding: str | None) -> Ta
         if about.file_label == _OUR_FILE and _was_renamed(label, variable, kind):
             variable, label = label, ""
         field = CellTypes().add(cells).field(variable)
-        fields.append(saying(saying(field, LABEL, label), CODES, codes))
+        fields.append(with_metadata(with_metadata(field, LABEL, label), CODES, codes))
         arrays.append(array_of(cells, field.type))
     notes: list[Note] = []
     if unlabelled:
@@ -98,15 +98,15 @@ def write_variables(table: Table, path: Path, kind: str) -> None:
     names = variable_names(table.columns, kind)
     columns, labels, value_labels, formats = {}, {}, {}, {}
     for name, field, column in zip(names, table.schema, whole.columns, strict=True):
-        if label := said(field, LABEL) or (field.name if field.name != name else ""):
+        if label := metadata(field, LABEL) or (field.name if field.name != name else ""):
             labels[name] = _cut(label, _LABEL_BYTES[kind])
-        codes = json.loads(said(field, CODES) or "{}")
+        codes = json.loads(metadata(field, CODES) or "{}")
         texts = column.to_pylist() if codes else []
         if codes and {*texts} <= {*codes, None} and all(type(c) is int for c in codes.values()):
             column = pa.array(map(codes.get, texts), pa.int64())
             value_labels[name] = {code: label for label, code in codes.items()}
-        if pa.types.is_integer(column.type) or said(field, DECIMALS):
-            formats[name] = f"F8.{said(field, DECIMALS) or 0}"
+        if pa.types.is_integer(column.type) or metadata(field, DECIMALS):
+            formats[name] = f"F8.{metadata(field, DECIMALS) or 0}"
         columns[name] = _storable(column, field.name, kind)
     frame = pa.table(columns).to_pandas(date_as_object=kind == "sav")
     if kind == "sav":

@@ -1,14 +1,16 @@
 """A table as a stream of Arrow batches, whatever file it came from."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from operator import length_hint
+from pathlib import Path
 from typing import Self
 
 import pyarrow as pa
 
 from axiolens.errors import InputError, Note, suggestion
-from axiolens.sources.arrays import LABEL, CellTypes, array_of, said
+from axiolens.sources.arrays import LABEL, CellTypes, array_of, metadata
 from axiolens.sources.cells import Row, encodable
 from axiolens.taxonomy import name_key
 
@@ -81,6 +83,13 @@ class Table:
     def read_all(self) -> pa.Table:
         return pa.Table.from_batches(self.batches, self.schema)
 
+    def copied_to(self, path: Path) -> Self:
+        """The same table in an Arrow file, from which any process can read it."""
+        with pa.ipc.new_stream(str(path), self.schema) as writer:
+            for batch in self.batches:
+                writer.write_batch(batch)
+        return replace(self, batches=Repeatable(partial(_stored_batches, path)))
+
     def rows(self) -> Iterator[Row]:
         for batch in self.batches:
             yield from map(list, zip(*(c.to_pylist() for c in batch.columns), strict=True))
@@ -111,9 +120,14 @@ class Table:
         raise InputError(f"{self.name} has no column {name!r}. {suggestion(name, self.columns)}")
 
 
+def _stored_batches(path: Path) -> Iterator[pa.RecordBatch]:
+    with pa.OSFile(str(path)) as file:
+        yield from pa.ipc.open_stream(file)
+
+
 def labels_of(schema: pa.Schema) -> dict[str, str]:
     """The wording of each column that has one beside its name."""
-    return {column.name: label for column in schema if (label := said(column, LABEL))}
+    return {column.name: label for column in schema if (label := metadata(column, LABEL))}
 
 
 def check_width(name: str, columns: int) -> None:

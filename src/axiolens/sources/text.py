@@ -14,14 +14,15 @@ import webencodings
 from axiolens.errors import InputError, Setting
 from axiolens.sources.cells import MAX_CELL_CHARACTERS
 from axiolens.sources.formats import GZIP, binary_kind
+from axiolens.sources.limits import Budget
 
 MAX_LINE_CHARACTERS = 3 * MAX_CELL_CHARACTERS
-MAX_GZIP_RATIO = 500
-GZIP_ALLOWANCE = 100_000_000
-"""Bytes that a file may unpack to, whatever its ratio."""
 _CHUNK_BYTES = 2**18
+_DEFLATE_RATIO = 1032  # the most that gzip can reach
 _LINE_END = re.compile(rb"\r\n?|\n")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a]")
+_ACCENTED = re.compile(r"[^\x00-\x7f]\S{0,20}")
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _USUAL_ENCODINGS = {"cp1252": "Windows", "mac-roman": "Mac"}
 
 
@@ -76,6 +77,22 @@ def read_text(path: Path, name: str, encoding: str | None) -> str:
     return "".join(pieces)
 
 
+def check_not_utf8(path: Path, name: str, encoding: str) -> None:
+    """One encoding for several files is in doubt where it would garble one that is sound UTF-8."""
+    try:
+        words = [w[0] for piece in read_pieces(path, name, None) if (w := _ACCENTED.search(piece))]
+    except InputError:
+        return
+    marked = next(_chunks(path, name), b"").startswith(_MARKS)
+    if words and not marked and (read := words[0].encode().decode(encoding, "replace")) != words[0]:
+        raise InputError(
+            f"{name} seems to be UTF-8, and {encoding} would read {words[0]!r} as {read!r}. Give "
+            "it its own encoding by adding ",
+            Setting("encoding", f"{path.name}=utf-8"),
+            ".",
+        )
+
+
 def _chunks(path: Path, name: str) -> Iterator[bytes]:
     with path.open("rb") as raw:
         file = gzip.GzipFile(fileobj=raw) if raw.peek(2).startswith(GZIP) else raw
@@ -85,15 +102,22 @@ def _chunks(path: Path, name: str) -> Iterator[bytes]:
                     f"{name} is not a text file: it is {kind}. Give it its own extension, or "
                     "save it as CSV."
                 )
+            budget = Budget(path, name, "Unpack it first.")
+            if file is not raw:
+                budget.check(_declared_size(path))
             while chunk := file.read(_CHUNK_BYTES):
-                if file.tell() > GZIP_ALLOWANCE + MAX_GZIP_RATIO * raw.tell():
-                    raise InputError(
-                        f"{name} unpacks to more than the limit of {MAX_GZIP_RATIO} times its "
-                        "size. Unpack it first."
-                    )
+                budget.spend(len(chunk))
                 yield chunk
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise InputError(f"{name} is a damaged or unfinished gzip file.") from error
+
+
+def _declared_size(path: Path) -> int:
+    """What a gzip file's last four bytes say. Those of an unfinished one mean nothing."""
+    with path.open("rb") as file:
+        file.seek(max(0, (size := path.stat().st_size) - 4))
+        declared = int.from_bytes(file.read(), "little")
+    return declared if declared <= _DEFLATE_RATIO * size else 0
 
 
 def _is_binary(start: str) -> bool:

@@ -1,5 +1,6 @@
 """Telling the column of open answers from those of ids, dates and labels."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
@@ -18,6 +19,7 @@ from axiolens.texts.words import count_words
 _ENOUGH = 300  # different cells, to judge a column by
 _PROSE_WORDS = 3
 _LABEL_WORDS = 7
+_BETWEEN_CHOICES = re.compile("[,;|]")
 
 
 @dataclass
@@ -45,7 +47,17 @@ class _Cells:
     @property
     def repeated(self) -> bool:
         once = sum(count == 1 for count in self.counts.values())
-        return not self.enough and 2 * once < len(self.counts) and self.counts.total() > 3
+        few = not self.enough and 2 * once < len(self.counts) and self.counts.total() > 3
+        return few or self.ticked
+
+    @property
+    def ticked(self) -> bool:
+        """Lists of a few choices, as from a question at which several may be ticked."""
+        lists = [set(map(str.strip, _BETWEEN_CHOICES.split(cell))) for cell in self.counts]
+        uses = Counter(choice for choices in lists for choice in choices)
+        shared = [c for c in lists if len(c) > 1 and all(uses[choice] > 1 for choice in c)]
+        sentences = 2 * sum(cell.rstrip()[-1] in ".!?" for cell in self.counts) > len(lists)
+        return 2 * len(shared) >= len(lists) > 2 and not sentences
 
     @property
     def long(self) -> bool:
@@ -62,6 +74,9 @@ class _Cells:
 def text_column(table: Table, taken: Collection[int | None]) -> str:
     """The one column that is named like text, or else the one that holds prose."""
     free = [column for column in range(len(table.columns)) if column not in taken]
+    # KoboToolbox and ODK add a column "question/choice" for each choice of a closed question.
+    stems = Counter(name[: at.start()] for name in table.columns for at in re.finditer("/", name))
+    free = [column for column in free if stems[table.columns[column]] < 2] or free
     sure = [column for column in free if name_key(table.columns[column]) in PLAIN_TEXT_COLUMNS]
     if len(sure) == 1:
         found = _survey(table, sure).get(table.columns[sure[0]])

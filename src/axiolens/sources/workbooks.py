@@ -1,8 +1,10 @@
 """Reading one sheet of an xlsx, xls or ods workbook."""
 
+import io
 import zipfile
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
@@ -15,55 +17,80 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 
 from axiolens.errors import InputError, Note, Setting, listing, suggestion
 from axiolens.sources import long_cells
-from axiolens.sources.arrays import LABEL, CellTypes, saying
+from axiolens.sources.archives import ZIP_DAMAGE
+from axiolens.sources.arrays import LABEL, CellTypes, with_metadata
 from axiolens.sources.cells import Row, filled
 from axiolens.sources.formats import CODEBOOK_SHEET, unreadable
-from axiolens.sources.header import SAMPLE_ROWS, find_header
-from axiolens.sources.options import ReadOptions
-from axiolens.sources.sheet_facts import SheetFacts, facts_of
+from axiolens.sources.header import SAMPLE_ROWS, Numbered, find_header, header_of
+from axiolens.sources.limits import MAX_CELLS, Budget, TooLargeError
+from axiolens.sources.options import Description
+from axiolens.sources.sheet_facts import SheetFacts, facts_of_ods, facts_of_xlsx
 from axiolens.sources.table import BATCH_ROWS, Table, batches_of
 from axiolens.taxonomy import name_key
 
 MAX_UNPACKED_BYTES = 2_000_000_000
-MAX_CELLS = 100_000_000
 _SPARSE_CELLS = 10_000_000  # calamine keeps the empty cells between filled ones in memory too
+_ODS = "content.xml"
 _ERROR = "#N/A"  # calamine does not say which error a cell holds
 _DAMAGE = (
-    *(CalamineError, zipfile.BadZipFile, zlib.error, expat.ExpatError),
-    *(KeyError, ValueError, SyntaxError, EOFError, NotImplementedError),
+    *(CalamineError, expat.ExpatError, *ZIP_DAMAGE),
+    *(LookupError, ValueError, SyntaxError, OverflowError, RuntimeError, StopIteration),
 )
 
 
-def read_workbook(path: Path, name: str, options: ReadOptions, expected: Sequence[str]) -> Table:
+def describe_workbook(
+    path: Path, name: str, given: Description, expected: Sequence[str]
+) -> tuple[Description, list[Note]]:
+    with _opened(path, name) as book:
+        title = _choose(path, name, book, given.sheet)
+        first = list(islice(_Sheet(path, name, book, title).rows(given.skip_rows), SAMPLE_ROWS))
+    return find_header(name, first, expected, replace(given, sheet=title))
+
+
+def read_workbook(path: Path, name: str, description: Description) -> Table:
+    count = description.header_rows or 0
+
+    def rows(start: int, stop: int | None = None) -> Iterator[Row]:
+        return (row for _, row in islice(sheet.rows(description.skip_rows), start, stop))
+
+    with _opened(path, name) as book:
+        sheet = _Sheet(path, name, book, _choose(path, name, book, description.sheet))
+        names, labels = header_of(list(rows(0, SAMPLE_ROWS)), count)
+        types, data = [CellTypes() for _ in names], rows(count)
+        while block := list(islice(data, BATCH_ROWS)):
+            width = max(map(len, block))
+            types += [CellTypes() for _ in range(width - len(types))]
+            for found, cells in zip(types, zip(*_padded(block, width), strict=True), strict=False):
+                found.add(cells)
+    blanks = [""] * (len(types) - len(names))
+    columns = zip(types, names + blanks, labels + blanks, strict=True)
+    schema = pa.schema(with_metadata(found.field(n), LABEL, label) for found, n, label in columns)
+    budget, batches = Budget(path, name), []
+    for batch in batches_of(_padded(rows(count), len(types)), schema):
+        budget.spend(batch.nbytes)  # a merged cell is there once for each of its rows
+        batches.append(batch)
+    return Table(name, schema, batches, sheet.notes())
+
+
+@contextmanager
+def _opened(path: Path, name: str) -> Iterator[CalamineWorkbook]:
     try:
         _check_size(path, name)
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-            sheet = _Sheet(path, name, book, _choose(path, name, book, options.sheet))
+            yield book
     except InputError:
         raise
-    except _DAMAGE as error:
-        raise unreadable(path, name, "an xlsx, xls or ods workbook") from error
-    header = find_header(
-        name, list(islice(sheet.rows(), SAMPLE_ROWS)), expected, options.header_rows
-    )
-    types = [CellTypes() for _ in header.names]
-    rows = islice(sheet.rows(), header.end, None)
-    while block := list(islice(rows, BATCH_ROWS)):
-        width = max(map(len, block))
-        types += [CellTypes() for _ in range(width - len(types))]
-        for found, cells in zip(types, zip(*_padded(block, width), strict=True), strict=False):
-            found.add(cells)
-    blanks = [""] * (len(types) - len(header.names))
-    columns = zip(types, header.names + blanks, header.labels + blanks, strict=True)
-    schema = pa.schema(saying(found.field(n), LABEL, label) for found, n, label in columns)
-    notes = header.notes + sheet.notes()
-    whole = _padded(islice(sheet.rows(), header.end, None), len(types))
-    return Table(name, schema, list(batches_of(whole, schema)), notes)
+    except BaseException as error:  # a panic in calamine is no Exception, and cannot be imported
+        if isinstance(error, _DAMAGE) or type(error).__name__ == "PanicException":
+            raise unreadable(path, name, "an xlsx, xls or ods workbook") from error
+        raise
 
 
 class _Sheet:
     def __init__(self, path: Path, name: str, book: CalamineWorkbook, title: str) -> None:
         self._name, self._facts = name, _checked_facts(path, name, title)
+        if self._facts.bad_dates:
+            book = CalamineWorkbook.from_filelike(_without_bad_dates(path, self._facts))
         self._sheet = book.get_sheet_by_name(title, load_merged_cells=self._facts.merged is None)
         sequels = []
         if long_cells.SHEET in book.sheet_names:
@@ -73,7 +100,7 @@ class _Sheet:
         self._hidden: set[int] = set()
         self._uncalculated = set(self._facts.formulas)
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self, skip: int | None) -> Iterator[Numbered]:
         """The rows that hold something, each up to its last filled cell."""
         if self._sheet.start is None:
             return
@@ -89,14 +116,14 @@ class _Sheet:
             row = [self._content(cell, y, x) for x, cell in enumerate(cells, left)]
             spreading = [entry for entry in spreading if entry[1] >= y]
             spreading += [(x, end, row[x]) for x, end in merges.get(y, ()) if 0 <= x < len(row)]
-            if filled(row):
+            if y >= (skip or 0) and filled(row):
                 for x, _, cell in spreading:
                     row[x] = cell
                 while row and row[-1] is None:
                     row.pop()
                 if y in self._facts.hidden_rows:
                     self._hidden.add(y)
-                yield row
+                yield y, row
 
     def notes(self) -> list[Note]:
         """Known once the rows have been read."""
@@ -112,6 +139,9 @@ class _Sheet:
                 f"{self._name}: the formulas in {cells} have no stored value, and count as empty. "
                 "Open the workbook in a spreadsheet program and save it again."
             )
+        if self._facts.bad_dates:
+            cells = listing((xl_rowcol_to_cell(*cell) for cell in self._facts.bad_dates), 3)
+            notes.append(f"{self._name}: the dates in {cells} are out of range, and count as empty")
         if self._sequels.doubtful:
             notes.append(
                 f"{self._name}: some long texts begin alike, so their rest was found by their "
@@ -122,6 +152,8 @@ class _Sheet:
     def _content(self, cell: Any, y: int, x: int) -> Any:
         if self._uncalculated and cell != "":
             self._uncalculated.discard((y, x))
+        if self._facts.bad_dates and (y, x) in self._facts.bad_dates:
+            return None
         if type(cell) is str:
             if len(cell) >= long_cells.SHORTEST_PART:
                 return self._sequels.whole(cell, xl_rowcol_to_cell(y, x))
@@ -142,10 +174,9 @@ def _padded(rows: Iterable[Row], width: int) -> Iterator[Row]:
 def sheet_names(path: Path) -> list[str]:
     """The sheets to choose from. A file that cannot be read has none."""
     try:
-        _check_size(path, path.name)
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+        with _opened(path, path.name) as book:
             return list(_sheets(book))
-    except _DAMAGE:
+    except InputError:
         return []
 
 
@@ -162,13 +193,13 @@ def _sheets(book: CalamineWorkbook) -> dict[str, bool]:
 def _choose(path: Path, name: str, book: CalamineWorkbook, wanted: str | None) -> str:
     sheets = _sheets(book)
     if wanted is not None:
-        for title in sheets:
+        for title in sorted(sheets, key=lambda title: title != wanted):
             if name_key(title) == name_key(wanted):
                 return title
         raise InputError(f"{name} has no sheet {wanted!r}. {suggestion(wanted, sheets)}")
     used = [title for title, visible in sheets.items() if visible]
     if len(used) > 1:
-        used = [title for title in used if _is_used(path, book, title)]
+        used = [title for title in used if _is_used(path, name, book, title)]
     if len(used) > 1:
         advice = f": {listing(used, 25)}."
         raise InputError(f"{name} has several sheets. Name one with ", Setting("sheet"), advice)
@@ -177,20 +208,39 @@ def _choose(path: Path, name: str, book: CalamineWorkbook, wanted: str | None) -
     return (used or list(sheets))[0]
 
 
-def _is_used(path: Path, book: CalamineWorkbook, title: str) -> bool:
-    facts = _facts(path, title)
-    if facts.height * facts.width > SAMPLE_ROWS * 100:
+def _is_used(path: Path, name: str, book: CalamineWorkbook, title: str) -> bool:
+    try:
+        facts = _facts(path, name, title)
+    except TooLargeError:
+        return True
+    if facts.height * facts.width > SAMPLE_ROWS * 100 or facts.bad_dates:
         return True
     return any(map(filled, _cells_of(book, title)))
 
 
 def _check_size(path: Path, name: str) -> None:
-    size = path.stat().st_size
+    """Before calamine opens it, and so loads all of an ods file."""
+    size, parts = path.stat().st_size, []
     if _is_zipped(path):
         with zipfile.ZipFile(path) as archive:
-            size = sum(part.file_size for part in archive.infolist())
+            size, parts = sum(part.file_size for part in archive.infolist()), archive.namelist()
     if size > MAX_UNPACKED_BYTES:
-        raise InputError(f"{name} unpacks to more than the limit of 2 GB. Save it as CSV.")
+        raise TooLargeError(f"{name} unpacks to more than the limit of 2 GB. Save it as CSV.")
+    Budget(path, name).check(size)
+    for title in _scanned(path, name, None, _version(path)) if _ODS in parts else ():
+        _checked_facts(path, name, title)
+
+
+def _without_bad_dates(path: Path, facts: SheetFacts) -> io.BytesIO:
+    """A copy in which zeros stand for them."""
+    with zipfile.ZipFile(path) as old, zipfile.ZipFile(copy := io.BytesIO(), "w") as new:
+        for part in old.namelist():
+            content = bytearray(old.read(part))
+            for where in facts.bad_dates.values() if part == facts.part else ():
+                content[where.start : where.stop] = b"0" * len(where)
+            new.writestr(part, content)
+    copy.seek(0)
+    return copy
 
 
 def _cells_of(book: CalamineWorkbook, title: str) -> list[list[Any]]:
@@ -198,10 +248,10 @@ def _cells_of(book: CalamineWorkbook, title: str) -> list[list[Any]]:
 
 
 def _checked_facts(path: Path, name: str, title: str) -> SheetFacts:
-    facts = _facts(path, title)
+    facts = _facts(path, name, title)
     area = facts.height * facts.width
     if area > MAX_CELLS or area > max(_SPARSE_CELLS, 100 * facts.cells):
-        raise InputError(
+        raise TooLargeError(
             f"The sheet {title!r} of {name} reaches to cell "
             f"{xl_rowcol_to_cell(facts.height - 1, facts.width - 1)}, which is past the limit of "
             f"{MAX_CELLS:,} cells, or {_SPARSE_CELLS:,} if nearly all are empty. Delete any stray "
@@ -210,17 +260,26 @@ def _checked_facts(path: Path, name: str, title: str) -> SheetFacts:
     return facts
 
 
-def _facts(path: Path, title: str) -> SheetFacts:
-    state = path.stat()
-    return _scanned(path, title, state.st_mtime_ns, state.st_size)
-
-
-@lru_cache(maxsize=4)  # a job opens its input twice, and the scan costs more than the cells do
-def _scanned(path: Path, title: str, *_version: int) -> SheetFacts:
+def _facts(path: Path, name: str, title: str) -> SheetFacts:
     if not _is_zipped(path):
         return SheetFacts()
     with zipfile.ZipFile(path) as archive:
-        return facts_of(archive, title)
+        part = None if _ODS in archive.namelist() else title
+    return _scanned(path, name, part, _version(path))[title]
+
+
+@lru_cache(maxsize=4)  # a job opens its input again, and the scan costs more than the cells do
+def _scanned(path: Path, name: str, title: str | None, _: object) -> dict[str, SheetFacts]:
+    """One sheet of an xlsx file, or with no title all of an ods file."""
+    with zipfile.ZipFile(path) as archive:
+        if title is None:
+            return facts_of_ods(archive, Budget(path, name))
+        return {title: facts_of_xlsx(archive, title, Budget(path, name))}
+
+
+def _version(path: Path) -> object:
+    state = path.stat()
+    return state.st_mtime_ns, state.st_size
 
 
 def _is_zipped(path: Path) -> bool:

@@ -14,7 +14,7 @@ from typing import Any, TextIO
 import pyarrow as pa
 
 from axiolens.files import atomic
-from axiolens.sources.arrays import DECIMALS, cells_of, said, texts_of
+from axiolens.sources.arrays import DECIMALS, cells_of, metadata, texts_of
 from axiolens.sources.cells import cell_text, distinct
 from axiolens.sources.formats import output_format
 from axiolens.sources.table import Table
@@ -109,7 +109,7 @@ def _opened(path: Path | None) -> Iterator[TextIO]:
 
 def _write_delimited(table: Table, file: TextIO, separator: str) -> None:
     def spelt(field: pa.Field, column: pa.Array) -> list[str]:
-        if decimals := said(field, DECIMALS):
+        if decimals := metadata(field, DECIMALS):
             form = f".{decimals}f"
             return ["" if cell is None else format(cell, form) for cell in column.to_pylist()]
         return [guarded(text, separator) for text in texts_of(column)]

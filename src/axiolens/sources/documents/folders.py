@@ -48,11 +48,14 @@ def documents_in(
     return files, notes
 
 
-def expand(path: Path, is_table: Callable[[Path], bool]) -> tuple[list[Path], list[Note]]:
+def expand(
+    path: Path, name: str, is_table: Callable[[Path], bool]
+) -> tuple[list[Path], list[Note]]:
     """A folder of tables as its files, and notes. A folder of documents is itself one table.
 
     Args:
         path: A file, which stands for itself, or a folder.
+        name: What messages call it.
         is_table: Tells whether a `.txt` file holds a table.
     """
     if not path.is_dir():
@@ -70,9 +73,9 @@ def expand(path: Path, is_table: Callable[[Path], bool]) -> tuple[list[Path], li
     # One table beside one PDF is most likely a survey with its questionnaire.
     if len(tables) <= len(plain) or len(tables) < len(plain) + len(others):
         return [path], []
-    notes = _on_closed(str(path), path, closed)
+    notes = _on_closed(name, path, closed)
     if left := sorted(file.name for file in set(files) - set(tables)):
-        notes.append(f"{path}: read its tables, and left out {listing(left, 5)}")
+        notes.append(f"{name}: read its tables, and left out {listing(left, 5)}")
     return tables, notes
 
 

@@ -40,7 +40,7 @@ def read_documents(
                 called = str(Path(name, cell))
             else:
                 cell, kind, called = file.name, options.format or format_of(file), name
-            document = extracts.get(file, called, kind, options.encoding)
+            document = extracts.get(file, called, kind, options.encoding_of(file))
             if document.status:
                 unread[number] = document.status
             remarks += [(cell, note) for note in document.notes]

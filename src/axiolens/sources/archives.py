@@ -1,0 +1,38 @@
+"""A zip file, which is read as the folder that it holds."""
+
+import zipfile
+import zlib
+from collections import Counter
+from pathlib import Path
+
+from axiolens.errors import InputError
+from axiolens.sources.formats import unreadable
+from axiolens.sources.limits import Budget, TooLargeError
+
+MAX_FILES = 100_000
+ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError)
+
+
+def unpack(path: Path, name: str, folder: Path) -> None:
+    """zipfile keeps every file inside the folder, and stops each at the size that it declares."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            files = [entry for entry in archive.infolist() if not entry.is_dir()]
+            _check(files, path, name)
+            folder.mkdir(parents=True)
+            for entry in files:
+                entry.filename = entry.filename.replace("\\", "/")  # as older Windows tools write
+                archive.extract(entry, folder)
+    except (*ZIP_DAMAGE, FileExistsError, NotADirectoryError, IsADirectoryError) as error:
+        raise unreadable(path, name, "a zip file") from error
+
+
+def _check(files: list[zipfile.ZipInfo], path: Path, name: str) -> None:
+    if len(files) > MAX_FILES:
+        raise TooLargeError(f"{name} holds more than the limit of {MAX_FILES:,} files. Unpack it.")
+    Budget(path, name, "Unpack it first.").check(sum(entry.file_size for entry in files))
+    if any(entry.flag_bits & 1 for entry in files):
+        raise InputError(f"{name} has a password. Unpack it first.")
+    for twice, count in Counter(entry.filename.casefold() for entry in files).most_common(1):
+        if count > 1:
+            raise InputError(f"{name} holds {twice!r} twice. Unpack it, and rename one.")

@@ -1,0 +1,82 @@
+"""Programs whose exports have an unmistakable signature, and what is known of each."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from axiolens.taxonomy import name_key
+from axiolens.texts.status import Status
+
+
+@dataclass(frozen=True)
+class Export:
+    """One program's tables.
+
+    Args:
+        name: What messages call the program.
+        signatures: Sets of column names, of which any one tells that a table is this program's.
+        dated: Columns with a digit in each respondent's row, and none in a row of the header.
+        no_answers: For a column, the cells that mark a row as nobody's answer, and its status.
+    """
+
+    name: str
+    signatures: tuple[tuple[str, ...], ...]
+    dated: tuple[str, ...] = ()
+    no_answers: Mapping[str, Mapping[str, Status]] = field(default_factory=dict)
+
+    def wrote(self, names: Sequence[str]) -> bool:
+        keys = set(map(name_key, names))
+        return any(keys >= set(map(name_key, signature)) for signature in self.signatures)
+
+
+_QUALTRICS_TRIALS = dict.fromkeys(
+    (
+        "survey preview",
+        "survey test",
+        "offline survey preview",
+        "preview spam",
+        "1",
+        "2",
+        "9",
+        "17",
+    ),
+    Status.PREVIEW,
+)
+_QUALTRICS_CHANNELS = dict.fromkeys(("preview", "test"), Status.PREVIEW)
+QUALTRICS_IDS = re.compile(r"""\{\s*["']ImportId""")
+SURVEYMONKEY_LABELS = ("Open-Ended Response", "Response")
+
+EXPORTS = (
+    Export(
+        "Qualtrics",
+        signatures=(
+            ("StartDate", "ResponseId"),
+            ("StartDate", "EndDate", "Duration (in seconds)"),
+            ("StartDate", "EndDate", "Status", "Progress", "Finished"),
+            ("RecordedDate", "ResponseId"),
+            ("DistributionChannel", "UserLanguage"),
+            ("DistributionChannel", "ResponseId"),
+        ),
+        dated=("StartDate", "RecordedDate"),
+        no_answers={
+            "Status": _QUALTRICS_TRIALS,
+            "Response Type": _QUALTRICS_TRIALS,
+            "DistributionChannel": _QUALTRICS_CHANNELS,
+        },
+    ),
+    Export(
+        "SurveyMonkey",
+        signatures=(("Respondent ID", "Collector ID"), ("Respondent ID", "Custom Data 1")),
+        dated=("Respondent ID",),
+    ),
+    Export(
+        "SoSci Survey",
+        signatures=(("CASE", "QUESTNNR", "MODE"),),
+        dated=("CASE",),
+        no_answers={"MODE": dict.fromkeys(("pretest", "admin", "debug"), Status.PREVIEW)},
+    ),
+)
+
+
+def export_of(names: Sequence[str]) -> Export | None:
+    return next((export for export in EXPORTS if export.wrote(names)), None)
