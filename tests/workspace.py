@@ -47,6 +47,22 @@ class Client(httpx.Client):
         assert self.ask(study)["error"] is None
         return study
 
+    def code(self, study, coder, codes, first=1):
+        """Give the texts from `first` on these lists of values, as a new or known coder."""
+        self.post(f"{study}/coders", json={"name": coder})
+        progress = None
+        for position, values in enumerate(codes, first):
+            shown = self.ask(f"{study}/code", coder=coder, position=position)
+            code = {"text": shown["id"], "seen": shown["marks"], "basis": shown["basis"]}
+            code |= {"coder": coder, "marks": dict.fromkeys(values, "yes")}
+            progress = self.ask(f"{study}/code", code)
+        return progress
+
+    def take_in(self, study, sheet, coder, **query):
+        path = f"files/sheet/{study.removeprefix('studies/')}"
+        query |= {"name": sheet.name, "coder": coder}
+        return self.post(path, params=query, content=sheet.read_bytes()).json()
+
     def unpack(self, study, folder):
         zipfile.ZipFile(io.BytesIO(self.ask(f"{study}/export"))).extractall(folder)
         return folder

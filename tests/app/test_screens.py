@@ -175,13 +175,67 @@ def test_two_coders_by_keyboard_and_the_corrected_findings(page, app, study):
     check_screen(page)
     link(page, "Settle disagreements").click()
     expect(page.get_by_text("Yes: Ana. No: Ben.")).to_be_visible()
-    button(page, "It is not").click()
+    button(page, "Neither").click()
     expect(page.get_by_text("Settled: 1 of 1 text.")).to_be_visible()
     check_screen(page)
     link(page, "Back to coding").click()
     link(page, "Correct the findings").click()
-    expect(page.locator("pre")).to_contain_text("--coded coding/Ben.xlsx --coded coding/settled")
+    expect(page.locator("pre")).to_contain_text("--coded codes.csv")
     expect(page.locator(".chart").first).to_contain_text("Corrected")
+
+
+def test_two_tabs_quick_keys_and_a_pause_lose_no_code(page, app, study):
+    def codes(coder="Ana"):
+        return [line["code"] for line in app.client.ask(f"{study}/codes", coder=coder)["texts"]]
+
+    app.client.ask(f"{study}/sample", {"size": 9})
+    app.client.code(study, "Ana", [])
+    page.set_viewport_size({"width": 1280, "height": 600})
+    visit(page, app, f"{study}/code?coder=Ana")
+    with page.context.browser.new_page() as other:
+        visit(other, app, f"{study}/code?coder=Ana")
+        expect(other.get_by_role("heading", name="Text 1 of")).to_be_visible()
+        code(page, 1, "k-")
+        expect(page.get_by_text("Text 1 is saved.")).to_be_visible()
+        code(other, 1, "h")
+        expect(other.get_by_role("alert")).to_contain_text("meanwhile")
+        expect(other.get_by_role("alert")).to_contain_text("Tradition (opposed)")
+    assert codes() == ["Tradition (opposed)"]
+    lowest = "Math.max(...[...document.querySelectorAll('.mark')].map(m => m.offsetTop + 25))"
+    assert page.evaluate(lowest) < page.locator(".moves").bounding_box()["y"] < 560
+
+    held = []
+    page.route("**/code", lambda route: held.append(route), times=1)
+    code(page, 2, ["h", "Enter", "d", "Enter", "0"])
+    until(lambda: page.wait_for_timeout(20) or held)[0].continue_()
+    expect(page.get_by_role("heading", name="Text 5 of")).to_be_visible()
+    page.keyboard.press("ArrowLeft")
+    expect(page.get_by_role("heading", name="Text 4 of")).to_be_visible()
+    page.keyboard.press("n")
+    button(page, "Stop for now").click()
+    expect(page.get_by_text("4 of 9 texts are coded")).to_be_visible()
+    assert codes()[1:] == ["Face", "Hedonism", "Humility"]
+    page.goto(f"{app.home}#/{study}/coding")
+    expect(link(page, "Go on coding")).to_be_visible()
+    expect(page.get_by_text("Agreement")).to_have_count(0)
+    check_screen(page)
+
+    link(page, "Review").click()
+    page.get_by_label("All 4 codes").check()
+    page.get_by_label("Text 1", exact=True).uncheck()
+    check_screen(page)
+    button(page, "Move to another coder").click()
+    page.keyboard.type("Ben\n")
+    expect(page.locator(".codes li")).to_have_count(1)
+    assert codes("Ben") == [None, "Face", "Hedonism", "Humility"]
+    link(page, "Done").click()
+    button(page, "I run this study").click()
+    button(page, "Open the study").click()
+    link(page, "History").click()
+    button(page, "Take back: Moved 3 codes from Ana to Ben").click()
+    expect(page.get_by_text("Taken back: Moved")).to_be_visible()
+    check_screen(page)
+    assert len(codes()) == 4
 
 
 def test_a_cancel_and_two_kills_lose_nothing(page, tmp_path):
@@ -218,7 +272,10 @@ def test_a_cancel_and_two_kills_lose_nothing(page, tmp_path):
         code(page, 2, "")
         expect(page.get_by_role("heading", name="Text 3 of 5")).to_be_visible()
         saved = [app.client.ask(f"{study}/code", coder="Ana", position=at) for at in (1, 2)]
-        assert [text["values"] for text in saved] == [["Universalism: nature"], ["Tradition"]]
+        assert [list(text["marks"]) for text in saved] == [["Universalism: nature"], ["Tradition"]]
+        page.reload()
+        button(page, "Undo").click()
+        expect(page.get_by_text("The last code of text 2 is taken back.")).to_be_visible()
         assert not list(app.studies.rglob("*.part")) + list(app.studies.rglob("scores-*"))
 
 

@@ -7,13 +7,12 @@ import stat
 from pathlib import Path
 
 import httpx
-import openpyxl
 import pytest
 from servers import started, until
 from support import CHINESE, FAITH, FINNISH, GERMAN, NATURE, SAFETY, read_csv, write_csv
 from workspace import MARKUP, Client
 
-from axiolens.app.record import Asked, Codes, Record, Setup, State, load
+from axiolens.app.record import Asked, Record, Setup, State, load
 from axiolens.app.store import Store
 from axiolens.app.wording import CONTROLS
 from axiolens.models.folder import ModelFolder
@@ -23,21 +22,9 @@ from axiolens.study import ProfileOptions
 CARES, KEEPS = "Self-transcendence", "Conservation"
 
 
-def code(client, study, coder, codes):
-    client.ask(f"{study}/coders", {"name": coder})
-    for position, values in enumerate(codes, 1):
-        client.ask(f"{study}/code", {"coder": coder, "position": position, "values": values})
-
-
 def figures(client, study, asked):
     found = client.ask(f"{study}/findings", {"asked": asked})
     return found, client.ask(f"{study}/figures.csv", {"asked": asked, "stamp": found["stamp"]})
-
-
-def take_in(client, study, sheet, coder):
-    path = f"files/sheet/{study.removeprefix('studies/')}"
-    query = {"name": sheet.name, "coder": coder}
-    return client.post(path, params=query, content=sheet.read_bytes()).json()
 
 
 def test_every_option_of_a_profile_can_be_asked_and_has_a_label():
@@ -48,9 +35,9 @@ def test_every_option_of_a_profile_can_be_asked_and_has_a_label():
 def test_the_commands_repeat_the_study_from_its_export(app, study, cli, tmp_path, monkeypatch):
     client = app.client
     client.ask(f"{study}/sample", {"size": 30, "seed": 5, "by": ["party"], "level": "4"})
-    code(client, study, "Dr. Ana", [[CARES], [KEEPS], []] * 10)
-    code(client, study, "Ben", [[CARES], [CARES], [KEEPS]] * 3)
-    client.ask(f"{study}/disputes", {"position": 2, "value": KEEPS, "there": False})
+    client.code(study, "Dr. Ana", [[CARES], [KEEPS], []] * 10)
+    client.code(study, "Ben", [[CARES], [CARES], [KEEPS]] * 3)
+    client.ask(f"{study}/disputes", {"text": 2, "value": KEEPS, "mark": "no"})
     asked = {"where": ["age>=22"], "by": ["party"], "adjust": ["age"], "over": "year"}
     asked |= {"weights": "wt", "coded": True, "level": "higher-order", "precision": 3}
     found, on_screen = figures(client, study, asked)
@@ -63,7 +50,7 @@ def test_the_commands_repeat_the_study_from_its_export(app, study, cli, tmp_path
 
     (export := tmp_path / "again.zip").write_bytes(client.ask(f"{study}/export"))
     assert figures(client, client.add(export), asked)[1] == on_screen
-    client.ask(f"{study}/code", {"coder": "Ben", "position": 1, "values": []})
+    client.code(study, "Ben", [[]])
     stale = {"asked": asked, "stamp": found["stamp"]}
     assert "has changed" in client.refused(f"{study}/report.html", stale)
 
@@ -186,60 +173,6 @@ def test_a_files_name_stays_inside_its_study(app):
     folder = app.studies / reply.json()["id"]
     assert [path.name for path in (folder / "files").iterdir()] == ["con_1_.csv"]
     assert app.client.post("files", params={"name": "a.zip"}, content="x").status_code == 422
-
-
-def test_sheets_of_the_command_go_in_and_out(app, study, cli, tmp_path):
-    client, blank = app.client, tmp_path / "blank.csv"
-    scored = client.unpack(study, tmp_path / "export") / "scored.parquet"
-
-    def coded(name, marks, *options):
-        cli("sample", scored, "-n", 6, "--level", 4, "-o", blank, "--force", *options)
-        lines = read_csv(blank)
-        for line, value in zip(lines, marks, strict=False):
-            line[value] = "1"
-        return write_csv(tmp_path / name, lines[0], [line.values() for line in reversed(lines)])
-
-    first = coded("ana.csv", [CARES, KEEPS, "no value"], "--seed", 3)
-    assert take_in(client, study, first, "Ana") == {"said": "Took in 3 coded texts as Ana's."}
-    take_in(client, study, coded("ben.csv", [CARES, CARES], "--seed", 3), "Ben")
-    before = client.ask(f"{study}/coding")
-    assert (before["draw"]["seed"], before["unsettled"]) == (3, 1)
-    assert "another draw" in take_in(client, study, coded("c.csv", [CARES] * 6), "Cy")["detail"]
-    assert client.ask(f"{study}/coding") == before
-
-    (sheet := tmp_path / "open.xlsx").write_bytes(
-        client.ask(f"{study}/sheet", kind="disagreements")
-    )
-    book = openpyxl.load_workbook(sheet)
-    for cell in book["texts"][2]:
-        cell.value = 1 if cell.value == "?" else cell.value
-    book.save(sheet)
-    assert "2 settled" in take_in(client, study, sheet, "anyone")["said"]
-    assert client.ask(f"{study}/disputes")[0]["settled"] == {CARES: True, KEEPS: True}
-
-    (own := tmp_path / "own.xlsx").write_bytes(
-        client.ask(f"{study}/sheet", kind="coder", coder="Ana")
-    )
-    client.ask(f"{study}/sample", before["draw"] | {"size": 9})
-    take_in(client, study, own, "Copy")
-    codes = load(Codes, app.studies / study.removeprefix("studies/") / "coding.json")
-    assert codes.coders[0].codes == codes.coders[2].codes == {1: [CARES], 2: [KEEPS], 3: []}
-
-
-def test_a_coder_sees_only_the_text_and_cannot_skip(app, study):
-    client = app.client
-    client.ask(f"{study}/sample", {"size": 5})
-    code(client, study, "Ana", [["Face"]] * 3)
-    code(client, study, "Ben", [])
-    shown = client.ask(f"{study}/code", coder="Ben", position=1)
-    assert {name for name, part in shown.items() if part} == {"position", "text"}
-    skipping = {"coder": "Ben", "position": 2, "values": []}
-    assert "no code yet" in client.refused(f"{study}/code", skipping)
-    gap = {"coder": "Ana", "position": 1, "values": None}
-    assert "Later texts" in client.refused(f"{study}/code", gap)
-    assert "is taken" in client.refused(f"{study}/coders", {"name": " ANA "})
-    assert "can only grow" in client.refused(f"{study}/sample", {"size": 4})
-    assert "does not begin" in client.refused(f"{study}/sample", {"size": 9, "seed": 2})
 
 
 def test_no_other_site_and_no_other_user_reaches_a_study(app, study, cli):

@@ -5,18 +5,20 @@ import zipfile
 from collections.abc import Callable
 from pathlib import Path
 
-from axiolens.app import coding
-from axiolens.app.commands import SHEETS, commands
+from axiolens.app.commands import FINAL_CODES, commands
+from axiolens.app.downloads import table_file
+from axiolens.app.durable import flush
+from axiolens.app.migration import OLD_CODES, OLD_SAMPLE
 from axiolens.app.opened import Opened
-from axiolens.app.record import Codes, Record, State, flush, load
-from axiolens.app.sheets import coded_sheets
-from axiolens.app.store import CHANGING, CODES, FILES, RECORD, SAMPLE, SCORED, Store, Study
+from axiolens.app.record import Record, State, load
+from axiolens.app.sheets import final_codes
+from axiolens.app.store import CHANGING, FILES, HISTORY, RECORD, SCORED, Store, Study
 from axiolens.errors import InputError
 from axiolens.files import scratch_folder
 from axiolens.scored.sidecar import sidecar_path
-from axiolens.study.coding.workbook import workbook
 
-_RESULTS = (SCORED, sidecar_path(Path(SCORED)).name, SAMPLE, CODES)
+_SCORES = (SCORED, sidecar_path(Path(SCORED)).name)
+_RESULTS = (*_SCORES, HISTORY, OLD_CODES, OLD_SAMPLE)
 _ABOUT = """\
 This is a study from axiolens. Drop the zip file on the app to open it again.
 In this folder, these commands repeat it:
@@ -28,18 +30,17 @@ def pack(study: Study, opened: Opened | None, path: Path) -> None:
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, file in study.files().items():
             archive.write(file, f"{FILES}/{name}")
+        if opened:
+            with opened.coding() as coded:
+                codes = final_codes(coded) if coded.finals() else None
+            if codes:
+                archive.writestr(FINAL_CODES, table_file(codes, "csv"))
         with CHANGING:
-            record, codes = study.read(), coding.codes_of(study)
-            for name in (RECORD, *(_RESULTS if opened else ())):
+            record = study.read()
+            for name in (RECORD, HISTORY, *(_SCORES if opened else ())):
                 if (study.folder / name).exists():
                     archive.write(study.folder / name, name)
-        sheets = {}
-        if opened and codes:
-            sheets, level = coded_sheets(opened, codes), coding.level_of(opened, codes)
-            for name, sheet in sheets.items():
-                content = workbook(sheet, opened.source.layout.taxonomy, level)
-                archive.writestr(f"{SHEETS}/{name}", content)
-        lines = commands(study, record.asked, sheets if record.asked.coded else ())
+        lines = commands(study, record.asked)
         archive.writestr("README.txt", _ABOUT + "\n".join(lines) + "\n")
 
 
@@ -73,8 +74,6 @@ def _restore(archive: zipfile.ZipFile, store: Store, scratch: Path) -> Study:
         return target
 
     names, record = archive.namelist(), load(Record, extracted(RECORD, scratch / RECORD))
-    if CODES in names:
-        load(Codes, extracted(CODES, scratch / CODES))
     study = store.create(record.model_copy(update={"state": State.DRAFT}))
     try:
         for name in names:

@@ -1,104 +1,22 @@
-"""A study's sample, and what its coders have made of it."""
+"""What can be done to coders, their codes and their disputes. Each is one change of the history."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Mapping, Sequence
 
-import pyarrow as pa
-
-from axiolens import study as studying
-from axiolens.app.opened import Opened
-from axiolens.app.record import Coder, Codes, Draw, flush, load, save
-from axiolens.app.store import CHANGING, CODES, SAMPLE, Study, file_name
+from axiolens.app.changes import Scheme, SetCode, SetCoder, SetSettled
+from axiolens.app.coded import SETTLED, Coded
+from axiolens.app.history import History, removal, stale
+from axiolens.app.store import file_name
+from axiolens.app.wording import counted, spans
 from axiolens.errors import InputError, Setting, listing
-from axiolens.files import atomic
-from axiolens.sources.dispatch import read_table
-from axiolens.sources.table import Table
-from axiolens.sources.writing import write_table
-from axiolens.study.coding.cells import NO_VALUE, TEXT, WORDING
+from axiolens.study.coding.codes import Codes, Mark, Marks
 from axiolens.study.findings import MODEL
-from axiolens.study.levels import choose_level
-from axiolens.taxonomy import Level
 
-SETTLED = "settled"
-LARGEST_SAMPLE, MOST_CODERS, LONGEST_NAME = 10_000, 30, 40
-
-
-def codes_of(study: Study) -> Codes | None:
-    with CHANGING:
-        return load(Codes, study.folder / CODES) if (study.folder / CODES).exists() else None
+MOST_CODERS, LONGEST_NAME = 30, 40
+Ticked = dict[str, Mark]
+"""The marks other than no, as the screens have them."""
 
 
-def drawn(study: Study) -> Codes:
-    if not (codes := codes_of(study)):
-        raise InputError("This study has no sample yet. Draw one under “Coding”.")
-    return codes
-
-
-@contextmanager
-def changing(study: Study) -> Iterator[Codes]:
-    """The codes, which are on disk when the block ends."""
-    with CHANGING:
-        yield (codes := drawn(study))
-        save(codes, study.folder / CODES)
-
-
-def level_of(opened: Opened, codes: Codes) -> Level:
-    return choose_level(opened.source, codes.draw.level)
-
-
-def sample_of(opened: Opened, codes: Codes) -> pa.Table:
-    """The blank sheet. It is stored, so that no later version can draw other texts."""
-    sheet: pa.Table = opened.kept.get(
-        ("sample", codes.draw.model_dump_json()),
-        lambda: read_table(opened.study.folder / SAMPLE, name="The sample").read_all(),
-    )
-    return sheet.slice(0, codes.draw.size)
-
-
-def fresh_sheet(opened: Opened, draw: Draw) -> pa.Table:
-    if draw.size > LARGEST_SAMPLE:
-        raise InputError(Setting("size"), f" can be at most {LARGEST_SAMPLE:,}.")
-    return studying.sample(opened.source, draw.size, by=draw.by, seed=draw.seed, level=draw.level)
-
-
-def store_sample(study: Study, sheet: pa.Table, codes: Codes) -> None:
-    """The sheet goes first. It begins with the one before it, so the old codes still fit it."""
-    with atomic(study.folder / SAMPLE) as draft:
-        write_table(Table.of(sheet), draft, "parquet")
-        flush(draft)
-    save(codes, study.folder / CODES)
-
-
-def draw_sample(opened: Opened, draw: Draw) -> None:
-    """Draw the sample, or make it larger."""
-    draw.level = choose_level(opened.source, draw.level).name
-    sheet = fresh_sheet(opened, draw)
-    with CHANGING:
-        codes = codes_of(opened.study)
-        if codes and draw.size <= codes.draw.size:
-            raise InputError(f"The sample has {codes.draw.size:,} texts, and can only grow.")
-        if codes:
-            check_continues(sheet, sample_of(opened, codes))
-        codes = codes.model_copy(update={"draw": draw}) if codes else Codes(draw=draw)
-        store_sample(opened.study, sheet, codes)
-
-
-def check_continues(larger: pa.Table, sheet: pa.Table) -> None:
-    if larger.slice(0, len(sheet)).to_pydict() != sheet.to_pydict():
-        raise InputError("That draw does not begin with this study's sample. Discard it first.")
-
-
-def discard_sample(study: Study) -> None:
-    with CHANGING:
-        for name in (CODES, SAMPLE):
-            (study.folder / name).unlink(missing_ok=True)
-        study.change(
-            asked=study.read().asked.model_copy(update={"coded": False, "precision": None})
-        )
-
-
-def add_coder(codes: Codes, name: str) -> Coder:
+def new_coder(history: History, name: str) -> SetCoder:
     """A coder's name is also that of their sheet."""
     name = " ".join(name.split())
     if not 0 < len(name) <= LONGEST_NAME or file_name(f"{name}.x") != f"{name}.x" or name[0] == ".":
@@ -106,85 +24,139 @@ def add_coder(codes: Codes, name: str) -> Coder:
             f"Give the coder a name of up to {LONGEST_NAME} characters, without any of "
             '/ \\ : * ? " < > |.'
         )
-    if name.casefold() in (MODEL, SETTLED, *(coder.name.casefold() for coder in codes.coders)):
+    if name.casefold() in (MODEL, SETTLED, *map(str.casefold, history.coders)):
         raise InputError(f"The name {name!r} is taken. Choose another.")
-    if len(codes.coders) >= MOST_CODERS:
+    if len(history.coders) >= MOST_CODERS:
         raise InputError(f"A study takes up to {MOST_CODERS} coders.")
-    codes.coders.append(coder := Coder(name=name))
-    return coder
+    return SetCoder(coder=name, value=True)
 
 
-def coder_named(codes: Codes, name: str) -> Coder:
-    for coder in codes.coders:
-        if coder.name == name:
-            return coder
-    raise InputError(f"This study has no coder {name!r}.")
+def known_or_new(history: History, name: str) -> SetCoder:
+    known = [own for own in history.coders if own.casefold() == " ".join(name.split()).casefold()]
+    return SetCoder(coder=known[0], value=True) if known else new_coder(history, name)
 
 
-def next_for(coder: Coder) -> int:
-    """Past the sample's size if the coder has finished."""
-    return max(coder.codes, default=0) + 1
+def add_coder(coded: Coded, name: str) -> None:
+    assert coded.scheme
+    added = new_coder(coded.history, name)
+    coded.history.add(f"Added the coder {added.coder}", [added])
 
 
-def check_position(codes: Codes, position: int) -> None:
-    if not 1 <= position <= codes.draw.size:
-        raise InputError(f"The sample has {codes.draw.size:,} texts.")
+def remove_coder(history: History, name: str) -> None:
+    codes = codes_of(history, name).values()
+    said = f"Removed the coder {name}, with {counted(len(codes), 'code')}"
+    history.add(said, [SetCoder(coder=name), *map(removal, codes)])
 
 
-def set_code(coder: Coder, position: int, values: list[str] | None, level: Level) -> None:
-    """Nobody may skip a text, since the texts that are left would be no random sample."""
-    if unknown := set(values or ()) - set(level.names):
+def codes_of(history: History, coder: str) -> dict[int, SetCode]:
+    if coder not in history.coders:
+        raise InputError(f"This study has no coder {coder!r}.")
+    return history.codes_of(coder)
+
+
+def waiting(coded: Coded, coder: str) -> list[int]:
+    """The positions of the texts that the coder has not been asked everything about."""
+    own, names = codes_of(coded.history, coder), set(coded.scheme.level.names)
+    done = {text for text, code in own.items() if code.value and names <= code.value.keys()}
+    return [position for position, text in enumerate(coded.drawn, 1) if text not in done]
+
+
+def ticked(marks: Marks | None) -> Ticked | None:
+    return None if marks is None else {n: mark for n, mark in marks.items() if mark is not Mark.NO}
+
+
+def in_words(marks: Marks | None) -> str:
+    if (there := ticked(marks)) is None:
+        return "no code"
+    named = (f"{name} (opposed)" if mark is Mark.OPPOSED else name for name, mark in there.items())
+    return "; ".join(named) or "no value"
+
+
+def marks_for(scheme: Scheme, there: Mapping[str, Mark]) -> dict[str, Mark]:
+    """An answer to every category of the scheme."""
+    if unknown := set(there) - set(scheme.level.names):
         raise InputError(f"The codebook has no value {listing(sorted(unknown))}.")
-    if values is None and position < next_for(coder) - 1:
-        raise InputError("Later texts have been coded since. Change this code instead.")
-    if position > next_for(coder):
-        raise InputError("An earlier text has no code yet. Reload the page.")
-    if values is None:
-        coder.codes.pop(position, None)
-    else:
-        coder.codes[position] = [name for name in level.names if name in values]
+    return {name: as_asked(scheme, there.get(name, Mark.NO)) for name in scheme.level.names}
 
 
-def text_at(opened: Opened, codes: Codes, position: int) -> dict[str, Any]:
-    """What a coder may see: no score, no group and no one else's code."""
-    check_position(codes, position)
-    sheet = sample_of(opened, codes)
-    line, names = sheet.slice(position - 1, 1).to_pylist()[0], sheet.column_names
-    first_value = names.index(NO_VALUE) - len(level_of(opened, codes).values)
-    context = names[names.index(TEXT) + 1 : first_value]
-    return {
-        "position": position,
-        "text": line[TEXT],
-        "question": line.get(WORDING) or line.get("question"),
-        "context": {name: line[name] for name in context if line[name]},
-    }
+def as_asked(scheme: Scheme, mark: Mark) -> Mark:
+    if mark is Mark.NO or not scheme.directions:
+        return mark if mark is Mark.NO else Mark.YES
+    return Mark.APPEAL if mark is Mark.YES else mark
 
 
-def disputes(codes: Codes) -> dict[int, dict[str, dict[str, list[str]]]]:
-    """For each text and each value on which its coders differ, who said yes and who said no."""
-    found: dict[int, dict[str, dict[str, list[str]]]] = {}
-    for position in sorted({position for coder in codes.coders for position in coder.codes}):
-        said = {c.name: c.codes[position] for c in codes.coders if position in c.codes}
-        for value in dict.fromkeys(value for values in said.values() for value in values):
-            if no := [name for name, values in said.items() if value not in values]:
-                yes = [name for name in said if name not in no]
-                found.setdefault(position, {})[value] = {"yes": yes, "no": no}
-    return found
+def check_basis(history: History, basis: int) -> None:
+    if basis != history.basis:
+        raise stale("The sample or the codebook has changed elsewhere, so this was not saved.")
 
 
-def settle(codes: Codes, position: int, value: str, there: bool | None) -> None:
+def set_code(coded: Coded, coder: str, text: int, there: Ticked) -> None:
+    """Nobody may skip a text, since the texts that are left would be no random sample."""
+    positions, own = coded.positions(), codes_of(coded.history, coder)
+    if text not in positions:
+        raise stale("That text is no longer in the sample, so its code was not saved.")
+    last = max((positions.get(t, 0) for t, code in own.items() if not code.chosen), default=0)
+    if text not in own and positions[text] > max([last, *waiting(coded, coder)[:1]]):
+        raise stale("An earlier text has no code yet.")
+    marks, chosen = marks_for(coded.scheme, there), text in own and own[text].chosen
+    said = f"{coder} {'changed' if text in own else 'coded'} text {positions[text]:,}"
+    code = SetCode(coder=coder, text=text, value=marks, chosen=chosen)
+    coded.history.add(said, [code], coder=coder)
+
+
+def clear_codes(history: History, coder: str, texts: Sequence[int]) -> None:
+    codes = _among(history, coder, texts)
+    history.add(f"Cleared {counted(len(codes), 'code')} of {coder}", map(removal, codes))
+
+
+def move_codes(history: History, coder: str, texts: Sequence[int], to: str) -> None:
+    """The other coder may be new. None of their own codes is replaced."""
+    codes, taker = _among(history, coder, texts), known_or_new(history, to)
+    if taker.coder == coder:
+        raise InputError(f"These codes are {coder}'s already.")
+    own = history.codes_of(taker.coder)
+    if clashes := sum(c.text in own and own[c.text].value != c.value for c in codes):
+        raise InputError(
+            f"{taker.coder} has coded {clashes:,} of these texts otherwise. Leave those out, or "
+            f"first clear {taker.coder}'s codes for them."
+        )
+    moved = [code.model_copy(update={"coder": taker.coder}) for code in codes]
+    said = f"Moved {counted(len(codes), 'code')} from {coder} to {taker.coder}"
+    history.add(said, [taker, *map(removal, codes), *moved])
+
+
+def settle(coded: Coded, text: int, category: str, mark: Mark | None, seen: Mark | None) -> None:
     """None opens the question again."""
-    if value not in disputes(codes).get(position, {}):
-        raise InputError("The coders no longer differ on that. Reload the page.")
-    if there is None:
-        codes.settled.get(position, {}).pop(value, None)
-    else:
-        codes.settled.setdefault(position, {})[value] = there
+    final = coded.finals().get(text)
+    if not final or category not in final.disputed:
+        raise stale("The coders no longer differ on that.")
+    if final.settled.get(category) not in (seen, mark):
+        raise stale("That has been settled otherwise in another tab.")
+    entry = SetSettled(text=text, category=category, value=mark and as_asked(coded.scheme, mark))
+    place = f"text {at:,}" if (at := coded.positions().get(text)) else "a chosen text"
+    coded.history.add(f"{'Settled' if mark else 'Reopened'} {category} in {place}", [entry])
 
 
-def standing_settlements(codes: Codes) -> dict[int, dict[str, bool]]:
-    """A settlement lapses when the coders come to agree."""
-    return {
-        position: {v: there for v, there in codes.settled.get(position, {}).items() if v in values}
-        for position, values in disputes(codes).items()
-    }
+def to_correct_by(coded: Coded) -> Codes:
+    """The codes, unless they are no random sample of this table."""
+    codes = coded.codes()
+    if not codes.coders:
+        raise InputError(Setting("coded"), " needs coded texts. Code some under “Coding”.")
+    if gaps := coded.gaps():
+        raise InputError(
+            f"Nobody has coded {spans(gaps, 'text')}, though later texts are coded. Code "
+            f"{'them' if len(gaps) > 1 else 'it'} under “Coding”: skipping would bias the result."
+        )
+    if lost := sum(f.code.at is None and not f.code.chosen for f in coded.finals().values()):
+        raise InputError(
+            f"{lost:,} of the coded texts are not among the texts that were scored this time, so "
+            "the sample does not stand for them. Score the study as before, or draw a new sample."
+        )
+    return codes
+
+
+def _among(history: History, coder: str, texts: Sequence[int]) -> list[SetCode]:
+    own = codes_of(history, coder)
+    if not texts or not set(texts) <= set(own):
+        raise stale("Those codes have changed in another tab.")
+    return [own[text] for text in dict.fromkeys(texts)]

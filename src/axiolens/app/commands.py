@@ -2,24 +2,23 @@
 
 import re
 import shlex
-from collections.abc import Iterable
 from typing import Any
 
 from axiolens.app.record import Asked, Setup
 from axiolens.app.store import FILES, SCORED, Study
 from axiolens.errors import Setting, as_flag
 
-SHEETS = "coding"
+FINAL_CODES = "codes.csv"
 _PLAIN = re.compile(r"[\w./=+-]+", re.ASCII)
 _SAFE_IN_QUOTES = re.compile(r'[^"$`\\!%\n]*')
 
 
-def commands(study: Study, asked: Asked, sheets: Iterable[str]) -> list[str]:
+def commands(study: Study, asked: Asked) -> list[str]:
     setup, files = study.read().setup, list(study.files())
     source = f"{FILES}/{files[0]}" if len(files) == 1 else FILES
     scoring = _chosen(setup) | {"evidence": "passages" if setup.per == "text" else None}
     scoring["metadata"] = setup.metadata and f"{FILES}/{setup.metadata}"
-    question = _chosen(asked) | {"coded": [f"{SHEETS}/{name}" for name in sheets]}
+    question = _chosen(asked) | {"coded": FINAL_CODES if asked.coded else None}
     return [
         _line("detect", source, scoring, SCORED),
         _line("profile", SCORED, question, "report.html"),

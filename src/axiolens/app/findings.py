@@ -11,13 +11,10 @@ from axiolens.app import coding
 from axiolens.app.commands import commands
 from axiolens.app.opened import Opened
 from axiolens.app.record import Asked
-from axiolens.app.sheets import coded_sheets
 from axiolens.app.wording import for_screen
-from axiolens.errors import InputError, Setting
 from axiolens.reports import reliability, sentences, tables
 from axiolens.reports.methods_section import methods, references
 from axiolens.reports.profile_charts import charts
-from axiolens.sources.table import Table
 from axiolens.stamps import digest
 from axiolens.study.findings import Profile
 
@@ -29,24 +26,22 @@ DRAWING = threading.Lock()
 @dataclass(frozen=True)
 class Found:
     profile: Profile
-    sheets: list[str]
     stamp: str
     """Of all that the profile depends on, by which a download is known to match the screen."""
 
 
 def find(opened: Opened, asked: Asked) -> Found:
     name, question = opened.study.read().name, asked.question()
-    codes = coding.drawn(opened.study) if asked.coded else None
-    basis = [name, asked.model_dump_json(), codes and codes.model_dump_json()]
-    stamp = digest(basis)
+    codes, version = None, 0
+    if asked.coded:
+        with opened.coding() as coded:
+            version = len(coded.history.changes)
+            codes = opened.kept.get(("codes", version), lambda: coding.to_correct_by(coded))
+    stamp = digest([name, asked.model_dump_json(), version, len(opened.source.data)])
 
     def work_out() -> Found:
-        sheets = coded_sheets(opened, codes) if codes else {}
-        if codes and not sheets:
-            raise InputError(Setting("coded"), " needs coded texts. Code some under “Coding”.")
-        given = [Table.of(sheet, file) for file, sheet in sheets.items()]
-        profile = studying.profile(opened.source, question, given)
-        return Found(replace(profile, name=name), list(sheets), stamp)
+        profile = studying.profile(opened.source, question, codes or ())
+        return Found(replace(profile, name=name), stamp)
 
     return opened.profiles.get(stamp, work_out)
 
@@ -70,13 +65,14 @@ def on_screen(opened: Opened, asked: Asked, width: int) -> dict[str, Any]:
         "charts": _charts(profile, width),
         "tables": list(map(_plain, _tables(profile))),
         "methods": [*paragraphs, *references(paragraphs)],
-        "commands": commands(opened.study, asked, found.sheets),
+        "commands": commands(opened.study, asked),
     }
 
 
 def agreement(opened: Opened) -> dict[str, Any]:
     """How well the coders agree with each other, and the model with them."""
-    level = coding.drawn(opened.study).draw.level
+    with opened.coding() as coded:
+        level = coded.scheme.level.name
     profile = find(opened, Asked(coded=True, level=level)).profile
     assert profile.coding
     return {

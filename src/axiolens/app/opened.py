@@ -1,7 +1,8 @@
 """Scored studies in memory, with what has been worked out from them."""
 
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -9,8 +10,11 @@ from typing import Any, TypeVar
 import numpy as np
 from fastapi import HTTPException
 
+from axiolens.app.coded import Coded
+from axiolens.app.history import History
+from axiolens.app.migration import migrate
 from axiolens.app.record import State
-from axiolens.app.store import SCORED, Study
+from axiolens.app.store import CHANGING, HISTORY, SCORED, Study
 from axiolens.errors import InputError
 from axiolens.scored import columns
 from axiolens.scored.factors import encode, numbers
@@ -60,6 +64,16 @@ class Opened:
                 "This study's scores are damaged or missing. Choose “Score again” in its menu."
             ) from error
         self.kept, self.profiles = Recent(_KEPT_RESULTS), Recent(4)
+        self._coded = Coded(History(study.folder / HISTORY), self.source, {"": None})
+
+    @contextmanager
+    def coding(self) -> Iterator[Coded]:
+        """The codes as they are now, which nobody else can change until the block ends."""
+        with CHANGING:
+            self.study.read()  # it may have been deleted
+            migrate(self.study, self.source.layout.taxonomy)
+            self._coded.history.catch_up()
+            yield self._coded
 
     def groups(self, column: str) -> Factor:
         every = np.arange(len(self.source.data))
@@ -72,7 +86,7 @@ class Opened:
         """Those that a question may name, with what each seems to be good for."""
         source, layout = self.source, self.source.layout
         ours = {at for name, at in layout.ours.items() if name not in _OURS_TO_OFFER}
-        taken = {*ours, *layout.scores, *layout.texts}
+        taken = {*ours, *score_columns(source), *layout.texts}
         labels = (source.sidecar.labels if source.sidecar else {}) | labels_of(source.data.schema)
         names, described = source.data.column_names, []
         for position, name in enumerate(names):
@@ -103,6 +117,10 @@ class Opened:
             "statuses": self.source.statuses(np.arange(len(self.source.data))),
             "scored": int(self.source.ok.sum()),
         }
+
+
+def score_columns(source: ScoredTable) -> set[int]:
+    return set(source.layout.scores)
 
 
 class Shelf:

@@ -1,7 +1,6 @@
 """What a study keeps on disk. docs/app.md describes this format, which must open for ever."""
 
 import json
-import os
 from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
@@ -9,12 +8,12 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import BaseModel, Field, StringConstraints, ValidationError
 
+from axiolens.app.durable import written
 from axiolens.errors import InputError, problems
-from axiolens.files import atomic
 from axiolens.models.folder import DEFAULT
 from axiolens.study.options import DateOrder, ProfileOptions, Step
 
-FORMAT = 1
+FORMAT = 2
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 Stored = TypeVar("Stored", bound=BaseModel)
 
@@ -97,22 +96,6 @@ class Draw(BaseModel):
     level: str | None = None
 
 
-class Coder(BaseModel):
-    name: str
-    codes: dict[int, list[str]] = {}
-    """From a text's place in the draw, from 1, to its values. No value is an empty list."""
-
-
-class Codes(BaseModel):
-    """coding.json"""
-
-    format: int = FORMAT
-    draw: Draw
-    coders: list[Coder] = []
-    settled: dict[int, dict[str, bool]] = {}
-    """From a text's place in the draw to whether each disputed value is there."""
-
-
 def load(kind: type[Stored], path: Path) -> Stored:
     try:
         fields = json.loads(path.read_bytes())
@@ -127,13 +110,7 @@ def load(kind: type[Stored], path: Path) -> Stored:
         raise InputError(f"The study's file {path.name} is damaged ({problems(error)}).") from error
 
 
-def save(content: BaseModel, path: Path) -> None:
-    """Once this returns the file is on disk, and until then the one before it is."""
-    with atomic(path) as draft:
-        draft.write_text(json.dumps(content.model_dump(mode="json")) + "\n", encoding="utf-8")
-        flush(draft)
-
-
-def flush(path: Path) -> None:
-    with path.open("r+b") as file:
-        os.fsync(file.fileno())
+def save(record: Record, path: Path) -> None:
+    fields = record.model_dump(mode="json") | {"format": FORMAT}
+    with written(path) as draft:
+        draft.write_text(json.dumps(fields) + "\n", encoding="utf-8")

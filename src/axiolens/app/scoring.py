@@ -10,16 +10,16 @@ from typing import Any
 
 from fastapi import HTTPException
 
+from axiolens.app.durable import written
 from axiolens.app.fetching import engine_for
 from axiolens.app.importing import job_of
 from axiolens.app.progress import Progress, Run, WatchedScorer
-from axiolens.app.record import State, flush
+from axiolens.app.record import State
 from axiolens.app.scorers import Scorers
 from axiolens.app.store import CHANGING, FILES, RECORD, SCORED, Study
 from axiolens.app.wording import as_control, for_screen
 from axiolens.detection import remarks
 from axiolens.errors import AxiolensError
-from axiolens.files import atomic
 from axiolens.jobs.local import write_scored
 from axiolens.models.cache import CachedScorer
 from axiolens.scored.sidecar import sidecar_path
@@ -74,17 +74,15 @@ class Scoring:
         job = job_of(study, setup, self._scorers.folder(setup.model))
         engine = engine_for(run, self._scorers, setup.model)
         saved, scored = study.folder / f"scores-{job.folder.hash[:8]}.sqlite", study.folder / SCORED
-        with closing(CachedScorer(engine, saved)) as cached, atomic(scored) as draft:
+        with closing(CachedScorer(engine, saved)) as cached, written(scored) as draft:
             watched = WatchedScorer(cached, run, job.rows)
             summary = write_scored(job, watched, draft, "parquet", watched.advance)
-            flush(draft)
         sidecar = job.sidecar()
         assert sidecar
         if setup.metadata:  # an export is to name no folder of this machine
             sidecar.options["reading"]["metadata"] = f"{FILES}/{setup.metadata}"
-        with atomic(sidecar_path(scored)) as draft:
+        with written(sidecar_path(scored)) as draft:
             draft.write_bytes(sidecar.to_bytes())
-            flush(draft)
         unscored = remarks.on_statuses(summary.statuses, job.folder.manifest.taxonomy)
         notes = [*job.inputs.notes, *summary.notes, *unscored]
         return {

@@ -12,12 +12,13 @@ from typing import Any
 
 from fastapi import HTTPException
 
-from axiolens.app.record import Record, State, flush, load, save
+from axiolens.app.durable import flush, flush_folder
+from axiolens.app.record import Record, State, load, save
 from axiolens.errors import InputError
 from axiolens.files import is_draft, remove
 
 RECORD, FILES, SCORED = "study.json", "files", "scored.parquet"
-SAMPLE, CODES = "sample.parquet", "coding.json"
+HISTORY = "history.jsonl"
 
 _ID = re.compile(r"[0-9a-f]{12}")
 _NOT_IN_A_NAME = re.compile(r'[\x00-\x1f\ud800-\udfff/\\:*?"<>|]|[. ]$')  # by Windows' rules
@@ -73,6 +74,7 @@ class Study:
                 raise InputError(f"This study has a file {parts[-1]!r} already. Remove it first.")
             target.parent.mkdir(parents=True, exist_ok=True)
             shutil.move(arrived, target)
+            flush_folder(target.parent)
 
     def delete(self) -> None:
         with CHANGING:
@@ -106,6 +108,7 @@ class Store:
         study = Study(self.folder / secrets.token_hex(6))
         study.folder.mkdir(0o700, parents=True)
         save(record, study.folder / RECORD)
+        flush_folder(self.folder)
         return study
 
     def recover(self) -> None:

@@ -1,6 +1,7 @@
 """Messages in the words of the screens."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from axiolens.errors import Note, Setting, worded
 from axiolens.texts.language import language_name
@@ -64,6 +65,7 @@ CHOICES = {
     "date_order": {"dmy": "Day first", "mdy": "Month first"},
     "conclusion_column": {"": "None"},
 }
+_MOST_SPANS = 12
 _UNSCORED: dict[str, str] = {
     Status.EMPTY: "This text is empty.",
     Status.NO_WORDS: "This text has no words to read.",
@@ -82,6 +84,24 @@ def as_control(setting: Setting) -> str:
 
 def for_screen(notes: Iterable[Note]) -> list[str]:
     return list(dict.fromkeys(worded(note, as_control) for note in notes))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def spans(numbers: Sequence[int], noun: str) -> str:
+    """Rising numbers in words, such as "texts 7, 19 and 30 to 45"."""
+    parts = []
+    for _, pairs in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
+        run = [f"{number:,}" for _, number in pairs]
+        parts += run if len(run) < 3 else [f"{run[0]} to {run[-1]}"]
+    *first, last = parts if len(parts) <= _MOST_SPANS else [*parts[:_MOST_SPANS], "more"]
+    return f"{noun}{'s' * (len(numbers) > 1)} {', '.join(first)}{' and ' * bool(first)}{last}"
+
+
+def excerpt(text: str, length: int = 160) -> str:
+    return text if len(text) <= length else text[:length].rstrip() + "…"
 
 
 def why_unscored(status: str) -> str:

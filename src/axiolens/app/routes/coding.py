@@ -1,21 +1,25 @@
-"""Drawing a sample, coding it, settling it, and its sheets."""
+"""Drawing a sample, coding it, settling it, its history and its sheets."""
 
 import asyncio
+from contextlib import AbstractContextManager
 from pathlib import Path, PurePosixPath
-from typing import Literal
+from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel
 
-from axiolens.app import coding, findings, sheets
-from axiolens.app.close_reading import about_values
+from axiolens.app import coding, downloads, findings, sampling, sheets
+from axiolens.app import coding_views as views
+from axiolens.app.changes import SetCode
+from axiolens.app.coded import Coded
 from axiolens.app.record import Draw
 from axiolens.app.routes.common import Workspace, arriving, attachment, reply
 from axiolens.app.store import file_name
 from axiolens.errors import InputError
-from axiolens.study.coding.codebook import codebook, guidance
+from axiolens.study.coding.codes import Mark
 from axiolens.study.coding.sheets import open_sheet
-from axiolens.study.coding.workbook import workbook
+
+Page = Annotated[int, Query(ge=1)]
 
 
 class NewCoder(BaseModel):
@@ -24,78 +28,104 @@ class NewCoder(BaseModel):
 
 class Code(BaseModel):
     coder: str
-    position: int
-    values: list[str] | None
-    """None takes the code back."""
+    text: int
+    marks: coding.Ticked
+    seen: coding.Ticked | None = None
+    """The code that the screen had for this text, and is to replace."""
+    basis: int
+
+
+class Selection(BaseModel):
+    coder: str
+    texts: list[int]
+    to: str | None = None
+    """The coder who is to have these codes. Without one, they are cleared."""
 
 
 class Settlement(BaseModel):
-    position: int
+    text: int
     value: str
-    there: bool | None
+    mark: Mark | None
+    seen: Mark | None = None
+
+
+class Undoing(BaseModel):
+    change: int
 
 
 def add_routes(router: APIRouter, workspace: Workspace) -> None:
+    def held(request: Request) -> AbstractContextManager[Coded]:
+        return workspace.opened(request).coding()
+
     @router.get("/studies/{study}/coding")
     def overview(request: Request) -> Response:
-        opened = workspace.opened(request)
-        if not (codes := coding.codes_of(opened.study)):
-            return reply({"draw": None})
-        taxonomy, level = opened.source.layout.taxonomy, coding.level_of(opened, codes)
-        book, values = codebook(taxonomy, level), about_values(taxonomy, level)
-        disputes, settled = coding.disputes(codes), coding.standing_settlements(codes)
-        more = {name: cells for name, cells in book.items() if name not in ("value", "definition")}
-        return reply(
-            {
-                "draw": codes.draw.model_dump(),
-                "coders": [
-                    {"name": coder.name, "coded": len(coder.codes), "next": coding.next_for(coder)}
-                    for coder in codes.coders
-                ],
-                "disputed": len(disputes),
-                "unsettled": sum(len(settled[at]) < len(disputes[at]) for at in disputes),
-                "guidance": guidance(directions=False),
-                "codebook": [
-                    value | {"more": {name: cells[i] for name, cells in more.items()}}
-                    for i, value in enumerate(values)
-                ],
-            }
-        )
+        with held(request) as coded:
+            return reply(views.overview(coded))
 
     @router.post("/studies/{study}/sample")
     def draw(request: Request, draw: Draw) -> None:
-        coding.draw_sample(workspace.opened(request), draw)
+        with held(request) as coded:
+            sampling.draw_sample(coded, draw)
 
     @router.delete("/studies/{study}/sample")
     def discard(request: Request) -> None:
-        coding.discard_sample(workspace.study(request))
+        with held(request) as coded:
+            sampling.discard_sample(coded)
 
     @router.post("/studies/{study}/coders")
     def add_coder(request: Request, coder: NewCoder) -> None:
-        with coding.changing(workspace.study(request)) as codes:
-            coding.add_coder(codes, coder.name)
+        with held(request) as coded:
+            coding.add_coder(coded, coder.name)
 
     @router.delete("/studies/{study}/coders")
     def remove_coder(request: Request, name: str) -> None:
-        with coding.changing(workspace.study(request)) as codes:
-            codes.coders.remove(coding.coder_named(codes, name))
+        with held(request) as coded:
+            coding.remove_coder(coded.history, name)
 
     @router.get("/studies/{study}/code")
     def to_code(request: Request, coder: str, position: int) -> Response:
-        opened = workspace.opened(request)
-        codes = coding.drawn(opened.study)
-        own = coding.coder_named(codes, coder).codes.get(position)
-        return reply(coding.text_at(opened, codes, position) | {"values": own})
+        with held(request) as coded:
+            return reply(views.to_code(coded, coder, position))
 
     @router.post("/studies/{study}/code")
     def code(request: Request, code: Code) -> Response:
-        opened = workspace.opened(request)
-        level = coding.level_of(opened, coding.drawn(opened.study))
-        with coding.changing(opened.study) as codes:
-            coding.check_position(codes, code.position)
-            coder = coding.coder_named(codes, code.coder)
-            coding.set_code(coder, code.position, code.values, level)
-        return reply({"coded": len(coder.codes), "next": coding.next_for(coder)})
+        """A code that the screen has not seen is sent back as `meanwhile`, and stays."""
+        with held(request) as coded:
+            coding.check_basis(coded.history, code.basis)
+            now = coding.ticked(coded.history.now(SetCode(coder=code.coder, text=code.text)).value)
+            if now is not None and now not in (code.seen, code.marks):
+                told = {"meanwhile": {"marks": now, "said": coding.in_words(now)}}
+                return reply(views.progress(coded, code.coder) | told)
+            coding.set_code(coded, code.coder, code.text, code.marks)
+            return reply(views.progress(coded, code.coder))
+
+    @router.get("/studies/{study}/codes")
+    def review(request: Request, coder: str, page: Page = 1) -> Response:
+        with held(request) as coded:
+            return reply(views.review(coded, coder, page))
+
+    @router.post("/studies/{study}/codes")
+    def move_or_clear(request: Request, chosen: Selection) -> None:
+        with held(request) as coded:
+            if chosen.to is None:
+                coding.clear_codes(coded.history, chosen.coder, chosen.texts)
+            else:
+                coding.move_codes(coded.history, chosen.coder, chosen.texts, chosen.to)
+
+    @router.get("/studies/{study}/history")
+    def history(request: Request, page: Page = 1) -> Response:
+        with held(request) as coded:
+            return reply(views.changes(coded, page))
+
+    @router.post("/studies/{study}/undo")
+    def undo(request: Request, undoing: Undoing) -> Response:
+        with held(request) as coded:
+            answer: dict[str, Any] = {"kept": coded.history.undo(undoing.change)}
+            change = coded.history.changes[-1]
+            if change.coder and isinstance(entry := change.entries[0], SetCode):
+                answer |= views.progress(coded, change.coder)
+                answer["position"] = coded.positions().get(entry.text)
+            return reply(answer)
 
     @router.get("/studies/{study}/agreement")
     def agreement(request: Request) -> Response:
@@ -103,44 +133,45 @@ def add_routes(router: APIRouter, workspace: Workspace) -> None:
 
     @router.get("/studies/{study}/disputes")
     def disputes(request: Request) -> Response:
-        opened = workspace.opened(request)
-        codes = coding.drawn(opened.study)
-        settled = coding.standing_settlements(codes)
-        return reply(
-            [
-                coding.text_at(opened, codes, at) | {"disputes": values, "settled": settled[at]}
-                for at, values in coding.disputes(codes).items()
-            ]
-        )
+        with held(request) as coded:
+            return reply(views.disputes(coded))
 
     @router.post("/studies/{study}/disputes")
-    def settle(request: Request, settlement: Settlement) -> None:
-        with coding.changing(workspace.study(request)) as codes:
-            coding.settle(codes, settlement.position, settlement.value, settlement.there)
+    def settle(request: Request, given: Settlement) -> None:
+        with held(request) as coded:
+            coding.settle(coded, given.text, given.value, given.mark, given.seen)
 
     @router.get("/studies/{study}/sheet")
     def sheet_out(
         request: Request, kind: Literal["blank", "coder", "disagreements"], coder: str = ""
     ) -> Response:
-        opened = workspace.opened(request)
-        codes = coding.drawn(opened.study)
-        if kind == "coder":
-            sheet = sheets.coders_sheet(opened, codes, coding.coder_named(codes, coder))
-        elif kind == "disagreements":
-            sheet = sheets.settling_sheet(opened, codes)
-        else:
-            sheet = coding.sample_of(opened, codes)
-        level = coding.level_of(opened, codes)
-        return attachment(workbook(sheet, opened.source.layout.taxonomy, level))
+        with held(request) as coded:
+            disputed = kind == "disagreements"
+            sheet = sheets.settling_sheet(coded) if disputed else sheets.coders_sheet(coded, coder)
+        return attachment(sheets.as_workbook(coded, sheet))
+
+    @router.get("/studies/{study}/final.{kind}")
+    def final_codes(request: Request, kind: downloads.TableKind) -> Response:
+        with held(request) as coded:
+            table = sheets.final_codes(coded)
+        return attachment(downloads.table_file(table, kind))
 
     @router.post("/files/sheet/{study}")
-    async def sheet_in(request: Request, name: str, coder: str, encoding: str = "") -> Response:
-        def take_in(file: Path) -> str:
+    async def sheet_in(
+        request: Request, name: str, coder: str, encoding: str = "", seen: int = -1
+    ) -> Response:
+        """It replaces nothing until it is sent again with the `seen` of what it would replace."""
+
+        def take_in(file: Path) -> dict[str, Any]:
             table = open_sheet(file, encoding or None, name=name)
-            return sheets.take_in(workspace.opened(request), table, coder.strip())
+            with held(request) as coded:
+                intake, now = sheets.intake(coded, table, coder), len(coded.history.changes)
+                if seen != now and (lost := intake.replacements(coded)):
+                    return {"replaces": lost, "seen": now}
+                return {"said": intake.make(coded)}
 
         workspace.study(request)
         if not PurePosixPath(name).suffix:
             raise InputError(f"{name} has no extension to tell its format by.")
         async with arriving(request, file_name(name)) as file:
-            return reply({"said": await asyncio.to_thread(take_in, file)})
+            return reply(await asyncio.to_thread(take_in, file))

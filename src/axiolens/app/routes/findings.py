@@ -5,7 +5,8 @@ from typing import Literal
 from fastapi import APIRouter, HTTPException, Request, Response
 from pydantic import BaseModel, Field
 
-from axiolens.app import browsing, coding, downloads, findings
+from axiolens.app import browsing, downloads, findings
+from axiolens.app.changes import SetCode
 from axiolens.app.record import Asked
 from axiolens.app.routes.common import Workspace, attachment, reply
 from axiolens.study.figures import figures
@@ -32,9 +33,10 @@ def add_routes(router: APIRouter, workspace: Workspace) -> None:
     @router.get("/studies/{study}/table")
     def table(request: Request) -> Response:
         opened = workspace.opened(request)
-        codes = coding.codes_of(opened.study)
-        coded = codes and any(len(coder.codes) > 1 for coder in codes.coders)
-        return reply(opened.describe() | {"coded_level": codes and coded and codes.draw.level})
+        with opened.coding() as coded:
+            enough = sum(not code.chosen for code in coded.history.all(SetCode)) > 1
+            level = coded.scheme.level.name if enough else None
+        return reply(opened.describe() | {"coded_level": level})
 
     @router.post("/studies/{study}/findings")
     def ask(request: Request, asking: Asking) -> Response:

@@ -1,6 +1,7 @@
 // A table of the report's: a title, a header, and rows whose first cell is their heading.
 import { h } from "../lib/dom.js";
 
+export const TABLE_KINDS = { xlsx: "Excel", csv: "CSV", sav: "SPSS" };
 const content = ({ text, note, strong }) => [strong ? h("strong", text) : text, note && h("small", note)];
 
 export const scrolling = (title, table) =>

@@ -5,10 +5,9 @@ import { blame } from "../lib/controls.js";
 import { h, put } from "../lib/dom.js";
 import { load, problems } from "../lib/states.js";
 import { linkedChart } from "../parts/chart.js";
-import { figuresTable } from "../parts/table.js";
+import { TABLE_KINDS, figuresTable } from "../parts/table.js";
 import { questionForm } from "./question.js";
 
-const TABLE_KINDS = { xlsx: "Excel", csv: "CSV", sav: "SPSS" };
 const bullets = (lines) => h("ul", lines.map((line) => h("li", line)));
 
 // The question in the address, or else the last one that was answered.

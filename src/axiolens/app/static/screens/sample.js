@@ -34,21 +34,23 @@ export function drawForm({ route, table }, refresh) {
     problem, h("button.primary", "Draw the sample"));
 }
 
-export function sampleCard({ route, table }, { draw, codebook }, refresh) {
+export function sampleCard({ route, table }, { draw, codebook, for_all_waves: forAll }, refresh) {
   function grow() {
-    const size = number("size", Math.min(draw.size + USUAL_GROWTH, table.scored), draw.size + 1, table.scored);
+    const size = number("size", forAll ?? Math.min(draw.size + USUAL_GROWTH, table.scored), draw.size + 1, table.scored);
     const content = field(labels.size, size, "The texts that were drawn, and their codes, stay.");
     confirmThen({ title: "Make the sample larger", content, verb: "Draw" }, () =>
       ask(`${route}/sample`, { json: { ...draw, size: size.valueAsNumber } }).then(() => refresh()));
   }
   function discard() {
-    const content = h("p", "This deletes the sample and all of its codes, for good. Export the study first to keep them.");
+    const content = h("p", "This removes the sample with its coders and codes. You can take that back in the history, until you draw another.");
     confirmThen({ title: "Discard the sample?", content, verb: "Discard the sample", danger: true }, () =>
       ask(`${route}/sample`, { method: "DELETE" }).then(() => refresh()));
   }
   return h("section.card", h("h2", "The sample"),
     h("p", `${counted(draw.size, "text")}, drawn at random with the seed ${draw.seed}`,
       draw.by.length > 0 && ` from each group by ${draw.by.join(" and ")}`, `, to be coded for ${counted(codebook.length, "value")}.`),
+    forAll && h("p.warning", `Texts have been added since it was drawn, so it cannot correct findings about them. Draw ${
+      counted(forAll - draw.size, "more text")} to make it a random sample of the whole study again.`),
     h("div.actions",
       draw.size < table.scored && h("button", { type: "button", id: "grow", onclick: grow }, "Draw more texts"),
       h("button.plain", { type: "button", onclick: discard }, "Discard")));

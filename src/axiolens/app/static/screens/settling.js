@@ -5,12 +5,14 @@ import { counted, whole } from "../lib/format.js";
 import { empty, problems } from "../lib/states.js";
 import { openCodebook, toCode } from "../parts/codebook.js";
 
-const ANSWERS = [[true, "It is there"], [false, "It is not"], [null, "Undecided"]];
+const EITHER = [["yes", "It is there"], ["no", "It is not"], [null, "Undecided"]];
+const APART = [["appeal", "Appealed to"], ["opposed", "Opposed"], ["no", "Neither"], [null, "Undecided"]];
+const VOTES = { yes: "Yes", appeal: "Yes", opposed: "Opposed", no: "No" };
 const AT_A_TIME = 30;
 
 export async function settling({ route }) {
   const back = h("a.button", { href: `#/${route}/coding` }, "Back to coding");
-  const overview = await ask(`${route}/coding`), texts = overview.draw ? await ask(`${route}/disputes`) : [];
+  const overview = await ask(`${route}/coding`), texts = overview.coders ? await ask(`${route}/disputes`) : [];
   if (!texts.length) return empty("The coders differ on no text.", h("p", back));
   const left = h("p.hint", { role: "status" }), list = h("ul.stack");
 
@@ -19,26 +21,26 @@ export async function settling({ route }) {
     left.textContent = `Settled: ${whole(texts.length - open.length)} of ${counted(texts.length, "text")}. Each decision is saved at once.`;
   }
 
-  function question(text, value, { yes, no }, problem) {
-    const { position, settled } = text;
-    const show = () => buttons.forEach((button, i) => (button.ariaPressed = String(ANSWERS[i][0] === (settled[value] ?? null))));
-    const buttons = ANSWERS.map(([there, label]) => h(there === null ? "button.small.undecided" : "button.small", { type: "button", onclick: problem.handler(async () => {
-      await ask(`${route}/disputes`, { json: { position, value, there } });
-      settled[value] = there;
+  function question(text, value, votes, problem) {
+    const { id, position, settled } = text, answers = overview.directions ? APART : EITHER;
+    const show = () => buttons.forEach((button, i) => (button.ariaPressed = String(answers[i][0] === (settled[value] ?? null))));
+    const buttons = answers.map(([mark, label]) => h(mark === null ? "button.small.undecided" : "button.small", { type: "button", onclick: problem.handler(async () => {
+      await ask(`${route}/disputes`, { json: { text: id, value, mark, seen: settled[value] } });
+      settled[value] = mark;
       show();
       count();
     }) }, label));
     show();
-    return h("div.dispute", { role: "group", "aria-label": `${value} in text ${position}` },
+    return h("div.dispute", { role: "group", "aria-label": `${value} in text ${position ?? id}` },
       h("div", h("strong", value), h("p.hint", overview.codebook.find(({ name }) => name === value)?.description),
-        h("p.hint", `Yes: ${yes.join(", ")}. No: ${no.join(", ")}.`)),
+        h("p.hint", Object.keys(VOTES).filter((mark) => votes[mark]).map((mark) => `${VOTES[mark]}: ${votes[mark].join(", ")}.`).join(" "))),
       h("div.actions", buttons));
   }
 
   function extend() {
     for (const text of texts.slice(list.children.length, list.children.length + AT_A_TIME)) {
       const problem = problems();
-      list.append(h("li.card", h("h3", `Text ${text.position}`), toCode(text),
+      list.append(h("li.card", h("h3", text.position ? `Text ${text.position}` : "A chosen text"), toCode(text),
         Object.entries(text.disputes).map(([value, by]) => question(text, value, by, problem)), problem));
     }
     more.hidden = list.children.length === texts.length;

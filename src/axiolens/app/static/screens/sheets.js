@@ -3,12 +3,34 @@ import { ask, download } from "../lib/api.js";
 import { field, labels, select } from "../lib/controls.js";
 import { confirmThen } from "../lib/dialogs.js";
 import { h } from "../lib/dom.js";
+import { counted } from "../lib/format.js";
 import { problems } from "../lib/states.js";
+import { scrolling } from "../parts/table.js";
+
+function whatItReplaces({ count, coders, texts }) {
+  const whose = coders.length ? `${counted(count, "code")} of ${coders.join(" and ")}` : counted(count, "settlement");
+  return [
+    h("p.warning", `This sheet would replace ${whose}.`, coders.length === 1 && " If it is another coder's, cancel and give their name."),
+    scrolling("What would be replaced", h("table.replaced",
+      h("thead", h("tr", ["Text", "Now", "In the sheet"].map((heading) => h("th", { scope: "col" }, heading)))),
+      h("tbody", texts.map(({ position, text, before, after }) =>
+        h("tr", h("td", { dir: "auto" }, position && h("strong", `${position}. `), text), h("td", before), h("td", after)))))),
+    h("p.hint", count > texts.length && `These are the first ${texts.length}. `, "You can take this back in the history."),
+  ];
+}
 
 export function sheetsCard({ route, study, about }, { draw, disputed }, refresh, said) {
   const problem = problems(), input = h("input", { id: "sheet-file", type: "file", hidden: true });
   const saver = (kind, name, label) => h("button", { type: "button", onclick: problem.handler(() =>
     download(`${study.name} ${name}.xlsx`, `${route}/sheet`, { query: { kind } })) }, label);
+
+  async function send(file, query) {
+    const { said, replaces, seen } = await ask(`files/sheet/${study.id}`, { method: "POST", body: file, query });
+    if (!replaces) return refresh(said);
+    document.querySelector("dialog").remove();
+    confirmThen({ title: "Replace these codes?", content: whatItReplaces(replaces), verb: "Replace them", danger: true },
+      () => send(file, { ...query, seen }));
+  }
 
   input.onchange = () => {
     const [file] = input.files;
@@ -16,13 +38,11 @@ export function sheetsCard({ route, study, about }, { draw, disputed }, refresh,
     const coder = h("input", { id: "sheet-coder", dir: "auto", required: true, maxlength: 40, value: file.name.replace(/\.[^.]*$/, "").slice(0, 40) });
     const encoding = select("coded_encoding", [["", "Unicode, the usual one"], ...Object.entries(about.choices.encoding)], "");
     const content = [
-      field("Who coded it", coder, "If that coder is here already, the sheet's codes replace theirs for the same texts. A sheet of disagreements belongs to nobody."),
+      field("Who coded it", coder, "You are asked before any code is replaced. A sheet of disagreements or of final codes needs no name."),
       /\.(csv|tsv|txt)$/i.test(file.name) && field(labels.coded_encoding, encoding),
     ];
-    confirmThen({ title: `Take in ${file.name}`, content, verb: "Take it in" }, async () => {
-      const query = { name: file.name, coder: coder.value, encoding: encoding.chosen() };
-      await refresh((await ask(`files/sheet/${study.id}`, { method: "POST", body: file, query })).said);
-    });
+    confirmThen({ title: `Take in ${file.name}`, content, verb: "Take it in" },
+      () => send(file, { name: file.name, coder: coder.value, encoding: encoding.chosen() }));
   };
   return h("section.card", h("h2", "Sheets"),
     h("p.hint", draw

@@ -2,9 +2,12 @@
 import { ask } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { load, problems } from "../lib/states.js";
+import { paused } from "./coder-frame.js";
+import { review } from "./coder-review.js";
 import { coder } from "./coder.js";
 import { coding } from "./coding.js";
 import { findings } from "./findings.js";
+import { history } from "./history.js";
 import { importing } from "./import.js";
 import { progress } from "./progress.js";
 import { settling } from "./settling.js";
@@ -12,16 +15,19 @@ import { studyMenu } from "./study-menu.js";
 import { texts } from "./texts.js";
 
 const TABS = { findings: "Findings", texts: "Texts", coding: "Coding" };
-const SCREENS = { findings, texts, coding, settle: settling };
+const SCREENS = { findings, texts, coding, settle: settling, history, paused: coding };
 
 export async function study(given) {
   const [, id = "none", asked] = given.path, route = `studies/${id}`;
   const context = { ...given, route, study: await ask(route) };
   const { name, state } = context.study;
   // A coder sees nothing of the study but its texts.
-  if (state === "scored" && asked === "code") return coder(context);
+  if (state === "scored") {
+    const blind = await (asked === "code" ? coder : asked === "review" ? review : paused)(context);
+    if (blind) return blind;
+  }
 
-  const part = Object.hasOwn(SCREENS, asked) ? asked : "findings", tab = part === "settle" ? "coding" : part;
+  const part = Object.hasOwn(SCREENS, asked) ? asked : "findings", tab = Object.hasOwn(TABS, part) ? part : "coding";
   const problem = problems(), inside = h("div");
   load(inside, given.signal, async () => {
     if (state === "draft") return importing(context);

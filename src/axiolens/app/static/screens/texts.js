@@ -5,6 +5,7 @@ import { chip, field, labels, levelChoice, select, tick } from "../lib/controls.
 import { h, marked, put } from "../lib/dom.js";
 import { counted, score, whole } from "../lib/format.js";
 import { empty, load } from "../lib/states.js";
+import { pager } from "../parts/pager.js";
 import { reading } from "../parts/reading.js";
 import { askedIn } from "./findings.js";
 import { makesGroups } from "./question.js";
@@ -82,13 +83,9 @@ export function texts(context) {
   const about = h("p.hint.narrowed");
   let search = { ...Object.fromEntries(query), asked: askedIn(context), groups: objectIn(query, "groups") ?? {} }, typing;
 
-  function pager({ page, pages }) {
-    const turn = (label, to) => h("button", { type: "button", disabled: to < 1 || to > pages, onclick: () => {
-      count.focus();
-      change({ page: to });
-    } }, label);
-    return pages > 1 && h("nav.pager", { "aria-label": "Pages" },
-      turn("Previous", page - 1), h("span", `Page ${whole(page)} of ${whole(pages)}`), turn("Next", page + 1));
+  function turn(page) {
+    count.focus();
+    change({ page });
   }
 
   function change(fields, replace = false) {
@@ -105,7 +102,7 @@ export function texts(context) {
       });
       if (!stale()) count.textContent = counted(found.count, "text");
       if (!found.count) return empty("No text fits these filters.", h("p", "Loosen one of them."));
-      return [h("ul.stack", found.texts.map((text) => card(text, mine, context))), pager(found)];
+      return [h("ul.stack", found.texts.map((text) => card(text, mine, context))), pager(found, turn)];
     }, { dim: true });
   }
 

@@ -1,0 +1,72 @@
+"""Drawing a study's sample, and making it larger."""
+
+import numpy as np
+
+from axiolens.app.changes import Entry, Known, Sample, Scheme, SetSample, SetScheme
+from axiolens.app.coded import Coded
+from axiolens.app.record import Draw
+from axiolens.errors import InputError, Setting
+from axiolens.stats.sampling import random_order
+from axiolens.study.coding.sampling import asks_for_directions, draw_texts, pool_of, strata_of
+from axiolens.study.levels import choose_level
+
+LARGEST_SAMPLE = 10_000
+
+
+def draw_sample(coded: Coded, draw: Draw) -> None:
+    """Draw the sample, or make it larger."""
+    before = coded.history.sample
+    if before and draw.size <= len(before.texts):
+        raise InputError(f"The sample has {len(before.texts):,} texts, and can only grow.")
+    if before and (draw.seed, draw.by) != (before.seed, before.by):
+        raise InputError("That draw does not begin with this study's sample. Discard it first.")
+    sample, texts = drawn(coded, draw)
+    entries: list[Entry] = [SetSample(value=sample)]
+    if not coded.history.scheme:
+        level = choose_level(coded.source, draw.level)
+        scheme = Scheme(level=level, directions=asks_for_directions(coded.source))
+        entries.append(SetScheme(value=scheme))
+    said = "Enlarged the sample to" if before else "Drew a sample of"
+    coded.history.add(f"{said} {draw.size:,} texts", entries, texts)
+
+
+def drawn(coded: Coded, draw: Draw) -> tuple[Sample, dict[int, Known]]:
+    """The study's sample, continued to that size, and the texts that are new to the history.
+
+    Each wave has a draw of its own, and the next text comes from the wave that is furthest behind
+    its share. So every beginning is a sample that is stratified by wave.
+    """
+    if draw.size > LARGEST_SAMPLE:
+        raise InputError(Setting("size"), f" can be at most {LARGEST_SAMPLE:,}.")
+    source, before, places = coded.source, coded.history.sample, coded.places()
+    draw_texts(source, draw.size, by=draw.by, seed=draw.seed)  # it refuses what cannot be drawn
+    taken = {places[text].at for text in coded.drawn}
+    pools, rows, shares = dict(before.pools) if before else {}, [], []
+    for wave, within in coded.waves.items():
+        if not len(pool := pool_of(source, within)):
+            continue
+        pools.setdefault(wave, len(pool))
+        seed = draw.seed + list(pools).index(wave)
+        order = pool[random_order(strata_of(source, draw.by, pool), seed)].tolist()
+        rest = [row for row in order if row not in taken]
+        rows += rest
+        turns = np.arange(len(pool) - len(rest), len(pool))
+        shares += (np.where(turns < 2, 0, turns) / len(pool)).tolist()  # two give a variance
+    further = np.argsort(shares, stable=True)[: draw.size - len(coded.drawn)]
+    numbers, texts = coded.numbered([rows[i] for i in further])
+    return Sample(seed=draw.seed, by=draw.by, pools=pools, texts=[*coded.drawn, *numbers]), texts
+
+
+def size_for_all_waves(coded: Coded) -> int | None:
+    """How large the sample must be for each wave to have its share, if one has no text in it."""
+    sample = coded.history.sample
+    if not sample or not (new := [wave for wave in coded.waves if wave not in sample.pools]):
+        return None
+    share = len(sample.texts) / sum(sample.pools.values())
+    pools = [len(pool_of(coded.source, coded.waves[wave])) for wave in new]
+    more = sum(min(pool, max(2, round(share * pool))) for pool in pools)
+    return min(len(sample.texts) + more, LARGEST_SAMPLE) if more else None
+
+
+def discard_sample(coded: Coded) -> None:
+    coded.history.add("Discarded the sample and its codes", coded.history.removal_of_all())
