@@ -13,6 +13,7 @@ from axiolens.sources.arrays import (
     DECIMALS,
     LABEL,
     MIXED,
+    VALUE_LABELS,
     array_of,
     as_text,
     metadata,
@@ -169,7 +170,9 @@ def _joined(first: pa.Field, other: pa.Field) -> pa.Field:
     if first.type == other.type and all(
         metadata(first, k) == metadata(other, k) for k in (MIXED, CODES)
     ):
-        return first
+        if metadata(first, VALUE_LABELS) == metadata(other, VALUE_LABELS):
+            return first
+        return first.with_metadata({**(first.metadata or {}), VALUE_LABELS: ""})
     return _as_plain_text(first)
 
 

@@ -20,6 +20,10 @@ MIXED = b"mixed"
 """Its strings stand for cells of several types: one that reads as JSON was that value."""
 CODES = b"codes"
 """JSON, from each of its labels to the number that SPSS or Stata had for it."""
+VALUE_LABELS = b"value labels"
+"""JSON, with each code and its label as such a file had them, even if the cells do not show it."""
+DISPLAY = b"display"
+"""The display format that it had in such a file."""
 
 _TYPES: dict[frozenset[type], Any] = {
     frozenset({bool}): pa.bool_(),

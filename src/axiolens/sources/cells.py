@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
-from datetime import date, time
+from datetime import date, time, timedelta
 from typing import Any
 
 from axiolens.texts.missing import is_marker
@@ -26,6 +26,9 @@ def cell_text(cell: Any) -> str:
         return cell.decode(errors="backslashreplace")
     if isinstance(cell, date | time):
         return cell.isoformat()
+    if isinstance(cell, timedelta):  # 30:00:00, and not "1 day, 6:00:00"
+        hours, rest = divmod(abs(cell), timedelta(hours=1))
+        return f"{'-' * (cell.days < 0)}{hours:02}{str(rest)[1:]}"
     if isinstance(cell, list | dict):
         return json.dumps(cell, ensure_ascii=False, default=str)
     return str(cell)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 from axiolens.taxonomy import name_key
 from axiolens.texts.status import Status
@@ -16,13 +17,19 @@ class Export:
         name: What messages call the program.
         signatures: Sets of column names, of which any one tells that a table is this program's.
         dated: Columns with a digit in each respondent's row, and none in a row of the header.
+        own: Its other columns of text that hold no answers.
         no_answers: For a column, the cells that mark a row as nobody's answer, and its status.
     """
 
     name: str
     signatures: tuple[tuple[str, ...], ...]
     dated: tuple[str, ...] = ()
+    own: tuple[str, ...] = ()
     no_answers: Mapping[str, Mapping[str, Status]] = field(default_factory=dict)
+
+    def adds(self, name: str) -> bool:
+        """Whether a column is the program's own, and not a question."""
+        return name_key(name) in map(name_key, chain(*self.signatures, self.own))
 
     def wrote(self, names: Sequence[str]) -> bool:
         keys = set(map(name_key, names))
@@ -58,6 +65,13 @@ EXPORTS = (
             ("DistributionChannel", "ResponseId"),
         ),
         dated=("StartDate", "RecordedDate"),
+        own=(
+            "IPAddress",
+            "RecipientLastName",
+            "RecipientFirstName",
+            "RecipientEmail",
+            "ExternalReference",
+        ),
         no_answers={
             "Status": _QUALTRICS_TRIALS,
             "Response Type": _QUALTRICS_TRIALS,
@@ -68,6 +82,7 @@ EXPORTS = (
         "SurveyMonkey",
         signatures=(("Respondent ID", "Collector ID"), ("Respondent ID", "Custom Data 1")),
         dated=("Respondent ID",),
+        own=("Start Date", "End Date", "IP Address", "Email Address", "First Name", "Last Name"),
     ),
     Export(
         "SoSci Survey",

@@ -3,17 +3,21 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from axiolens.sources.arrays import plain, plain_type
 from axiolens.sources.cells import distinct
 from axiolens.sources.formats import unreadable
+from axiolens.sources.limits import Budget
 from axiolens.sources.table import BATCH_ROWS, Repeatable, Table
 
 _GROUP_ROWS = 8192
 _GROUP_BYTES = 16_000_000
+_SMALL_CHUNK_BYTES = 2**17
 
 
 def read_parquet(path: Path, name: str) -> Table:
@@ -22,15 +26,70 @@ def read_parquet(path: Path, name: str) -> Table:
     schema = pa.schema(c.with_type(plain_type(c.type)).with_nullable(True) for c in stored)
 
     def batches() -> Iterator[pa.RecordBatch]:
-        with (
-            _explained(path, name),
-            pq.ParquetFile(path, buffer_size=2**20, pre_buffer=False) as file,
-        ):
-            for batch in file.iter_batches(BATCH_ROWS // 4, use_threads=False):
-                batch.validate(full=True)
-                yield pa.record_batch(list(map(plain, batch.columns)), schema=schema)
+        budget = Budget(path, name)
+        with _explained(path, name), _open(path) as file:
+            groups = [file.metadata.row_group(at) for at in range(file.num_row_groups)]
+            chunks = [group.column(at) for group in groups for at in range(group.num_columns)]
+            budget.check(sum(max(c.total_uncompressed_size, c.num_values) for c in chunks))
+            for at in range(len(groups)):
+                budget.check(row_bytes := _largest_row(path, file.metadata, at))
+                rows = max(1, min(BATCH_ROWS // 4, 4 * _GROUP_BYTES // max(row_bytes, 1)))
+                for batch in file.iter_batches(rows, [at], use_threads=False):
+                    batch.validate(full=True)
+                    columns = list(map(cleaned, schema.names, batch.columns))
+                    budget.spend(sum(column.nbytes for column in columns))
+                    yield pa.record_batch(columns, schema=schema)
 
-    return Table(name, schema, Repeatable(batches))
+    def cleaned(column: str, cells: pa.Array) -> pa.Array:
+        cells = plain(cells)
+        if not pa.types.is_temporal(cells.type) or all(map(_fits_python, _extremes(cells))):
+            return cells
+        table.note(f"{name}: some dates of {column!r} are out of range, and count as empty")
+        return pc.if_else(pa.array(map(_fits_python, cells), pa.bool_()), cells, None)
+
+    table = Table(name, schema, Repeatable(batches))
+    return table
+
+
+def _open(path: Path, **options: Any) -> pq.ParquetFile:
+    return pq.ParquetFile(path, buffer_size=2**20, pre_buffer=False, **options)
+
+
+def _largest_row(path: Path, about: pq.FileMetaData, at: int) -> int:
+    """How many bytes a row of this group may take from dictionaries, which store a text once."""
+    group, size = about.row_group(at), 0
+    for chunk in map(group.column, range(group.num_columns)):
+        if chunk.physical_type == "BYTE_ARRAY" and chunk.has_dictionary_page:
+            longest = chunk.total_uncompressed_size
+            in_a_row = -(-chunk.num_values // max(group.num_rows, 1))
+            if longest * in_a_row > _SMALL_CHUNK_BYTES:
+                inner = [chunk.path_in_schema]
+                with _open(path, metadata=about, read_dictionary=inner) as file:
+                    first = next(file.iter_batches(1, [at], inner, use_threads=False), None)
+                longest = max(map(_longest_entry, first.columns if first else ()), default=0)
+            size += longest * in_a_row
+    return size
+
+
+def _longest_entry(cells: pa.Array) -> int:
+    if pa.types.is_dictionary(cells.type):
+        return int(pc.max(pc.binary_length(cells.dictionary)).as_py() or 0)
+    if pa.types.is_struct(cells.type):
+        return max(map(_longest_entry, cells.flatten()), default=0)
+    return _longest_entry(cells.values) if hasattr(cells, "values") else 0
+
+
+def _extremes(cells: pa.Array) -> list[pa.Scalar]:
+    counts = cells.view(pa.int32() if cells.type.bit_width == 32 else pa.int64())
+    return list(pa.array(pc.min_max(counts).as_py().values(), counts.type).view(cells.type))
+
+
+def _fits_python(cell: pa.Scalar) -> bool:
+    try:
+        cell.as_py()
+    except OverflowError:
+        return False
+    return True
 
 
 def write_parquet(table: Table, path: Path) -> None:
@@ -52,5 +111,5 @@ def write_parquet(table: Table, path: Path) -> None:
 def _explained(path: Path, name: str) -> Iterator[None]:
     try:
         yield
-    except (pa.ArrowException, OSError, OverflowError) as error:
+    except (pa.ArrowException, OSError, OverflowError, UnicodeError) as error:
         raise unreadable(path, name, "a Parquet file") from error

@@ -1,7 +1,7 @@
 """Writing an xlsx workbook, row by row."""
 
 import math
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -34,7 +34,8 @@ def _write_book(table: Table, path: Path, scratch: Path) -> None:
     sheet.freeze_panes(1, 0)
     sheet.set_column(0, len(table.columns) - 1, 18)
     bold = book.add_format({"bold": True})
-    times = {date: "yyyy-mm-dd", datetime: "yyyy-mm-dd hh:mm:ss", time: "hh:mm:ss"}
+    times: dict[type, str] = {date: "yyyy-mm-dd", datetime: "yyyy-mm-dd hh:mm:ss", time: "hh:mm:ss"}
+    times[timedelta] = "[h]:mm:ss"
     styles = {kind: book.add_format({"num_format": form}) for kind, form in times.items()}
     batches = (map(cells_of, table.schema, batch.columns) for batch in table.batches)
     rows = (row for columns in batches for row in zip(*columns, strict=True))
@@ -84,5 +85,7 @@ def _is_exact_number(cell: Any) -> bool:
 
 
 def _is_excel_time(cell: Any) -> bool:
-    """Excel knows no time zones, and no year before 1900."""
+    """Excel knows no time zones, and no year before 1900 or time below zero."""
+    if isinstance(cell, timedelta):
+        return 0 <= cell.days < 10**6
     return getattr(cell, "tzinfo", None) is None and getattr(cell, "year", 1901) > 1900

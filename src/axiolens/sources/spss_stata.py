@@ -1,228 +1,172 @@
-"""SPSS and Stata files, with their labels."""
+"""Reading SPSS, Stata and SAS files, with their labels and dates."""
 
 import json
+import mmap
 import re
 import warnings
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyreadstat
 
 from axiolens.errors import InputError, Note, Setting, listing
 from axiolens.sources.arrays import (
     CODES,
-    DECIMALS,
+    DISPLAY,
     LABEL,
+    VALUE_LABELS,
     CellTypes,
     array_of,
-    as_text,
-    metadata,
     with_metadata,
 )
-from axiolens.sources.cells import cell_text, is_gap
+from axiolens.sources.cells import cell_text
 from axiolens.sources.formats import unreadable
+from axiolens.sources.limits import MAX_CELLS, Budget, TooLargeError
+from axiolens.sources.spss_stata_writing import OUR_FILE, was_renamed
+from axiolens.sources.stored_times import clock_of, read_times
 from axiolens.sources.table import BATCH_ROWS, Table, check_width
 
-MAX_CELLS = 100_000_000
-MAX_SPSS_TEXT_BYTES = 32_767
-_OUR_FILE = "Written by axiolens"
-_PROGRAMS = {"sav": "an SPSS file", "dta": "a Stata file"}
-_NAME_BYTES = {"sav": 64, "dta": 32}
-_LABEL_BYTES = {"sav": 255, "dta": 80}
-_NOT_IN_A_NAME = {"sav": re.compile(r"[^\w.@#$]+"), "dta": re.compile(r"\W+", re.ASCII)}
-_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?", re.ASCII)
-_RESERVED = {
-    "sav": re.compile("all|and|by|eq|ge|gt|le|lt|ne|not|or|to|with", re.IGNORECASE),
-    "dta": re.compile(r"byte|double|float|if|in|int|long|str\d+|strL|using|with"),
+_PROGRAMS = {
+    "sav": "an SPSS file",
+    "por": "an SPSS portable file",
+    "dta": "a Stata file",
+    "sas7bdat": "a SAS file",
 }
+_LONG_STRING = re.compile(rb"GSO(?:.{12}|.{8})[\x81\x82](.{4})", re.DOTALL)  # and its length
+_BUSINESS_DAYS = re.compile("%-?tb")
 
 
 def read_variables(path: Path, name: str, kind: str, encoding: str | None) -> Table:
-    """Missing codes become empty cells, and other codes their labels."""
-    read: Any = getattr(pyreadstat, f"read_{kind}")
+    """Missing codes become empty cells, other codes their labels, and counts of time dates."""
     try:
-        _, about = read(path, metadataonly=True, output_format="dict", encoding=encoding)
-        check_width(name, about.number_columns)
-        most = MAX_CELLS // max(about.number_columns, 1)
-        if (about.number_rows or 0) <= most:  # a file need not say how many rows it has
-            data, about = read(path, output_format="dict", encoding=encoding, row_limit=most + 1)
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
+        with warnings.catch_warnings(action="ignore"):
+            data, about = _read(path, name, kind, encoding)
+    except InputError:
+        raise
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError) as error:
         if isinstance(error, UnicodeError) or "encoding" in str(error):
             advice = Setting("encoding", "cp1252")
             raise InputError(
                 f"{name} does not state its encoding rightly. Try ", advice, "."
             ) from error
         raise unreadable(path, name, _PROGRAMS[kind]) from error
-    if (about.number_rows or 0) > most:
-        raise InputError(
-            f"{name} has more than the limit of {MAX_CELLS:,} cells. Keep only the variables "
-            "that you need."
-        )
-    fields, arrays, unlabelled = [], [], []
+    if None in about.column_names or not data:
+        raise unreadable(path, name, _PROGRAMS[kind])
+    fields, arrays, remarks = [], [], defaultdict(list)
     for variable in about.column_names:
         cells = list(map(_plain_cell, data.pop(variable)))
-        labels = _value_labels(about.variable_value_labels.get(variable, {}))
-        present = set(cells) - {None}
-        codes = ""
+        is_text = about.readstat_variable_types[variable] == "string"
+        display = about.original_variable_types.get(variable) or ""
+        labels = _value_labels(about.variable_value_labels.get(variable, {}), is_text)
+        present, codes = set(cells) - {None}, {}
+        if not is_text and (clock := clock_of(kind, display)):
+            gaps, cells, labels = cells.count(None), read_times(cells, clock), {}
+            if cells.count(None) > gaps:
+                remarks["some dates of {} are out of range, and count as empty"].append(variable)
+        elif _BUSINESS_DAYS.match(display):
+            remarks["kept the numbers of {}, which count a business calendar's days"].append(
+                variable
+            )
         # Where only a scale's ends have labels, its numbers say more.
-        if labels and 2 * len(present & labels.keys()) >= len(present):
-            numbered = labels | {code: cell_text(code) for code in present - labels.keys()}
-            codes = json.dumps({label: code for code, label in numbered.items()}, default=str)
-            cells = [labels.get(cell, cell_text(cell) or None) for cell in cells]
+        elif labels and 2 * len(present & labels.keys()) >= len(present):
+            shown = _distinct({code: cell_text(code) for code in present} | labels)
+            codes = {shown[code]: code for code in (*labels, *(present - labels.keys()))}
+            cells = list(map(shown.get, cells))
         elif present & labels.keys():
-            unlabelled.append(variable)
+            remarks["kept the numbers of {}, as most have no label"].append(variable)
         label = about.column_names_to_labels.get(variable) or ""
-        if about.file_label == _OUR_FILE and _was_renamed(label, variable, kind):
+        if (
+            about.file_label == OUR_FILE
+            and kind in ("sav", "dta")
+            and was_renamed(label, variable, kind)
+        ):
             variable, label = label, ""
         field = CellTypes().add(cells).field(variable)
-        fields.append(with_metadata(with_metadata(field, LABEL, label), CODES, codes))
+        facts = {
+            LABEL: label,
+            DISPLAY: "" if is_text else display,
+            CODES: json.dumps(codes) if codes else "",
+            VALUE_LABELS: json.dumps(list(labels.items())) if labels else "",
+        }
+        for key, fact in facts.items():
+            field = with_metadata(field, key, fact)
+        fields.append(field)
         arrays.append(array_of(cells, field.type))
-    notes: list[Note] = []
-    if unlabelled:
-        notes.append(f"{name}: kept the numbers of {listing(unlabelled)}, as most have no label")
+    notes: list[Note] = [f"{name}: {said.format(listing(of))}" for said, of in remarks.items()]
     table = pa.table(arrays, schema=pa.schema(fields))
     return Table(name, table.schema, table.to_batches(BATCH_ROWS), notes)
 
 
-def write_variables(table: Table, path: Path, kind: str) -> None:
-    """Both formats state each text column's width first, so the table is held in memory."""
-    batches, cells = [], 0
-    for batch in table.batches:
-        batches.append(batch)
-        check_cell_count(cells := cells + batch.num_rows * batch.num_columns)
-    whole = pa.Table.from_batches(batches, table.schema)
-    names = variable_names(table.columns, kind)
-    columns, labels, value_labels, formats = {}, {}, {}, {}
-    for name, field, column in zip(names, table.schema, whole.columns, strict=True):
-        if label := metadata(field, LABEL) or (field.name if field.name != name else ""):
-            labels[name] = _cut(label, _LABEL_BYTES[kind])
-        codes = json.loads(metadata(field, CODES) or "{}")
-        texts = column.to_pylist() if codes else []
-        if codes and {*texts} <= {*codes, None} and all(type(c) is int for c in codes.values()):
-            column = pa.array(map(codes.get, texts), pa.int64())
-            value_labels[name] = {code: label for label, code in codes.items()}
-        if pa.types.is_integer(column.type) or metadata(field, DECIMALS):
-            formats[name] = f"F8.{metadata(field, DECIMALS) or 0}"
-        columns[name] = _storable(column, field.name, kind)
-    frame = pa.table(columns).to_pandas(date_as_object=kind == "sav")
-    if kind == "sav":
-        formats = {n: form for n, form in formats.items() if columns[n].type != pa.string()}
-        try:
-            pyreadstat.write_sav(
-                frame,
-                path,
-                file_label=_OUR_FILE,
-                column_labels=dict(labels),
-                row_compress=True,
-                variable_value_labels=value_labels,
-                variable_format=formats,
-            )
-        except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
-            raise OSError(f"Could not write the SPSS file: {error}") from error
-        return
-    with warnings.catch_warnings(action="ignore"):  # of names that only Mata reserves
-        frame.to_stata(
-            path,
-            write_index=False,
-            version=118,
-            data_label=_OUR_FILE,
-            variable_labels=labels,
-            value_labels=value_labels,
-            convert_dates={n: "td" for n, c in columns.items() if pa.types.is_date(c.type)},
-        )
-
-
-def check_cell_count(cells: int) -> None:
-    if cells > MAX_CELLS:
-        raise InputError(
-            f"SPSS and Stata files are written up to {MAX_CELLS:,} cells. Write a .csv or "
-            ".parquet file."
-        )
-
-
-def variable_names(columns: Sequence[str], kind: str) -> list[str]:
-    """Distinct names that the program accepts. A column whose name is one keeps it."""
-    wanted = [_valid_name(column, kind) for column in columns]
-    names, taken = list(wanted), set()
-    for at in sorted(range(len(columns)), key=lambda at: wanted[at] != columns[at]):
-        copy = 1
-        while names[at].casefold() in taken:
-            copy += 1
-            names[at] = _cut(wanted[at], _NAME_BYTES[kind] - len(f"_{copy}")) + f"_{copy}"
-        taken.add(names[at].casefold())
-    return names
-
-
-def _valid_name(column: str, kind: str) -> str:
-    name = _NOT_IN_A_NAME[kind].sub("_", column).strip("_.")
-    if not name[:1].isalpha() or _RESERVED[kind].fullmatch(name):
-        name = f"v_{name}"
-    return _cut(name, _NAME_BYTES[kind]).rstrip("_.")
-
-
-def _was_renamed(label: str, variable: str, kind: str) -> bool:
-    """Whether a label is the name that a column had before it was made valid."""
-    valid = _valid_name(label, kind)
-    stem = re.sub(r"_\d+$", "", variable)
-    numbered = stem != variable and valid in (
-        stem,
-        stem + valid[len(stem) :][: len(variable) - len(stem)],
+def _read(path: Path, name: str, kind: str, encoding: str | None) -> tuple[dict[str, Any], Any]:
+    # pyreadstat knows only some of the date formats, and fails on a date that is out of range.
+    read = partial(
+        getattr(pyreadstat, f"read_{kind}"),
+        path,
+        output_format="dict",
+        disable_datetime_conversion=True,
+        **({} if kind == "por" else {"encoding": encoding}),
     )
-    return bool(label) and valid != label and (valid == variable or numbered)
+    _, about = read(metadataonly=True)
+    width, budget = max(about.number_columns, 1), Budget(path, name)
+    check_width(name, width)
+    most = MAX_CELLS // width
+    if (about.number_rows or 0) > most:
+        raise _too_many(name)
+    budget.check(8 * width * (about.number_rows or 0))
+    # Any number of Stata's cells may point to one long string, so such a file is read in parts.
+    shared = sum(not size for size in about.variable_storage_width.values()) if kind == "dta" else 0
+    longest = shared and shared * _longest_string(path)
+    step = max(1, min(most + 1, budget.left // (longest + 8 * width)))
+    data: dict[str, list[Any]] = defaultdict(list)
+    rows = 0
+    while True:
+        part, about = read(row_offset=rows, row_limit=step)
+        for variable, cells in part.items():
+            data[variable] += list(cells)
+            budget.spend(sum(len(c) if isinstance(c, str) else 8 for c in cells))
+        count = len(next(iter(part.values()), ()))
+        if (rows := rows + count) > most:  # a file need not say how many rows it has
+            raise _too_many(name)
+        if count < step:
+            return data, about
 
 
-def _cut(text: str, size: int) -> str:
-    return text.encode()[:size].decode(errors="ignore")
+def _too_many(name: str) -> InputError:
+    return TooLargeError(
+        f"{name} has more than the limit of {MAX_CELLS:,} cells. Keep only the variables that you "
+        "need."
+    )
+
+
+def _longest_string(path: Path) -> int:
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        order: Any = "big" if b"MSF" in content[:70] else "little"
+        lengths = [int.from_bytes(found, order) for found in _LONG_STRING.findall(content)]
+        return min(max(lengths, default=0), len(content))
 
 
 def _plain_cell(cell: Any) -> Any:
     """SPSS has no type for whole numbers, and neither program a missing text but the empty one."""
-    if isinstance(cell, float) and cell.is_integer():
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 2**53:
         return int(cell)
     return None if cell == "" or cell != cell else cell
 
 
-def _value_labels(labels: dict[Any, str]) -> dict[Any, str]:
-    """Codes that share a label stay apart."""
-    uses = Counter(labels.values())
+def _value_labels(labels: dict[Any, str], is_text: bool) -> dict[Any, str]:
+    """Without those of Stata's missing codes, such as .a, which become empty cells."""
     return {
-        _plain_cell(code): label if uses[label] == 1 else f"{label} ({cell_text(code)})"
+        _plain_cell(code): label
         for code, label in labels.items()
-        if label.strip() and _plain_cell(code) is not None
+        if label.strip() and _plain_cell(code) is not None and isinstance(code, str) == is_text
     }
 
 
-def _numbers_in(texts: Any) -> Any:
-    """A CSV file's column of weights or years as numbers. Ids such as 007 are none."""
-    cells = pc.unique(texts).to_pylist()
-    numbers = [cell for cell in cells if _PLAIN_NUMBER.fullmatch(cell)]
-    if not numbers or len(numbers) + sum(map(is_gap, cells)) < len(cells):
-        return None
-    return pc.if_else(pc.is_in(texts, pa.array(numbers)), texts, None).cast(pa.float64())
-
-
-def _storable(column: Any, name: str, kind: str) -> Any:
-    """Numbers as doubles, plain dates and times as they are, and all else as text."""
-    types, own = pa.types, column.type
-    if types.is_date(own) or (types.is_timestamp(own) and own.tz is None):
-        return column
-    if types.is_integer(own) or types.is_floating(own) or types.is_boolean(own):
-        numbers = column.cast(pa.float64(), safe=False)
-        largest = pc.max(pc.abs(numbers)).as_py() or 0
-        if largest < (2**53 if types.is_integer(own) else 1e300):  # else digits would be lost
-            return numbers
-    texts = as_text(column)
-    if own == pa.string() and (numbers := _numbers_in(texts)) is not None:
-        return numbers
-    if kind == "sav" and (pc.max(pc.binary_length(texts)).as_py() or 0) > MAX_SPSS_TEXT_BYTES:
-        raise InputError(
-            f"A text in {name!r} is longer than the {MAX_SPSS_TEXT_BYTES:,} bytes that SPSS can "
-            "hold. Write another format, or give each passage a row with ",
-            Setting("per", "passage"),
-            ".",
-        )
-    return texts
+def _distinct(labels: dict[Any, str]) -> dict[Any, str]:
+    """Codes that share a label stay apart."""
+    uses = Counter(labels.values())
+    return {
+        c: label if uses[label] == 1 else f"{label} ({cell_text(c)})" for c, label in labels.items()
+    }

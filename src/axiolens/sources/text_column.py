@@ -10,6 +10,7 @@ import pyarrow as pa
 from axiolens.errors import InputError, Setting, listing
 from axiolens.sources.arrays import texts_of
 from axiolens.sources.cells import is_gap
+from axiolens.sources.exports import export_of
 from axiolens.sources.header import PLAIN_TEXT_COLUMNS, names_a_column
 from axiolens.sources.nested import leaves
 from axiolens.sources.table import Table
@@ -74,16 +75,16 @@ class _Cells:
 def text_column(table: Table, taken: Collection[int | None]) -> str:
     """The one column that is named like text, or else the one that holds prose."""
     free = [column for column in range(len(table.columns)) if column not in taken]
-    # KoboToolbox and ODK add a column "question/choice" for each choice of a closed question.
-    stems = Counter(name[: at.start()] for name in table.columns for at in re.finditer("/", name))
-    free = [column for column in free if stems[table.columns[column]] < 2] or free
+    others = _closed_or_own(table.columns)
+    questions = [column for column in free if table.columns[column] not in others]
+    alone, free = len(free) == 1, questions or free
     sure = [column for column in free if name_key(table.columns[column]) in PLAIN_TEXT_COLUMNS]
     if len(sure) == 1:
         found = _survey(table, sure).get(table.columns[sure[0]])
         if found is not None and not found.repeated:
             return table.columns[sure[0]]
     cells = _survey(table, free)
-    if len(free) == 1 and len(cells) == 1:
+    if len(free) == len(cells) == 1 and (alone or not next(iter(cells.values())).brief):
         return next(iter(cells))
     varied = [name for name, found in cells.items() if not found.repeated]
     prose = [name for name in varied if cells[name].prose]
@@ -101,6 +102,16 @@ def text_column(table: Table, taken: Collection[int | None]) -> str:
     if len(candidates) == 1:
         return candidates[0]
     raise _which_column(table, candidates or list(cells) or [table.columns[c] for c in free], cells)
+
+
+def _closed_or_own(names: list[str]) -> set[str]:
+    """A survey program's own columns, and KoboToolbox's: "question" with "question/choice"."""
+    export = export_of(names)
+    stems = {name: [name[: at.start()] for at in re.finditer("/", name)] for name in names}
+    uses = Counter(stem for found in stems.values() for stem in found)
+    closed = {name for name in names if uses[name] > 1}
+    choices = {name for name in names if closed.intersection(stems[name])}
+    return closed | choices | {name for name in names if export and export.adds(name)}
 
 
 def _may_be_labels(cells: _Cells) -> bool:

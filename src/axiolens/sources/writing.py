@@ -63,7 +63,7 @@ def write_table(table: Table, path: Path | None, kind: str, *, for_people: bool 
 
         write_parquet(table, path)
     else:
-        from axiolens.sources.spss_stata import write_variables
+        from axiolens.sources.spss_stata_writing import write_variables
 
         write_variables(table, path, kind)
 
@@ -75,7 +75,7 @@ def check_size(kind: str, rows: int, columns: int) -> None:
 
         check_row_count(rows)
     elif kind in ("sav", "dta"):
-        from axiolens.sources.spss_stata import check_cell_count
+        from axiolens.sources.spss_stata_writing import check_cell_count
 
         check_cell_count(rows * columns)
 
