@@ -152,7 +152,7 @@ def measure(cell, population, studies):
     for _ in range(studies):
         profile = simulate(cell, population, random, planted=False)
         findings = judged(profile)
-        discoveries.append(any(finding.clear.any() for finding in findings))
+        discoveries.append(any(finding.significant.any() for finding in findings))
         for finding in findings:
             effect = (cell.longer and finding.at_equal_length) or finding.effect
             p += list(effect.p)
@@ -173,7 +173,7 @@ def measure(cell, population, studies):
         "coverage_of_effects": np.mean(of_effects),
         "coverage_of_prevalence": np.mean(of_shares) if of_shares else None,
         "power_small_p": np.mean([finding.effect.p[PLANTED] < 0.05 for finding in planted]),
-        "power_clear": np.mean([finding.clear[PLANTED] for finding in planted]),
+        "power_clear": np.mean([finding.significant[PLANTED] for finding in planted]),
     }
 
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from axiolens.scored.table import ScoredTable
     from axiolens.sources.table import Table
     from axiolens.study.findings import Profile
-    from axiolens.study.options import DateOrder, Step
+    from axiolens.study.options import DateOrder, Direction, Step
 
 Names = str | Sequence[str] | None
 FrameOrPath = Any
@@ -51,11 +51,12 @@ class Findings:
 
     def __repr__(self) -> str:
         from axiolens.reports.reliability import about_findings
-        from axiolens.study.summary import clear_findings
+        from axiolens.study.summary import significant_findings
 
         rows = self._profile.overall.prevalence.basis.rows
         clear = [
-            f"  {c.value}, {c.comparison}: {c.estimate:+.3g}" for c in clear_findings(self._profile)
+            f"  {c.value}, {c.comparison}: {c.estimate:+.3g}"
+            for c in significant_findings(self._profile)
         ]
         return "\n".join(
             [
@@ -81,6 +82,9 @@ def profile(
     weights: str | None = None,
     centre: bool = False,
     level: str | int | None = None,
+    direction: "Direction | None" = None,
+    missing: str | float | Sequence[str | float] | None = None,
+    recode: Names = None,
     coded: FrameOrPath | Sequence[FrameOrPath] = None,
     disagreements: str | os.PathLike[str] | None = None,
     precision: float | None = None,
@@ -102,10 +106,15 @@ def profile(
         period: The steps of `over`: "year", "quarter", "month" or "day".
         date_order: "dmy" or "mdy", for dates such as 03/04/2020.
         cluster: A column, such as the speaker, within whose entries rows are not independent.
-            By default, each respondent or document is a cluster.
+            By default, documents, repeating ids and copied texts are clusters. With "none", only
+            each respondent or document is.
         weights: A column of survey weights.
         centre: Subtract each text's mean over all values from its scores.
         level: A coarser level than the table's, such as "basic".
+        direction: "upheld", "threatened" or "opposed", to count only that and not every appeal.
+            The texts must have been scored with `directions=True`.
+        missing: Entries that stand for no answer in any column, such as 999.
+        recode: Rules that merge, band and name a column's groups: "pid: Left=1..3; Right=5..7".
         coded: Sheets from `sample`, coded, as frames or paths: one for each coder, and any sheet
             of disagreements that they have settled.
         disagreements: A new file for the texts on which the coders differ.
@@ -122,7 +131,7 @@ def profile(
     from axiolens import study
     from axiolens.study.coding.workbook import save_disagreements
 
-    question = study.ProfileOptions(
+    options = study.ProfileOptions(
         where=_names("where", where),
         by=_names("by", by),
         adjust=_names("adjust", adjust),
@@ -134,12 +143,15 @@ def profile(
         weights=_name("weights", weights),
         centre=centre,
         level=None if level is None else str(level),
+        direction=direction,
+        missing=_markers(missing),
+        recode=_names("recode", recode),
         precision=precision,
     )
     to_settle = _new_file("disagreements", disagreements)
     given = [] if coded is None else coded if isinstance(coded, list | tuple) else [coded]
     sheets = [_sheet(one, i, coded_encoding, coded_sheet) for i, one in enumerate(given, 1)]
-    found = study.profile(_source(scored, text_column, encoding, sheet), question, sheets)
+    found = study.profile(_source(scored, text_column, encoding, sheet), options, sheets)
     if to_settle:
         save_disagreements(found, to_settle)
     return Findings(found, scored)
@@ -225,6 +237,11 @@ def _frame(table: Any, like: FrameOrPath) -> Any:
 def _names(setting: str, given: object) -> tuple[str, ...]:
     names = [] if given is None else given if isinstance(given, list | tuple) else [given]
     return tuple(_name(setting, name) or "" for name in names)
+
+
+def _markers(given: object) -> tuple[str, ...]:
+    markers = [] if given is None else given if isinstance(given, list | tuple) else [given]
+    return tuple(map(str, markers))
 
 
 def _name(setting: str, given: object) -> str | None:

@@ -18,7 +18,7 @@ def scored(tmp_path_factory):
         f"{NATURE if i % 2 and i % 5 else SAFETY} That makes {i}. {MARKUP}" for i in range(120)
     ]
     rows = [[*about(i), text] for i, text in enumerate(texts)]
-    header = ["party", "year", "speaker", "weight", "text"]
+    header = ["party", "year", "panel", "weight", "text"]
     table = write_csv(folder / "in.csv", header, [*rows, ["=Red", 2018, "s0", 1, ""]])
     with pytest.raises(SystemExit):
         main(["detect", str(table), "-o", str(folder / "scored.csv")])
@@ -60,9 +60,9 @@ def test_groups_and_periods(cli, figures, scored):
 
 
 def test_few_clusters_widen_the_interval_and_warn(cli, figures, scored):
-    plain, clustered = figures(scored)[0], figures(scored, "--cluster", "speaker")[0]
+    plain, clustered = figures(scored)[0], figures(scored, "--cluster", "panel")[0]
     assert float(clustered["high"]) > float(plain["high"]) + 0.2
-    assert "only 4 clusters" in cli("profile", scored, "--cluster", "speaker").err
+    assert "only 4 clusters" in cli("profile", scored, "--cluster", "panel").err
 
 
 def test_passages_are_clustered_by_document(cli, figures, tmp_path):
@@ -100,7 +100,7 @@ def test_a_blind_sample_corrects_the_model(cli, figures, scored, tmp_path):
     overall, *agreement = figures(scored, "--coded", sheet)
     assert float(overall["uncorrected"]) < float(overall["low"]) < 0.6 < float(overall["high"])
     assert [float(row["estimate"]) for row in agreement if row["measure"] == "agreement f1"] == [0]
-    assert "too rare" in figures(scored, "--coded", sheet, value="Face")[0]["note"]
+    assert "hardly found" in figures(scored, "--coded", sheet, value="Face")[0]["note"]
     accented = sheet.read_text(encoding="utf-8").replace("That", "Thé")
     (latin := tmp_path / "latin.csv").write_text(accented, encoding="cp1252")
     assert "--coded-encoding" in cli("profile", scored, "--coded", latin, fails=True).error
@@ -115,7 +115,7 @@ def test_a_blind_sample_corrects_the_model(cli, figures, scored, tmp_path):
     [
         (["--by", "parti"], "Did you mean 'party'"),
         (["--weights", "party"], "--weights needs numbers"),
-        (["--over", "speaker"], "not a date"),
+        (["--over", "panel"], "not a date"),
         (["--level", "54"], "--level value"),
     ],
 )
@@ -146,7 +146,7 @@ def test_the_report_opens_offline_prints_and_keeps_text_text(cli, scored, tmp_pa
     page.goto(report.as_uri())
     text = page.inner_text("body")
     assert page.asked == [report.as_uri()]
-    assert page.locator("figure svg:visible").count() == 5
+    assert page.locator("figure svg:visible").count() == 6
     assert MARKUP in text and page.locator("script, img").count() == 0
     for part in ("sampling error only", "1 marked “empty”", "Benjamini", "arguments from debates"):
         assert part in text

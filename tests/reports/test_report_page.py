@@ -24,7 +24,7 @@ GROUPS = [
     "WOULD MUCH WELCOME MORE OF WHAT WAS PROPOSED AT THE MEETING, AS A SURVEY WORDS IT",
     "Ελλάδα",
 ]
-CHARTS = ["values", "circle", "groups", "differences", "slopes", "time"]
+CHARTS = ["values", "circle", "groups", "differences", "slopes", "time", "change"]
 TEXT_IN_CHARTS = """() => [...document.querySelectorAll("figure svg")]
     .filter(svg => svg.checkVisibility())
     .map(svg => [...svg.querySelectorAll("text")].map(text => {
@@ -162,8 +162,8 @@ def test_two_hundred_groups_are_all_listed_in_a_small_report():
 
 @pytest.mark.parametrize("rows", [1, 2])
 def test_a_tiny_table_gives_a_report_without_a_nan(rows):
-    frame = scored_frame(rows, side=["a", "b"][:rows], year=2020)
-    html = axiolens.profile(frame, by="side", over="year").to_html()
+    frame = scored_frame(rows, side=["a", "b"][:rows], year=[2020, 2021][:rows])
+    html = axiolens.profile(frame, by="side", over="year" if rows > 1 else None).to_html()
     assert not re.search(r"\b(nan|inf|None)\b", re.sub(r'"data:[^"]*"', "", html))
 
 

@@ -55,7 +55,7 @@ def test_a_gap_that_length_explains_is_no_finding_and_is_not_called_absent():
     assert not answer.statements and answer.opening == "None of 4 tested differences is clear."
     assert "may still exist" in answer.closing
 
-    (table,) = tables.differences(profile)
+    (table,) = tables.comparisons(profile)
     (row,) = (dict(zip(table.header, r, strict=True)) for r in table.rows if r[0].text == VALUE)
     assert numbers(row["Difference"].text)[0] < -5
     assert abs(numbers(row["At equal length"].text)[0]) < 1

@@ -28,46 +28,36 @@ def version(request):
     return request.param
 
 
-@pytest.mark.parametrize("dropped", [[], ["start"]])
 @pytest.mark.parametrize("shuffled", [False, True])
-def test_passages_stay_in_their_documents(version, dropped, shuffled):
-    frame = version(passages(1)).drop(columns=dropped).assign(my_code=np.arange(60) % 3)
+def test_passages_stay_in_their_documents(version, shuffled):
+    frame = version(passages(1)).assign(my_code=np.arange(60) % 3)
     frame = frame.sample(frac=1, random_state=0) if shuffled else frame
     assert basis(frame.reset_index()) == (60, 12)
 
 
-@pytest.mark.parametrize("dropped", [[], ["wave"], ["start"], ["wave", "start"]])
-def test_stacked_tables_keep_their_documents_apart(version, dropped):
-    stacked = pd.concat([passages(1, wave=1), passages(2, wave=2)])
-    assert basis(version(stacked).drop(columns=dropped)) == (120, 24)
-
-
-def test_stacked_tables_of_whole_texts_do_too(version):
-    stacked = pd.concat([scored_frame(30, 1), scored_frame(30, 2)])
-    assert basis(version(stacked)) == (60, 60)
-
-
-def test_stacked_and_sorted_waves_with_the_same_texts_are_told_apart_by_their_column():
-    stacked = as_released(pd.concat([passages(1, wave=1), passages(1, wave=2)]))
-    found = axiolens.profile(stacked.sort_values("Conservation"), by="wave")
-    assert pick(found)["clusters"] == 24 and "told apart by 'wave'" in said(found)
-
-
 @pytest.mark.parametrize("dropped", [[], ["start"]])
-def test_a_table_pasted_in_twice_counts_once(version, dropped):
-    once = version(passages(1)).drop(columns=dropped)
+def test_stacked_tables_keep_their_documents_apart(dropped):
+    assert basis(pd.concat([passages(1), passages(2)]).drop(columns=dropped)) == (120, 24)
+
+
+def test_stacked_tables_of_the_first_release_need_a_column_that_parts_them():
+    waves = [
+        passages(wave, wave=wave).assign(speech=lambda f: 100 * f["wave"] + f["row"])
+        for wave in (1, 2)
+    ]
+    stacked = as_released(pd.concat(waves)).sort_values("Conservation")
+    with pytest.raises(axiolens.AxiolensError, match=r"Row numbers repeat.*cluster="):
+        axiolens.profile(stacked)
+    assert basis(stacked, by="wave") == basis(stacked, cluster="speech") == (120, 24)
+    assert basis(stacked.assign(source=stacked["wave"])) == (120, 24)
+    assert basis(stacked, where="wave=2") == (60, 12)
+
+
+def test_a_scored_table_pasted_in_twice_counts_once(version):
+    once = version(passages(1))
     found = axiolens.profile(pd.concat([once, once], ignore_index=True).reset_index())
     assert found.figures.equals(axiolens.profile(once).figures)
     assert "has 60 rows twice" in said(found)
-
-
-def test_an_input_pasted_in_twice_before_scoring_counts_once_or_in_part_gets_a_warning():
-    once = scored_frame(20, party=["a", "b"] * 10)
-    twice = pd.concat([once, once], ignore_index=True)
-    twice[["row", "document"]] = scored_frame(40)[["row", "document"]]
-    assert axiolens.profile(twice).figures.equals(axiolens.profile(once).figures)
-    assert "15 of 35 scored rows repeat" in said(axiolens.profile(twice[:35]))
-    assert basis(twice.assign(party=np.repeat(["a", "b"], 20))) == (40, 40)
 
 
 def test_tables_from_different_models_are_not_mixed():

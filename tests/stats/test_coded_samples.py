@@ -4,23 +4,17 @@ from sklearn import metrics
 from statsmodels.stats.proportion import proportion_confint
 
 from axiolens.stats.agreement import against_codes, krippendorff_alpha
-from axiolens.stats.design import Design
-from axiolens.stats.ppi import Rectifier, codes_needed, regress_corrected
-from axiolens.stats.regression import Skew
+from axiolens.stats.ppi import codes_needed, power_tuning, ppi_regress
 from axiolens.stats.sampling import random_order, sampling_weights
 
 
 def corrected(x, scores, codes, weights=None):
     """The last coefficient, where the first rows are the coded ones."""
-    rows, n = np.arange(len(x)), len(codes)
-    weights = np.ones(len(x)) if weights is None else weights
-    rectifier = Rectifier.of(scores[:n], codes, codes, weights[:n], rows[:n])
-    designs = Design(x, weights, rows), Design(x[:n], weights[:n], rows[:n])
-    last = np.eye(x.shape[1])[-1:]
-    skew = Skew.of(scores, rows)
-    return regress_corrected(designs[0], scores, designs[1], rectifier, last, skew)[
-        0
-    ], rectifier.lam
+    rows = np.arange(len(codes))
+    lam = power_tuning(
+        scores[rows], codes, np.ones(len(rows)) if weights is None else weights[rows]
+    )
+    return ppi_regress(x, scores, rows, codes, np.eye(x.shape[1])[-1:], weights=weights)[0], lam
 
 
 def biased_model(random, shape, chance=0.3):

@@ -130,18 +130,6 @@ def test_a_small_group_with_skewed_scores_gives_no_more_than_its_share_of_small_
     assert (((low > 0) | (high < 0)) == (found.p_values() < 0.05)).all()
 
 
-def test_the_mean_of_five_clusters_allows_for_a_high_one_that_was_not_drawn():
-    random, clusters = np.random.default_rng(0), np.repeat(np.arange(5), 80)
-    chances = 0.03 + 0.4 * (random.random((5, 1000)) < 0.1)  # each column is a study
-    scores = 0.6 * (random.random((400, 1000)) < chances[clusters])
-    design, skew = Design(np.ones((400, 1)), np.ones(400), clusters), Skew.of(scores, clusters)
-    seen, unseen = (
-        np.mean(regress(design, scores, np.eye(1), one)[0].interval()[1] > 0.6 * 0.07)
-        for one in (skew, skew.with_unseen_clusters())
-    )
-    assert seen < 0.7 and unseen > 0.95
-
-
 def test_two_effects_are_as_sure_as_the_less_sure_and_must_agree():
     def estimate(*values):
         return Estimate(np.array(values), np.ones(len(values)), 50, np.zeros((0, len(values))))

@@ -61,11 +61,19 @@ def test_a_sample_by_group_is_weighted_back(scored):
         profile(scored.drop(columns="g"), coded=sheet)
 
 
-def test_what_is_too_rare_is_not_tested(scored):
-    found = profile(scored, by="g", coded=coded(sample(scored, 60)))
-    gaps = found.figures.query("measure == 'difference'")
-    assert (gaps["note"] == "too rare to test").all()
-    assert gaps[["p", "adjusted_p"]].isna().all(axis=None)
+def test_a_value_that_the_coders_hardly_found_is_not_tested(scored):
+    found = profile(scored, by="g", centre=True, coded=coded(sample(scored, 200)))
+    gaps = found.figures.query("measure == 'difference'").set_index("value")
+    assert gaps.loc[VALUE, "adjusted_p"] < 0.05
+    assert (gaps.drop(VALUE)["note"] == "hardly found here").all()
+    assert gaps.drop(VALUE)[["p", "adjusted_p"]].isna().all(axis=None)
+
+
+def test_a_value_that_is_common_in_a_small_group_and_rare_elsewhere_is_a_finding(scored):
+    truth = np.random.default_rng(0).random(ROWS) < np.where(SMALL, 0.7, 0.01)
+    found = profile(scored, by="g", coded=coded(sample(scored, 300), truth))
+    assert pick(found, group="few")["coded"] < 40
+    assert pick(found, "difference", group="few")["adjusted_p"] < 1e-4
 
 
 @pytest.mark.parametrize("size", [300, ROWS])
@@ -151,10 +159,10 @@ def test_row_numbers_may_be_saved_with_decimals(scored, spelling):
 
 
 def test_stacked_tables_with_the_same_texts_can_be_coded():
-    waves = pd.concat([as_released(scored_frame(40, wave=wave)) for wave in (1, 2)])
+    waves = pd.concat([as_released(scored_frame(40)).assign(source=wave) for wave in (1, 2)])
     sheet = sample(waves, 80)
-    second = sheet["document"].str[1:].astype(int) % 2 == 0
-    found = profile(waves, by="wave", coded=sheet.assign(**{VALUE: second.astype(int)}))
+    second = sheet["source"] == "2"
+    found = profile(waves, by="source", coded=sheet.assign(**{VALUE: second.astype(int)}))
     assert [pick(found, group=wave)["estimate"] for wave in "12"] == [0, 1]
 
 

@@ -70,12 +70,24 @@ def test_a_difference_is_clear_only_if_it_holds_at_equal_length(true_gap, clear)
     assert "differ in length" in said(found)
 
 
-def test_groups_that_length_alone_tells_apart_have_no_clear_difference():
-    long = np.arange(200) % 2
-    score = 0.2 + 0.4 * long + np.random.default_rng(0).normal(0, 0.05, 200)
-    found = profile(scored_frame(200, score=score, words=5 + 30 * long, g=long), by="g")
-    assert pick(found, "difference", group="0")["adjusted_p"] == 1
-    assert "Length alone" in said(found)
+@pytest.mark.parametrize("spread", [0, 0.15])
+def test_posts_against_letters_differ_though_length_cannot_be_told_apart(spread):
+    random, long = np.random.default_rng(0), np.arange(200) % 2
+    words = np.ceil(random.lognormal(2 + 2.5 * long, spread))
+    score = 0.1 + 0.8 * (random.random(200) < 0.6 - 0.5 * long)
+    found = profile(scored_frame(200, score=score, words=words, g=long), by="g")
+    gap = pick(found, "difference", group="0")
+    assert gap["adjusted_p"] < 1e-6 and gap["note"] == "cannot be told apart from length"
+    assert "cannot be told apart from length" in found.to_html()
+
+
+def test_length_explains_a_gap_away_where_the_data_show_it_despite_little_overlap():
+    random, long = np.random.default_rng(0), np.arange(600) % 2
+    words = np.ceil(random.lognormal(2 + 1.5 * long, 0.3))
+    score = 0.15 * np.log(words) + random.normal(0, 0.05, 600)
+    found = profile(scored_frame(600, score=score, words=words, g=long), by="g")
+    gap = pick(found, "difference", group="0")
+    assert gap["p"] < 1e-6 and gap["adjusted_p"] > 0.05
 
 
 def test_silence_is_a_response_rate_and_no_score(survey):
@@ -106,7 +118,8 @@ def test_rows_without_a_covariate_or_a_weight_are_counted_out(survey):
     gaps = survey.astype({"age": str, "wt": str})
     gaps.loc[:9, "age"], gaps.loc[10:14, "wt"] = "NA", "#N/A"
     found = profile(gaps, by="party", adjust="age", weights="wt")
-    assert pick(found, "difference", group="Country")["rows"] == 595
+    assert pick(found, "difference", group="Country")["rows"] == 585
+    assert pick(found)["rows"] == 595
     assert pick(found, "adjusted difference", group="Country", adjusted_for="age")["rows"] == 585
     assert "5 scored rows have a missing weight" in said(found) and "10 scored rows" in said(found)
 
@@ -227,12 +240,6 @@ def test_frames_of_either_kind_and_files_give_the_commands_figures(cli, survey, 
         assert f"{figure:+.2g} (" in printed
 
 
-def test_a_code_for_no_answer_shows_in_the_range_of_a_number(survey):
-    frame = survey.assign(age=survey["age"].mask(survey["row"] == 5, 999))
-    assert "to 999." in said(profile(frame, by="party", adjust="age"))
-    assert "to 999." in said(profile(frame, trend="age"))
-
-
 def test_thin_periods_are_called_chance(survey):
     frame = survey.assign(day=pd.date_range("2021-01-01", periods=len(survey), freq="2D"))
     assert "may be chance" in said(profile(frame, by="party", over="day"))
@@ -241,10 +248,10 @@ def test_thin_periods_are_called_chance(survey):
         profile(frame, where="day>=2022")
 
 
-def test_an_interviewer_does_not_count_unnoticed():
-    frame = scored_frame(30).assign(speaker=["Interviewer", "Ann", "Ben"] * 10)
-    assert "all speakers count: 'Ann', 'Ben', 'Interviewer'" in said(profile(frame))
-    assert "all speakers" not in said(profile(frame, where="speaker!=Interviewer"))
+def test_an_interviewer_who_has_only_a_name_does_not_count_unnoticed():
+    frame = scored_frame(30).assign(speaker=["Jo", "Ann", "Ben"] * 10)
+    assert "all speakers count: 'Ann', 'Ben', 'Jo'" in said(profile(frame))
+    assert "all speakers" not in said(profile(frame, where="speaker!=Jo"))
     assert "all speakers" not in said(profile(frame, by="speaker"))
 
 

@@ -20,7 +20,8 @@ from axiolens.study.corpus import Corpus
 from axiolens.study.levels import at_level, choose_level, model_of
 from axiolens.study.options import ProfileOptions
 from axiolens.study.periods import periods_of
-from axiolens.study.variables import Variable, label_key
+from axiolens.study.spelling import label_key
+from axiolens.study.variables import Variable
 from axiolens.taxonomy import Level, Value
 
 PAGE = 25
@@ -178,11 +179,12 @@ def _rows_in_period(opened: Opened, asked: Asked, name: str) -> Ints:
     rows = rows_asked(opened, asked)
     rows = rows[opened.source.ok[rows]]
     dates = Variable.of(opened.source, "over", asked.over or "", rows)
-    periods, codes = opened.kept.get(
+    periods = opened.kept.get(
         ("periods", asked.model_dump_json()),
         lambda: periods_of(dates, asked.period, asked.date_order),
     )
-    return rows[np.isin(codes, [i for i, period in enumerate(periods) if period[1] == name])]
+    named = [i for i, (_, own) in enumerate(periods.starts) if own == name]
+    return rows[np.isin(periods.codes, named)]
 
 
 def _excerpt(source: ScoredTable, row: int, value: Value | None, words: str) -> dict[str, Any]:

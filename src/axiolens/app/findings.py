@@ -118,10 +118,13 @@ def _plain(table: tables.Table) -> dict[str, Any]:
 
 def _tables(profile: Profile) -> list[tables.Table]:
     listed = [tables.group_sizes(profile), *tables.levels(profile)]
-    if profile.differences:
-        listed += tables.differences(profile)
-    if profile.slopes:
-        listed += tables.slopes(profile)
+    listed += [
+        *tables.comparisons(profile),
+        *tables.explained(profile),
+        *tables.directions(profile),
+    ]
+    for slopes in (profile.trend_slopes, profile.time_slopes):
+        listed += tables.slopes(profile, slopes)
     if 0 < len(profile.periods) <= tables.MOST_PERIODS:
         listed += tables.periods(profile)
     return [table for table in [*listed, tables.accuracy(profile)] if table]

@@ -51,13 +51,31 @@ def profile(
     ] = None,
     cluster: Annotated[
         str | None,
-        Option(help="Rows that share this column, such as a speaker, are not independent."),
+        Option(
+            help="Rows that share this column, such as a speaker, are not independent. By default, "
+            "repeating ids and copied texts are clusters. `none` turns that off."
+        ),
     ] = None,
     weights: Annotated[str | None, Option(help="A column of survey weights.")] = None,
     centre: Annotated[
         bool, Option("--centre", "--center", help="Subtract each text's mean score.")
     ] = False,
     level: Annotated[str | None, Option(help="A coarser level than the table's.")] = None,
+    direction: Annotated[
+        Literal["upheld", "threatened", "opposed"] | None,
+        Option(help="Count only this, and not every appeal. It needs `detect --directions`."),
+    ] = None,
+    missing: Annotated[
+        list[str] | None,
+        Option(metavar="TEXT", help="An entry that stands for no answer, such as 999. Repeatable."),
+    ] = None,
+    recode: Annotated[
+        list[str] | None,
+        Option(
+            metavar="RULES",
+            help='Merge, band and name groups: "pid: Left=1..3; Right=5..7". Repeatable.',
+        ),
+    ] = None,
     coded: Annotated[
         list[Path] | None,
         Option(
@@ -104,7 +122,7 @@ def profile(
         output_format(disagreements)
         if disagreements.resolve() in map(Path.resolve, outputs):
             raise InputError(Setting("disagreements"), " needs a file of its own.")
-    question = study.ProfileOptions(
+    asked = study.ProfileOptions(
         where=tuple(where or ()),
         by=tuple(by or ()),
         adjust=tuple(adjust or ()),
@@ -116,11 +134,14 @@ def profile(
         weights=weights,
         centre=centre,
         level=level,
+        direction=direction,
+        missing=tuple(missing or ()),
+        recode=tuple(recode or ()),
         precision=precision,
     )
     source = open_scored(scored, ReadOptions(encoding=encoding, sheet=sheet), text_column)
     sheets = [open_sheet(path, coded_encoding, coded_sheet) for path in coded or ()]
-    found = study.profile(source, question, sheets)
+    found = study.profile(source, asked, sheets)
     for note in found.notes:
         reporter.note(note)
     for warning in found.warnings:

@@ -3,10 +3,11 @@
 import math
 
 from axiolens.cli.display import print_table
+from axiolens.reports import sentences
 from axiolens.reports.reliability import about_findings
 from axiolens.reports.wording import Terms
-from axiolens.study.findings import Coding, Effect, Mean, Prevalence, Profile
-from axiolens.study.summary import clear_findings
+from axiolens.study.findings import HARDLY_FOUND, Coding, Effect, Group, Mean, Prevalence, Profile
+from axiolens.study.summary import significant_findings
 
 _MOST_SIDE_BY_SIDE = 4
 
@@ -16,6 +17,16 @@ def print_profile(found: Profile) -> None:
     _print_regressions(found)
     if found.findings:
         _print_clear(found)
+        _print_about(found)
+    if found.directions:
+        print()
+        print_table(
+            ["Value", *(way.capitalize() for way in found.directions)],
+            (
+                [name, *(_share(part, i) for part in found.directions.values())]
+                for i, name in enumerate(found.names)
+            ),
+        )
     if found.periods:
         print()
         print_table(
@@ -36,11 +47,16 @@ def print_profile(found: Profile) -> None:
 
 
 def _print_groups(found: Profile) -> None:
+    def cell(group: Group, i: int) -> str:
+        if found.ranks is not None and group is found.overall:
+            return f"rank {found.ranks[i]}"
+        return _share(group.prevalence, i)
+
     groups = [found.overall, *found.groups]
     for first in range(0, len(groups), _MOST_SIDE_BY_SIDE):
         shown = groups[first : first + _MOST_SIDE_BY_SIDE]
         rows = [
-            [name, *(_share(group.prevalence, i) for group in shown)]
+            [name + " *" * int(found.hardly_found[i]), *(cell(group, i) for group in shown)]
             for i, name in enumerate(found.names)
         ]
         rows += [
@@ -48,9 +64,14 @@ def _print_groups(found: Profile) -> None:
             ["(words)", *(_mean(group.words, ".1f") for group in shown)],
             ["(response rate)", *(_mean(group.response_rate, ".0%") for group in shown)],
         ]
+        if found.options.weights:
+            rows.append(["(effective size)", *(f"{group.effective_size:,.0f}" for group in shown)])
         if first:
             print()
         print_table(["Value", *(group.name for group in shown)], rows)
+    if found.hardly_found.any():
+        print(f"* {HARDLY_FOUND.capitalize()}, so it gets no verdict.")
+    print(sentences.meaning(found))
 
 
 def _print_regressions(found: Profile) -> None:
@@ -61,11 +82,13 @@ def _print_regressions(found: Profile) -> None:
         for gap in found.differences
         if gap.adjusted
     ]
-    slopes = [((s.group or found.overall).name, s.finding.effect) for s in found.slopes]
-    for title, effects in (
-        ("Differences", gaps),
-        (f"Slopes for one more of {terms.trend}", slopes),
-    ):
+    tables = [("Differences", gaps)]
+    for slopes in filter(None, (found.trend_slopes, found.time_slopes)):
+        title = f"Slopes for one more {slopes[0].step or f'of {slopes[0].column}'}"
+        tables.append(
+            (title, [((s.group or found.overall).name, s.finding.effect) for s in slopes])
+        )
+    for title, effects in tables:
         for first in range(0, len(effects), _MOST_SIDE_BY_SIDE):
             shown = effects[first : first + _MOST_SIDE_BY_SIDE]
             print(f"\n{title} {terms.held_equal}".rstrip())
@@ -76,8 +99,8 @@ def _print_regressions(found: Profile) -> None:
 
 
 def _print_clear(found: Profile) -> None:
-    clear = list(clear_findings(found))
-    nouns = "Findings" if found.slopes else "Differences"
+    clear = list(significant_findings(found))
+    nouns = "Findings" if found.slopes or found.interactions else "Differences"
     print(f"\n{nouns} that are clear at a false discovery rate of 5%: {len(clear)}")
     if clear:
         header = ["Value", "Comparison", "Estimate", "At equal length", found.effect_measure]
@@ -87,6 +110,23 @@ def _print_clear(found: Profile) -> None:
         print_table([*header, "Adjusted p"], rows)
     if weak := about_findings(found):
         print(weak)
+
+
+def _print_about(found: Profile) -> None:
+    for gap in (*found.main_effects, *found.differences):
+        for i, about in sorted(gap.about.items()):
+            lines = [
+                f"  Typical of {name}: {', '.join(phrase.words for phrase in phrases)}"
+                for name, phrases in zip((gap.first.name, gap.versus), about.phrases, strict=True)
+                if phrases
+            ]
+            lines += [
+                f"  In {name}: {part.value:+.3f} ({part.low:.3f} to {part.high:.3f})"
+                for name, part in about.questions.items()
+                if part.low * part.high > 0
+            ]
+            if lines:
+                print(f"\n{found.names[i]}, {gap.first.name} minus {gap.versus}", *lines, sep="\n")
 
 
 def _print_coding(found: Profile, coding: Coding) -> None:
@@ -110,7 +150,7 @@ def _share(part: Prevalence, i: int) -> str:
     bounds = (
         "no interval" if math.isnan(part.low[i]) else f"{part.low[i]:.3f} to {part.high[i]:.3f}"
     )
-    return f"{part.value[i]:.3f} ({bounds}){' too rare' if part.too_rare[i] else ''}"
+    return f"{part.value[i]:.3f} ({bounds})"
 
 
 def _effect(effect: Effect, i: int) -> str:

@@ -11,6 +11,7 @@ from axiolens.reports.plot_parts import Series
 from axiolens.reports.plots import Panel, circle_plot, dot_plot, line_plot
 from axiolens.reports.wording import (
     Terms,
+    by_prevalence,
     capitalised,
     comparison_label,
     group_label,
@@ -18,7 +19,16 @@ from axiolens.reports.wording import (
     plain,
 )
 from axiolens.stats.arrays import Floats, Ints
-from axiolens.study.findings import MOST_GROUPS_IN_PAIRS, Finding, Group, Prevalence, Profile
+from axiolens.study.findings import (
+    MOST_GROUPS_IN_PAIRS,
+    Difference,
+    Finding,
+    Group,
+    Meaning,
+    Prevalence,
+    Profile,
+    Slope,
+)
 from axiolens.taxonomy import schwartz
 
 WIDE, NARROW = 720, 350
@@ -26,7 +36,7 @@ WIDE, NARROW = 720, 350
 _MOST_ON_CIRCLE, _MOST_GROUPS_ON_CIRCLE = 24, 3
 _MOST_PANELS = 3
 _MOST_INTERVALS = 150
-_RARE = "A hollow mark rests on too few coded texts."
+_HOLLOW = "A hollow mark is a value that is hardly found here."
 _FILLED = (
     "A solid mark is a clear finding. Lines are 95% intervals, each taken alone, so one can "
     "miss zero without being clear."
@@ -45,24 +55,29 @@ class Chart:
 
 def charts(profile: Profile) -> dict[str, Chart]:
     """Every chart that this profile calls for, by name."""
-    makers = (_overall, _circle, _groups, _differences, _slopes, _over_time)
-    return {chart.name: chart for make in makers if (chart := make(profile))}
+    made = [
+        *(make(profile) for make in (_overall, _circle, _groups)),
+        _differences(profile, profile.main_effects, "effects", "Each column's own effect"),
+        _differences(profile, profile.differences, "differences", "Differences between groups"),
+        _slopes(profile, profile.trend_slopes, "slopes"),
+        _over_time(profile),
+        _slopes(profile, profile.time_slopes, "change"),
+        _directions(profile),
+    ]
+    return {chart.name: chart for chart in made if chart}
 
 
-def by_prevalence(profile: Profile) -> Ints:
-    """The order of the values in charts and tables."""
-    return np.argsort(-profile.overall.prevalence.value, stable=True)
-
-
-def _overall(profile: Profile) -> Chart:
+def _overall(profile: Profile) -> Chart | None:
+    if profile.ranks is not None:
+        return None
     terms, overall, order = Terms(profile), profile.overall.prevalence, by_prevalence(profile)
-    series = [_levels("Corrected" if profile.coding else "", 0, overall, order)]
+    series = [_levels(profile, "Corrected" if profile.coding else "", 0, overall, order)]
     if profile.coding:
         series.append(Series("The model alone", 7, 100 * overall.uncorrected[order]))
     return Chart(
         "values",
         f"{terms.measure.capitalize()} of each value",
-        _with_rare("Lines are 95% intervals.", [overall]),
+        _with_hollow("Lines are 95% intervals.", profile),
         partial(dot_plot, _rows(profile, order), [Panel("", series)], terms.axis, terms.unit),
     )
 
@@ -72,6 +87,8 @@ def _circle(profile: Profile) -> Chart | None:
     known = schwartz()
     whole = any(level.names == names for level in known.levels)
     if profile.taxonomy.name != known.name or not whole or not 2 < len(names) <= _MOST_ON_CIRCLE:
+        return None
+    if terms.ranked:
         return None
     groups = _scored_groups(profile)
     if not 1 < len(groups) <= _MOST_GROUPS_ON_CIRCLE:
@@ -94,9 +111,11 @@ def _groups(profile: Profile) -> Chart | None:
     if len(groups) < 2:
         return None
     if len(groups) <= MOST_GROUPS_IN_PAIRS:
-        series = [_of_group(_levels("", i, g.prevalence, order), g) for i, g in enumerate(groups)]
+        series = [
+            _of_group(_levels(profile, "", i, g.prevalence, order), g) for i, g in enumerate(groups)
+        ]
         panel = Panel("", series)
-        caption = _with_rare("Lines are 95% intervals.", [group.prevalence for group in groups])
+        caption = _with_hollow("Lines are 95% intervals.", profile)
     else:
         rug = 100 * np.array([group.prevalence.value[order] for group in groups])
         overall = Series("All", 1, 100 * profile.overall.prevalence.value[order])
@@ -104,18 +123,17 @@ def _groups(profile: Profile) -> Chart | None:
         caption = f"Each stroke is one of {len(groups)} groups. Small groups stray by chance alone."
     return Chart(
         "groups",
-        f"{terms.measure.capitalize()} by {joined(map(plain, profile.question.by))}",
+        f"{terms.measure.capitalize()} by {joined(map(plain, profile.options.by))}",
         caption,
         partial(dot_plot, _rows(profile, order), [panel], terms.axis, terms.unit),
     )
 
 
-def _differences(profile: Profile) -> Chart | None:
-    terms, gaps = Terms(profile), profile.differences
-    drawn = _surest([[gap.raw, gap.adjusted or gap.raw] for gap in gaps])
+def _differences(profile: Profile, gaps: list[Difference], name: str, title: str) -> Chart | None:
+    terms, drawn = Terms(profile), _surest([gap.findings for gap in gaps])
     if not drawn:
         return None
-    order = np.argsort(-gaps[drawn[0]].raw.effect.value, stable=True)
+    order = _tested_order([gaps[position].raw for position in drawn])
     panels = []
     for gap in (gaps[position] for position in drawn):
         series = _effects("Difference", "At equal length", 0, gap.raw, order, 100)
@@ -125,18 +143,19 @@ def _differences(profile: Profile) -> Chart | None:
         panels.append(Panel(comparison_label(gap), series))
     axis = f"Difference in {terms.measure}, in {terms.points}"
     return Chart(
-        "differences",
-        "Differences between groups",
-        _FILLED + _chosen(len(drawn), len(gaps), "comparisons"),
+        name,
+        title,
+        _FILLED + _chosen(len(drawn), len(gaps), "comparisons") + _left_out(profile, order),
         partial(dot_plot, _rows(profile, order), panels, axis, ""),
     )
 
 
-def _slopes(profile: Profile) -> Chart | None:
-    terms, slopes = Terms(profile), profile.slopes
+def _slopes(profile: Profile, slopes: list[Slope], name: str) -> Chart | None:
+    terms = Terms(profile)
     if not (drawn := _surest([[slope.finding] for slope in slopes])):
         return None
-    order, scale = np.argsort(-slopes[drawn[0]].finding.effect.value, stable=True), 100 * terms.step
+    order = _tested_order([slopes[position].finding for position in drawn])
+    scale, on = 100 * terms.step(slopes), "over" if slopes[0].step else "on"
     panels = [
         Panel(
             group_label(slope.group or profile.overall) if len(slopes) > 1 else "",
@@ -144,11 +163,11 @@ def _slopes(profile: Profile) -> Chart | None:
         )
         for slope in (slopes[position] for position in drawn)
     ]
-    axis = f"{terms.points.capitalize()} {terms.per_step}"
+    axis = f"{terms.points.capitalize()} {terms.per_step(slopes)}"
     return Chart(
-        "slopes",
-        f"Slopes on {terms.trend} {terms.held_equal}".strip(),
-        _FILLED + _chosen(len(drawn), len(slopes), "sets of slopes"),
+        name,
+        f"Slopes {on} {plain(slopes[0].column)} {terms.held_equal}".strip(),
+        _FILLED + _chosen(len(drawn), len(slopes), "sets of slopes") + _left_out(profile, order),
         partial(dot_plot, _rows(profile, order), panels, axis, ""),
     )
 
@@ -158,6 +177,7 @@ def _over_time(profile: Profile) -> Chart | None:
     periods = [period for period in profile.periods if period.group is None]
     if not periods:
         return None
+    order = order if profile.hardly_found.all() else order[~profile.hardly_found[order]]
     column = {period.start: position for position, period in enumerate(periods)}
     groups = _scored_groups(profile)
     apart = 1 < len(groups) <= MOST_GROUPS_IN_PAIRS
@@ -165,14 +185,14 @@ def _over_time(profile: Profile) -> Chart | None:
     with_intervals = len(drawn) <= _MOST_INTERVALS
 
     def line(style: int, group: Group | None) -> Series:
-        table = np.full((4, len(order), len(periods)), np.nan)
+        table = np.full((3, len(order), len(periods)), np.nan)
         for period in (period for period in drawn if period.group is group):
             part = period.prevalence
-            figures = np.array([part.value, part.low, part.high, part.too_rare])
+            figures = np.array([part.value, part.low, part.high])
             table[:, :, column[period.start]] = figures[:, order]
-        value, low, high, rare = 100 * table
+        value, low, high = 100 * table
         interval = (low, high) if with_intervals else None
-        return _of_group(Series("", style, value, interval, rare == 0), group)
+        return _of_group(Series("", style, value, interval), group)
 
     series = [line(i, group) for i, group in enumerate(groups)] if apart else [line(0, None)]
     caption = "Each panel has its own scale. "
@@ -186,9 +206,27 @@ def _over_time(profile: Profile) -> Chart | None:
     labels = [period.name for period in periods]
     return Chart(
         "time",
-        f"{terms.measure.capitalize()} over {plain(profile.question.over or '')}",
-        _with_rare(caption, [period.prevalence for period in drawn]),
+        f"{terms.measure.capitalize()} over {plain(profile.options.over or '')}",
+        caption + _left_out(profile, order),
         partial(line_plot, _rows(profile, order), series, days, labels, terms.axis, terms.unit),
+    )
+
+
+def _directions(profile: Profile) -> Chart | None:
+    if not (found := profile.directions):
+        return None
+    order = np.argsort(-sum(part.value for part in found.values()), stable=True)
+    panels = [
+        Panel(way.capitalize(), [Series("", style, *_in_points(found[way], order))])
+        for style, way in enumerate((Meaning.UPHELD, Meaning.THREATENED, Meaning.OPPOSED))
+        if way in found
+    ]
+    axis = f"In % of {Terms(profile).share_of}"
+    return Chart(
+        "directions",
+        "How the texts stand to each value",
+        "Upheld and threatened are both appeals, and opposed is none. Lines are 95% intervals.",
+        partial(dot_plot, _rows(profile, order), panels, axis, "%"),
     )
 
 
@@ -206,9 +244,18 @@ def _of_group(series: Series, group: Group | None) -> Series:
     return replace(series, label=group_label(group), group=group.name)
 
 
-def _levels(label: str, style: int, part: Prevalence, order: Ints) -> Series:
-    interval = 100 * part.low[order], 100 * part.high[order]
-    return Series(label, style, 100 * part.value[order], interval, ~part.too_rare[order])
+def _in_points(part: Prevalence, order: Ints) -> tuple[Floats, tuple[Floats, Floats]]:
+    return 100 * part.value[order], (100 * part.low[order], 100 * part.high[order])
+
+
+def _levels(profile: Profile, label: str, style: int, part: Prevalence, order: Ints) -> Series:
+    return Series(label, style, *_in_points(part, order), ~profile.hardly_found[order])
+
+
+def _tested_order(findings: list[Finding]) -> Ints:
+    """By the first effect. A gap in the model's noise is not drawn, since it would look real."""
+    order = np.argsort(-findings[0].effect.value, stable=True)
+    return np.array([i for i in order if not all(f.hardly_found[i] for f in findings)], np.intp)
 
 
 def _effects(
@@ -222,7 +269,7 @@ def _effects(
             style + offset,
             scale * effect.value[order],
             (scale * effect.low[order], scale * effect.high[order]),
-            finding.clear[order],
+            finding.significant[order],
         )
         for offset, (name, effect) in enumerate(effects)
         if effect
@@ -236,9 +283,13 @@ def _surest(candidates: list[list[Finding]]) -> list[int]:
         findings = candidates[position]
         p = np.nan_to_num([finding.adjusted_p for finding in findings], nan=2)
         alone = np.nan_to_num(findings[0].effect.p, nan=2)  # adjusted p-values often tie
-        return -sum(finding.clear.sum() for finding in findings), p.min(), alone.min()
+        return -sum(finding.significant.sum() for finding in findings), p.min(), alone.min()
 
-    known = [i for i, found in enumerate(candidates) if np.isfinite(found[0].effect.value).any()]
+    known = [
+        i
+        for i, (first, *_) in enumerate(candidates)
+        if np.isfinite(first.effect.value[~first.hardly_found]).any()
+    ]
     return sorted(sorted(known, key=rank)[:_MOST_PANELS])
 
 
@@ -248,5 +299,9 @@ def _chosen(drawn: int, of: int, nouns: str) -> str:
     return f" Of {of} {nouns}, the chart shows the {drawn} with the strongest evidence."
 
 
-def _with_rare(caption: str, parts: list[Prevalence]) -> str:
-    return f"{caption} {_RARE}" if any(part.too_rare.any() for part in parts) else caption
+def _with_hollow(caption: str, profile: Profile) -> str:
+    return f"{caption} {_HOLLOW}" if profile.hardly_found.any() else caption
+
+
+def _left_out(profile: Profile, order: Ints) -> str:
+    return " Values that are hardly found here are left out." * (len(order) < len(profile.names))

@@ -58,7 +58,7 @@ def about_findings(profile: Profile) -> str:
     weak = [
         plain(name)
         for i, name in enumerate(profile.names)
-        if is_weak(profile, i) and any(finding.clear[i] for finding in profile.findings)
+        if is_weak(profile, i) and any(finding.significant[i] for finding in profile.findings)
     ]
     return f"The model is weak on {joined(weak)}." if weak else ""
 

@@ -10,8 +10,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from axiolens.errors import Message, Setting, Wording, as_flag, as_keyword, worded
 from axiolens.reports import reliability, sentences, tables
 from axiolens.reports.methods_section import methods, references
-from axiolens.reports.profile_charts import NARROW, WIDE, Chart, by_prevalence, charts
-from axiolens.reports.wording import Terms, group_label, joined, number, plain
+from axiolens.reports.profile_charts import NARROW, WIDE, Chart, charts
+from axiolens.reports.wording import Terms, by_prevalence, group_label, joined, number, plain
 from axiolens.study.findings import Example, Extent, Profile
 
 

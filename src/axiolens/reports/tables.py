@@ -5,20 +5,31 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from axiolens.reports.profile_charts import by_prevalence
 from axiolens.reports.reliability import is_weak, validated, validation, validation_texts
 from axiolens.reports.wording import (
     UNKNOWN,
     Terms,
+    by_prevalence,
     capitalised,
     comparison_label,
+    entry_phrase,
     group_label,
     number,
     p_value,
     plain,
     points,
 )
-from axiolens.study.findings import MODEL, Effect, Finding, Mean, Prevalence, Profile
+from axiolens.study.findings import (
+    HARDLY_FOUND,
+    MODEL,
+    Difference,
+    Effect,
+    Finding,
+    Mean,
+    Prevalence,
+    Profile,
+    Slope,
+)
 
 MOST_COLUMNS = 6
 """Of figures side by side, so that a table fits on paper."""
@@ -46,7 +57,7 @@ class Table:
 
 def group_sizes(profile: Profile) -> Table:
     """How much each group said, and how often it said anything."""
-    terms, question = Terms(profile), profile.question
+    terms, options = Terms(profile), profile.options
 
     def mean(figure: Mean | None, scale: float, unit: str) -> Cell:
         if figure is None:
@@ -60,8 +71,10 @@ def group_sizes(profile: Profile) -> Table:
         "Group": [Cell(group_label(group)) for group in groups],
         f"Scored {terms.row}s": [Cell(f"{basis.rows:,}") for basis in bases],
     }
-    if question.cluster or bases[-1].clusters != bases[-1].rows:
+    if profile.clustered_by or bases[-1].clusters != bases[-1].rows:
         columns["Clusters"] = [Cell(f"{basis.clusters:,}") for basis in bases]
+    if options.weights:
+        columns["Effective size"] = [Cell(f"{group.effective_size:,.0f}") for group in groups]
     if profile.coding:
         columns["Coded"] = [Cell(f"{basis.coded:,}") for basis in bases]
     columns[f"Words per {terms.row}"] = [mean(group.words, 1, "") for group in groups]
@@ -74,8 +87,35 @@ def group_sizes(profile: Profile) -> Table:
 
 def levels(profile: Profile) -> list[Table]:
     """Each value in all rows and in every group."""
-    groups = [profile.overall, *profile.groups]
-    return _levels(profile, [(group_label(group), group.prevalence) for group in groups])
+    parts = [(group_label(group), group.prevalence) for group in [profile.overall, *profile.groups]]
+    if profile.ranks is None:
+        return _levels(profile, parts)
+    ranks = [Cell(f"{rank}") for rank in np.sort(profile.ranks)]
+    title = "The values in the order of their mean scores"
+    return _levels(profile, parts[1:]) + _in_blocks(title, profile, [("Rank", ranks)])
+
+
+def directions(profile: Profile) -> list[Table]:
+    def cell(part: Prevalence, i: int) -> Cell:
+        low, high = (number(100 * end[i], ".1f") for end in (part.low, part.high))
+        return Cell(number(100 * part.value[i], ".1f", "%"), _span(low, high))
+
+    order = by_prevalence(profile).tolist()
+    columns = [
+        (way.capitalize(), [cell(part, i) for i in order])
+        for way, part in profile.directions.items()
+    ]
+    return _in_blocks("Each direction's share, with 95% intervals", profile, columns)
+
+
+def explained(profile: Profile) -> list[Table]:
+    """How much of each value's variance lies between questions, and between groups."""
+    order = by_prevalence(profile)
+    columns = [
+        (f"The {name}", [Cell(number(100 * share, ".1f", "%")) for share in shares[order]])
+        for name, shares in profile.explained.items()
+    ]
+    return _in_blocks("The share of each value's variance that is explained by", profile, columns)
 
 
 def periods(profile: Profile) -> list[Table]:
@@ -87,9 +127,11 @@ def periods(profile: Profile) -> list[Table]:
     return _levels(profile, parts) if len(parts) <= MOST_PERIODS else []
 
 
-def differences(profile: Profile) -> list[Table]:
+def differences(profile: Profile, gaps: list[Difference]) -> list[Table]:
     """The surest differences, and then further ones."""
-    terms, gaps = Terms(profile), profile.differences
+    if not gaps:
+        return []
+    terms = Terms(profile)
     tests = _surest_first([[gap.raw, gap.adjusted or gap.raw] for gap in gaps])
     labels = [comparison_label(gap) for gap in gaps]
     heads = [Cell(plain(profile.names[i]), labels[g] if len(gaps) > 1 else "") for g, i in tests]
@@ -100,18 +142,48 @@ def differences(profile: Profile) -> list[Table]:
     if adjusted := [(finding, i) for g, i in tests if (finding := gaps[g].adjusted)]:
         columns += _tested(capitalised(terms.held_equal), adjusted, 1, "And at equal length")
     what = labels[0] if len(gaps) == 1 else "Differences"
+    what = "Each column's own effect" if gaps[0].within else what
     return _split(f"{what}, in {terms.points}", columns, len(gaps) * len(profile.names))
 
 
-def slopes(profile: Profile) -> list[Table]:
+def interactions(profile: Profile) -> list[Table]:
+    """For each value, the surest difference of differences, with the test of them all."""
+    terms, tables = Terms(profile), []
+    for both in profile.interactions:
+        order = [i for _, i in _surest_first([[both.finding]])]
+        heads = []
+        for i in order:
+            (a, b), (x, y) = (
+                [entry_phrase(column, entry) for entry in side]
+                for column, side in zip(both.columns, both.sides[i], strict=True)
+            )
+            heads.append(Cell(plain(profile.names[i]), f"{a} minus {b}, for {x} against {y}"))
+        columns = _tested("Difference of differences", [(both.finding, i) for i in order], 1)
+        title = f"Interaction of {' and '.join(map(plain, both.columns))}, in {terms.points}"
+        tables += _split(title, [("Value", heads), *columns], len(order))
+    return tables
+
+
+def slopes(profile: Profile, found: list[Slope]) -> list[Table]:
     """The surest slopes, and then further ones."""
-    terms, found = Terms(profile), profile.slopes
+    if not found:
+        return []
+    terms = Terms(profile)
     tests = _surest_first([[slope.finding] for slope in found])
     labels = [group_label(s.group or profile.overall) if len(found) > 1 else "" for s in found]
     columns = [("Value", [Cell(plain(profile.names[i]), labels[s]) for s, i in tests])]
-    columns += _tested("Slope", [(found[s].finding, i) for s, i in tests], terms.step)
-    title = f"Slopes, in {terms.points} {terms.per_step}, {terms.held_equal}".removesuffix(", ")
-    return _split(title, columns, len(found) * len(profile.names))
+    columns += _tested("Slope", [(found[s].finding, i) for s, i in tests], terms.step(found))
+    title = f"Slopes, in {terms.points} {terms.per_step(found)}, {terms.held_equal}"
+    return _split(title.removesuffix(", "), columns, len(found) * len(profile.names))
+
+
+def comparisons(profile: Profile) -> list[Table]:
+    """Each column's own effect and the interactions, ahead of the crossed groups."""
+    return [
+        *differences(profile, profile.main_effects),
+        *interactions(profile),
+        *differences(profile, profile.differences),
+    ]
 
 
 def accuracy(profile: Profile) -> Table | None:
@@ -170,8 +242,7 @@ def _levels(profile: Profile, parts: Sequence[tuple[str, Prevalence]]) -> list[T
 
     def cell(part: Prevalence, i: int) -> Cell:
         ends = (terms.level(end[i]).strip("+%") for end in (part.low, part.high))
-        rare = "too rare" if part.too_rare[i] else ""
-        return Cell(terms.level(part.value[i]), ", ".join(filter(None, [_span(*ends), rare])))
+        return Cell(terms.level(part.value[i]), _span(*ends))
 
     columns = [(label, [cell(part, i) for i in order]) for label, part in parts]
     return _in_blocks(f"{terms.measure.capitalize()} with 95% intervals", profile, columns)
@@ -181,7 +252,10 @@ def _in_blocks(
     title: str, profile: Profile, columns: Sequence[tuple[str, list[Cell]]]
 ) -> list[Table]:
     """A row for each value, in as many tables as the columns need."""
-    heads = [Cell(plain(profile.names[i])) for i in by_prevalence(profile)]
+    heads = [
+        Cell(plain(profile.names[i]), HARDLY_FOUND if profile.hardly_found[i] else "")
+        for i in by_prevalence(profile)
+    ]
     tables = []
     for first in range(0, len(columns), MOST_COLUMNS):
         block = columns[first : first + MOST_COLUMNS]
@@ -210,9 +284,10 @@ def _tested(
 
     def verdict(finding: Finding, i: int) -> Cell:
         if np.isnan(finding.adjusted_p[i]):
-            return Cell("not tested", "too rare" if finding.too_rare[i] else "")
-        clear = bool(finding.clear[i])
-        return Cell("clear" if clear else "not clear", p_value(finding.adjusted_p[i]), clear)
+            return Cell("not tested", HARDLY_FOUND if finding.hardly_found[i] else "")
+        clear = bool(finding.significant[i])
+        said = "clear, or due to length" if finding.tied_to_length[i] else "clear"
+        return Cell(said if clear else "not clear", p_value(finding.adjusted_p[i]), clear)
 
     columns = [(heading, [amount(finding.effect, i) for finding, i in tests])]
     if any(finding.at_equal_length for finding, _ in tests):

@@ -1,15 +1,20 @@
 """How numbers, groups and a study's own terms are written, wherever they appear."""
 
 import math
+import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from axiolens.study.findings import Difference, Group, Profile
+import numpy as np
+
+from axiolens.stats.arrays import Ints
+from axiolens.study.findings import REST, Difference, Group, Profile, Slope
 
 MINUS, UNKNOWN = "\N{MINUS SIGN}", "\N{EN DASH}"
 _LONGEST_NAME = 100
 _WORDS_OF_A_LONG_TEXT = 50
+_WHOLE_NUMBER = re.compile(r"^(-?\d+)\.0$")
 _JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
 
 
@@ -66,7 +71,7 @@ def group_label(group: Group | None) -> str:
     if group is None:
         return "all other groups"
     labels = [
-        plain(entry) if _names_itself(column, entry) else f"{plain(column)}: {plain(entry)}"
+        plain(entry) if _names_itself(column, entry) else f"{plain(column)}: {plain(_shown(entry))}"
         for column, entry in group.labels.items()
     ]
     return ", ".join(labels) or "All"
@@ -76,15 +81,33 @@ def group_phrase(group: Group | None) -> str:
     """For a sentence, such as "party “Town” with sex “F”"."""
     if group is None:
         return "all other groups together"
-    return " with ".join(
-        quoted(entry) if _names_itself(column, entry) else f"{plain(column)} {quoted(entry)}"
-        for column, entry in group.labels.items()
+    return " with ".join(entry_phrase(*label) for label in group.labels.items())
+
+
+def entry_phrase(column: str, entry: str) -> str:
+    if entry is REST:
+        return f"all other groups by {plain(column)}"
+    return (
+        quoted(entry)
+        if _names_itself(column, entry)
+        else f"{plain(column)} {quoted(_shown(entry))}"
     )
+
+
+def _shown(entry: str) -> str:
+    """pandas writes whole numbers as 1.0 once a column has a gap."""
+    return _WHOLE_NUMBER.sub(r"\1", entry)
 
 
 def _names_itself(column: str, entry: str) -> bool:
     """As "Ward 2" does in the column "ward"."""
     return entry.casefold().startswith(f"{column.casefold()} ")
+
+
+def by_prevalence(profile: Profile) -> Ints:
+    """The order of the values in sentences, charts and tables."""
+    order = -profile.overall.prevalence.value if profile.ranks is None else profile.ranks
+    return np.argsort(order, stable=True)
 
 
 def comparison_label(gap: Difference) -> str:
@@ -103,6 +126,10 @@ class Terms:
         return "passage" if self.profile.per_passage else "text"
 
     @property
+    def ranked(self) -> bool:
+        return self.profile.ranks is not None
+
+    @property
     def is_share(self) -> bool:
         """Whether a mean may be read as a share of the rows."""
         model = self.profile.model
@@ -119,11 +146,15 @@ class Terms:
 
     @property
     def centred(self) -> bool:
-        return self.profile.question.centre
+        return self.profile.options.centre
 
     @property
     def measure(self) -> str:
         name = "centred score" if self.centred else "prevalence" if self.is_share else "mean score"
+        if self.ranked:
+            return "centred rank" if self.centred else "mean rank"
+        if self.profile.options.direction:
+            name += f" as {self.profile.options.direction}"
         return f"corrected {name}" if self.profile.coding else name
 
     @property
@@ -147,23 +178,20 @@ class Terms:
 
     @property
     def covariates(self) -> str:
-        return joined(map(plain, self.profile.question.adjust))
+        return joined(map(plain, self.profile.options.adjust))
 
-    @property
-    def trend(self) -> str:
-        return plain(self.profile.question.trend or "")
-
-    @property
-    def step(self) -> float:
-        """A round rise in the trend's column for which to give slopes, such as 10 years of age."""
-        low, high = self.profile.slopes[0].span
-        if not high > low or high - low == 1:
+    def step(self, slopes: list[Slope]) -> float:
+        """A round rise in the slopes' column for which to give them, such as 10 years of age."""
+        low, high = slopes[0].span
+        if not high > low or high - low == 1 or slopes[0].step not in (None, "day"):
             return 1
         return float(10 ** math.floor(math.log10((high - low) / 2)))
 
-    @property
-    def per_step(self) -> str:
-        return f"for each rise of {self.step:,.12g} in {self.trend}"
+    def per_step(self, slopes: list[Slope]) -> str:
+        step, unit = self.step(slopes), slopes[0].step
+        if unit:
+            return f"a {unit}" if step == 1 else f"in {counted(step, unit)}"
+        return f"for each rise of {step:,.12g} in {plain(slopes[0].column)}"
 
     def level(self, mean: float) -> str:
         """A prevalence, a mean score or a centred score."""

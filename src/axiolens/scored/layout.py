@@ -1,7 +1,7 @@
 """Which columns of a scored table are ours, with or without its sidecar."""
 
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import chain, takewhile
 from typing import Self
 
 import numpy as np
@@ -17,6 +17,7 @@ from axiolens.sources.columns import ColumnNames, TextColumns
 from axiolens.sources.table import Table
 from axiolens.sources.writing import unguarded
 from axiolens.taxonomy import Level, Taxonomy, schwartz
+from axiolens.taxonomy.directions import DIRECTIONS, directed
 
 REQUIRED = (columns.ROW, columns.STATUS, columns.VALUES)
 PATTERNS = {columns.DOCUMENT: r"^ *[0-9a-f]{12}-\d+ *$", columns.MODEL: r"@[0-9a-f]{8} *$"}
@@ -35,6 +36,8 @@ class Layout:
     """Empty if the table was stripped of its texts."""
     context: list[int]
     """The stance and the conclusion that were read with the text."""
+    directions: dict[str, list[int]]
+    """The scores of each direction, where the table has them for every value."""
 
     @classmethod
     def find(cls, data: pa.Table, name: str, sidecar: Sidecar | None, text: str | None) -> Self:
@@ -42,11 +45,19 @@ class Layout:
         ours = _our_columns(data, table, sidecar)
         if sidecar:
             taxonomy, level = sidecar.model.taxonomy, sidecar.model.taxonomy.level(sidecar.level)
-            scores = list(map(table.index, sidecar.score_columns))
+            scores = list(map(table.index, sidecar.score_columns[: len(level.values)]))
         else:
             taxonomy, level, scores = _find_scores(data, name, ours)
-        texts, context = _find_texts(table, sidecar, text, [*ours.values(), *scores])
-        return cls(taxonomy, level, ours, scores, texts, context)
+        directions = _find_directions(data.column_names, level)
+        taken = [*ours.values(), *scores, *chain(*directions.values())]
+        return cls(
+            taxonomy, level, ours, scores, *_find_texts(table, sidecar, text, taken), directions
+        )
+
+    def theirs(self, width: int) -> list[int]:
+        """The user's own columns, without the texts."""
+        taken = {*self.ours.values(), *self.scores, *self.texts, *chain(*self.directions.values())}
+        return [position for position in range(width) if position not in taken]
 
 
 def _our_columns(data: pa.Table, table: Table, sidecar: Sidecar | None) -> dict[str, int]:
@@ -68,7 +79,10 @@ def _our_columns(data: pa.Table, table: Table, sidecar: Sidecar | None) -> dict[
     for name, at in named.items():
         if name in PATTERNS:
             is_ours = pc.any(pc.match_substring_regex(as_text(data[at]), PATTERNS[name])).as_py()
-        elif name == columns.LANGUAGE:  # a user may well have added one, at the end
+        elif name in (
+            columns.LANGUAGE,
+            columns.OPPOSED,
+        ):  # a user may well have added one, at the end
             is_ours = named[columns.VALUES] < at < named.get(columns.WORDS, 0)
         else:
             is_ours = name in (*REQUIRED, columns.QUESTION) or at > named[columns.VALUES]
@@ -107,6 +121,16 @@ def _find_scores(
     except ValueError as error:
         raise InputError(f"{name} needs a name of its own over each score column.") from error
     return taxonomy, taxonomy.level(), scores
+
+
+def _find_directions(names: list[str], level: Level) -> dict[str, list[int]]:
+    found = {}
+    for direction in DIRECTIONS:
+        named = [name for name in names if direction in name.casefold()]
+        at = [columns.our_column(directed(direction, value), named) for value in level.names]
+        if None not in at:
+            found[direction] = [names.index(named[position or 0]) for position in at]
+    return found
 
 
 def _find_texts(

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from axiolens.errors import InputError, Note, Setting, listing, suggestion
+from axiolens.errors import InputError, Note, Setting, suggestion
 from axiolens.scored import columns, identity
 from axiolens.scored.factors import Codes, encode, entries, joint, merged, numbers
 from axiolens.scored.identity import Places
@@ -24,7 +24,7 @@ from axiolens.sources.formats import format_of
 from axiolens.sources.table import Table
 from axiolens.sources.writing import unguarded
 from axiolens.taxonomy import Level, name_key
-from axiolens.texts.status import Status
+from axiolens.texts.status import OUTSIDE_THE_SAMPLE, Status
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class ScoredTable:
         data = table.read_all()
         layout = Layout.find(data, table.name, sidecar, text_column)
         places = _places(data, layout)
-        return cls(table.name, data, sidecar, layout, places, list(table.notes))._untangled()
+        return cls(table.name, data, sidecar, layout, places, list(table.notes))._without_copies()
 
     def index(self, name: str, setting: str) -> int:
         """The position of a column that a setting names."""
@@ -83,10 +83,11 @@ class ScoredTable:
         return np.array([name == Status.OK for name in names], bool)[codes]
 
     @cached_property
-    def foreign(self) -> NDArray[np.bool_]:
-        """Which rows have a status that scoring does not give, as a line of totals has."""
+    def outside(self) -> NDArray[np.bool_]:
+        """Which rows are nobody's answer: totals, an interviewer's, or of a strange status."""
         names, codes = self._statuses
-        return np.array([Status.of(name) is None for name in names], bool)[codes]
+        kinds = [Status.of(name) for name in names]
+        return np.array([kind is None or kind in OUTSIDE_THE_SAMPLE for kind in kinds], bool)[codes]
 
     def statuses(self, rows: Codes) -> Counter[str]:
         names, codes = self._statuses
@@ -96,9 +97,12 @@ class ScoredTable:
     @cached_property
     def scores(self) -> NDArray[np.float64]:
         """[rows, values], of which only the rows that are `ok` mean anything."""
-        scores = np.array([numbers(self.data[column]) for column in self.layout.scores]).T
+        return self.scores_in(self.layout.scores)
+
+    def scores_in(self, positions: list[int]) -> NDArray[np.float64]:
+        scores = np.array([numbers(self.data[column]) for column in positions]).T
         for row, value in np.argwhere(self.ok[:, None] & ~((scores >= 0) & (scores <= 1)))[:1]:
-            column = self.layout.scores[value]
+            column = positions[value]
             raise InputError(
                 f"{self.name}, {self.place(row)}: {self.data.column_names[column]!r} holds "
                 f"{self.cell(row, column)[:40]!r}, not a score from 0 to 1. Score the texts again."
@@ -138,17 +142,17 @@ class ScoredTable:
     def cell(self, row: int, column: int) -> str:
         return unguarded(as_text(self.data[column].slice(int(row), 1))[0].as_py()).strip()
 
-    def place(self, row: int) -> str:
-        """Where a row came from, such as "wave2.csv, row 17, q3"."""
+    def place(self, row: int, *, whole: bool = False) -> str:
+        """Where a row came from, such as "wave2.csv, row 17, q3", or its `whole` document."""
         source, number, question = (
             self.cell(row, self.layout.ours[name]) if name in self.layout.ours else ""
             for name in (columns.SOURCE, columns.ROW, columns.QUESTION)
         )
-        return ", ".join(filter(None, [source, f"row {number}", question[:40]]))
+        return ", ".join(filter(None, [source, f"row {number}", "" if whole else question[:40]]))
 
-    def listed(self, level: Level) -> NDArray[np.bool_]:
-        """[rows, values]: which a row lists under `values`, itself or by one of its members."""
-        lists, codes = entries(self.own(columns.VALUES))
+    def listed(self, level: Level, column: str = columns.VALUES) -> NDArray[np.bool_]:
+        """[rows, values]: which a row lists in that column, itself or by one of its members."""
+        lists, codes = entries(self.own(column))
         own = {name_key(name): i for i, name in enumerate(self.layout.level.names)}
         named = pc.split_pattern(pa.array(lists, pa.string()), ";")
         names, which = entries(pa.chunked_array([named.flatten()]))
@@ -161,10 +165,8 @@ class ScoredTable:
 
     def carried(self) -> Iterator[tuple[str, Codes]]:
         """The user's own columns, without the texts."""
-        taken = {*self.layout.ours.values(), *self.layout.scores, *self.layout.texts}
-        for position, name in enumerate(self.data.column_names):
-            if position not in taken:
-                yield name, encode(self.data[position])[1]
+        for position in self.layout.theirs(self.data.num_columns):
+            yield self.data.column_names[position], encode(self.data[position])[1]
 
     @cached_property
     def _statuses(self) -> tuple[list[str], Codes]:
@@ -180,35 +182,13 @@ class ScoredTable:
             if identity.repeats(codes).any():  # a running number differs even between copies
                 yield codes
 
-    def _untangled(self) -> Self:
-        """Without copies of rows, and with the documents of stacked tables told apart."""
-        table, copies = self, identity.pasted_again(self.places.passages, self._contents())
-        if not copies.any() and self.layout.texts and len(self.data):
-            copies = identity.scored_twice(self.text_codes, self._contents())
-        if copies.any():
-            kept = np.flatnonzero(~copies)
-            note = f"{self.name} has {copies.sum():,} rows twice. Each of them counts once."
-            table = replace(self, data=self.data.take(kept), places=self.places.take(kept))
-            table.notes.append(note)
-        places = table.places
-        numbered = ~_named_documents(table.data, table.layout)
-        if not identity.repeats(places.passages)[numbered].any():
-            return table
-        stretches = identity.stacked_tables(numbers(table.own(columns.ROW)))
-        signs = [
-            (name, codes)
-            for name, codes in [*table.carried(), ("", stretches)]
-            if identity.tells_tables_apart(codes * numbered, places)
-        ]
-        if signs:
-            by = listing([name for name, _ in signs if name], 3) or "their order"
-            documents = joint(places.documents, *(codes * numbered for _, codes in signs))
-            note = f"Row numbers repeat in {self.name}. Its documents were told apart by {by}."
-            table = replace(table, places=replace(places, documents=documents))
-        else:
-            note = f"Rows of {self.name} that have the same number count as one document."
-        table.notes.append(note)
-        return table
+    def _without_copies(self) -> Self:
+        copies = identity.pasted_again(self.places.passages, self._contents())
+        if not copies.any():
+            return self
+        kept = np.flatnonzero(~copies)
+        self.notes.append(f"{self.name} has {copies.sum():,} rows twice. Each of them counts once.")
+        return replace(self, data=self.data.take(kept), places=self.places.take(kept))
 
 
 def open_scored(
@@ -241,14 +221,6 @@ def _read_shards(folder: Path) -> Table:
     return Table.of(pa.concat_tables(shards, promote_options="permissive"), str(folder))
 
 
-def _named_documents(data: pa.Table, layout: Layout) -> NDArray[np.bool_]:
-    """Which rows say what document they belong to. Those of the first release do not."""
-    if columns.DOCUMENT not in layout.ours:
-        return np.zeros(len(data), bool)
-    cells = as_text(data[layout.ours[columns.DOCUMENT]])
-    return np.array(pc.match_substring_regex(cells, PATTERNS[columns.DOCUMENT]).to_numpy(), bool)
-
-
 def _places(data: pa.Table, layout: Layout) -> Places:
     def codes(name: str) -> Codes:
         if name not in layout.ours:
@@ -257,7 +229,11 @@ def _places(data: pa.Table, layout: Layout) -> Places:
             return np.unique(numbers(data[layout.ours[name]]), return_inverse=True)[1]
         return encode(data[layout.ours[name]])[1]
 
-    unnamed = ~_named_documents(data, layout)
-    by_number = (codes(name) * unnamed for name in (columns.SOURCE, columns.ROW))
-    documents = joint(codes(columns.DOCUMENT), *by_number)
-    return Places(documents, codes(columns.QUESTION), codes(columns.START))
+    # Version 0.1.0 wrote no column `document`, so there the source and the row's number stand in.
+    unnamed = np.ones(len(data), bool)
+    if columns.DOCUMENT in layout.ours:
+        cells = as_text(data[layout.ours[columns.DOCUMENT]])
+        unnamed = ~pc.match_substring_regex(cells, PATTERNS[columns.DOCUMENT]).to_numpy()
+    numbered = (codes(name) * unnamed for name in (columns.SOURCE, columns.ROW))
+    documents = joint(codes(columns.DOCUMENT), *numbered)
+    return Places(documents, codes(columns.QUESTION), codes(columns.START), unnamed)

@@ -17,6 +17,21 @@ def ratio(numerator: Floats | float, denominator: Floats | float, otherwise: flo
     return quotient
 
 
+def centred(outcomes: Floats) -> Floats:
+    """[rows, outcomes] minus each row's mean."""
+    deviations: Floats = outcomes - outcomes.mean(1, keepdims=True)
+    return deviations
+
+
+def percentile_ranks(outcomes: Floats) -> Floats:
+    """[rows, outcomes] from 0 to 1: the share of rows below each, with half of its ties."""
+    ranks = np.empty(outcomes.shape)
+    for position, column in enumerate(outcomes.T):
+        _, codes, counts = np.unique(column, return_inverse=True, return_counts=True)
+        ranks[:, position] = (counts.cumsum() - counts / 2)[codes] / len(column)
+    return ranks
+
+
 def rows_by_code(codes: Ints, count: int) -> list[Ints]:
     """The rows that have each code from 0 to `count - 1`. Rows with the code -1 are in none."""
     ends = np.bincount(codes + 1, minlength=count + 1).cumsum()

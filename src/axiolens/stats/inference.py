@@ -33,11 +33,11 @@ class Estimate:
     variance_slopes: Floats
     """[any, outcomes]: estimates of how fast the variance rises with the true value."""
 
-    def interval(self) -> tuple[Floats, Floats]:
-        """The 95% interval: the values that a test at 5% would not reject."""
-        margin = special.stdtrit(self.df, 0.975) * self.se
-        shift = Z_CRITICAL**2 * self.variance_slopes / 2
-        reach = np.hypot(Z_CRITICAL * self.se, shift)
+    def interval(self, alpha: float = 0.05) -> tuple[Floats, Floats]:
+        """The values that a test at the level `alpha` would not reject."""
+        margin, z = special.stdtrit(self.df, 1 - alpha / 2) * self.se, special.ndtri(1 - alpha / 2)
+        shift = z**2 * self.variance_slopes / 2
+        reach = np.hypot(z * self.se, shift)
         below = np.maximum(margin, (reach - shift).max(0, initial=0))
         above = np.maximum(margin, (reach + shift).max(0, initial=0))
         return self.value - below, self.value + above
@@ -50,6 +50,32 @@ class Estimate:
         tail = np.maximum(special.stdtr(self.df, -size / se), special.ndtr(-size / se_at_zero))
         p: Floats = 2 * tail
         return p
+
+
+def korn_graubard(share: Estimate, rows: int, alpha: float = 0.05) -> tuple[Floats, Floats]:
+    """Clopper and Pearson's interval at the effective sample size, as R's `svyciprop` gives it.
+
+    Korn and Graubard (1998), Confidence intervals for proportions with small expected number of
+    positive counts estimated from survey data, Survey Methodology 24.
+    """
+    p = share.value.clip(0, 1)
+    size = ratio(p * (1 - p), np.where(share.se > _NO_VARIATION, share.se**2, 0), rows)
+    size *= (special.stdtrit(rows - 1, alpha / 2) / special.stdtrit(share.df, alpha / 2)) ** 2
+    low = special.betaincinv(size * p, size * (1 - p) + 1, alpha / 2)
+    high = special.betaincinv(size * p + 1, size * (1 - p), 1 - alpha / 2)
+    unknown = np.isnan(size)
+    return np.where((p > 0) | unknown, low, 0), np.where((p < 1) | unknown, high, 1)
+
+
+def simes(p: Floats) -> Floats:
+    """[outcomes]: from [tests, outcomes], the p-value for the claim that any effect is not zero.
+
+    Simes (1986), An improved Bonferroni procedure for multiple tests of significance,
+    Biometrika 73.
+    """
+    made = (~np.isnan(p)).sum(0)
+    joint: Floats = np.fmin.reduce(np.sort(p, 0) * made / np.arange(1, len(p) + 1)[:, None], 0)
+    return joint
 
 
 def benjamini_hochberg(p: Floats) -> Floats:

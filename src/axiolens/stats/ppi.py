@@ -8,12 +8,9 @@ Angelopoulos, Duchi and Zrnic (2023), PPI++: Efficient prediction-powered infere
 arXiv:2311.01453.
 """
 
-from dataclasses import dataclass
-from typing import Self
-
 import numpy as np
 
-from axiolens.stats.arrays import Floats, Ints, ratio
+from axiolens.stats.arrays import Floats, Ints, centred, ratio
 from axiolens.stats.design import Design
 from axiolens.stats.inference import Z_CRITICAL, Estimate
 from axiolens.stats.regression import Skew
@@ -33,71 +30,67 @@ def power_tuning(scores: Floats, codes: Floats, weights: Floats) -> Floats:
     return lam.clip(0, 1)
 
 
-@dataclass(frozen=True)
-class Rectifier:
-    """What the coded rows say about the model."""
-
-    lam: Floats
-    """[outcomes]"""
-    errors: Floats
-    """[coded rows, outcomes]: the codes minus λ times the scores."""
-    marks: Floats
-    """[coded rows, outcomes]: the codes from 0 to 1, before any centring."""
-    skew: Skew
-
-    @classmethod
-    def of(
-        cls, scores: Floats, codes: Floats, marks: Floats, weights: Floats, clusters: Ints
-    ) -> Self:
-        """Compare scores and codes. Every argument has a row for each coded row."""
-        lam = power_tuning(scores, codes, weights)
-        errors = codes - lam * scores
-        return cls(lam, errors, marks, Skew.of(errors, clusters))
-
-    def take(self, rows: Ints) -> Self:
-        """The same for some of the coded rows."""
-        return type(self)(self.lam, self.errors[rows], self.marks[rows], self.skew)
-
-
-def regress_corrected(
-    design: Design,
-    scores: Floats,
-    coded: Design,
-    rectifier: Rectifier,
+def ppi_regress(
+    predictors: Floats,
+    predictions: Floats,
+    coded: Ints,
+    codes: Floats,
     combinations: Floats,
-    skew: Skew,
+    *,
+    weights: Floats | None = None,
+    clusters: Ints | None = None,
+    sampling_weights: Floats | None = None,
+    lam: Floats | None = None,
+    centre: bool = False,
 ) -> list[Estimate]:
-    """Estimate what the coefficients would be if every row were coded.
+    """Estimate what a regression's coefficients would be if every row were coded.
 
     The coded rows are among all rows, so the two parts' errors are added cluster by cluster.
 
     Args:
-        design: Of all rows.
-        scores: [rows, outcomes]
-        coded: The design of the coded rows, weighted also by how many rows each stands for.
-        rectifier: Of those coded rows.
-        combinations: [estimates, columns of the designs]
-        skew: Of the scores in the whole corpus.
+        predictors: [rows, columns]
+        predictions: [rows, outcomes] from a model that has not learnt a row's own code.
+        coded: [coded rows] positions among the rows, drawn at random.
+        codes: [coded rows, outcomes] from 0 to 1.
+        combinations: [estimates, columns], such as [[1, -1]] for a difference of two means.
+        weights: [rows] survey weights.
+        clusters: [rows] numbers from 0. Rows that share one may depend on each other.
+        sampling_weights: [coded rows]: how many rows each stands for, if not equally many.
+        lam: [outcomes]: how far to lean on the model. The default is `power_tuning`.
+        centre: Subtract each row's mean over the outcomes from its predictions and its codes.
+
+    Returns:
+        An estimate for each combination, whose `interval(alpha)` and `p_values()` hold.
     """
-    residuals = rectifier.lam * (scores - design.fitted(scores))
-    coded_residuals = rectifier.errors - coded.fitted(rectifier.errors)
-    shared = np.searchsorted(design.clusters, coded.clusters)
+    weights = np.ones(len(predictors)) if weights is None else weights
+    clusters = np.arange(len(predictors)) if clusters is None else clusters
+    coded_weights = weights[coded] * (1 if sampling_weights is None else sampling_weights)
+    design = Design(predictors, weights, clusters)
+    of_coded = Design(predictors[coded], coded_weights, clusters[coded])
     # A share's variance p(1 - p) has a known slope, even where no row has the code.
-    binomial_slopes = 1 - 2 * coded.fitted(rectifier.marks).clip(0, 1)
+    binomial_slopes = 1 - 2 * of_coded.fitted(codes).clip(0, 1)
+    if centre:
+        predictions, codes = centred(predictions), centred(codes)
+    if lam is None:
+        lam = power_tuning(predictions[coded], codes, coded_weights)
+    rectifier = codes - lam * predictions[coded]
+
+    residuals = lam * (predictions - design.fitted(predictions))
+    coded_residuals = rectifier - of_coded.fitted(rectifier)
+    shared = np.searchsorted(design.clusters, of_coded.clusters)
+    skew = Skew.of(rectifier, clusters[coded])
     estimates = []
     for combination in combinations:
-        whole, part = design.contrast(combination), coded.contrast(combination)
+        whole, part = design.contrast(combination), of_coded.contrast(combination)
         errors = design.totals(whole.adjusted, residuals)
-        errors[shared] += coded.totals(part.adjusted, coded_residuals)
+        errors[shared] += of_coded.totals(part.adjusted, coded_residuals)
         binomial = ratio(part.loads**3 @ binomial_slopes, part.loads @ part.loads, 0)
-        measured = rectifier.skew.variance_slopes(coded, part.loads)
-        of_scores = rectifier.lam * skew.variance_slopes(design, whole.loads)
         estimates.append(
             Estimate(
-                value=rectifier.lam * whole.apply(scores) + part.apply(rectifier.errors),
+                value=lam * whole.apply(predictions) + part.apply(rectifier),
                 se=part.standard_error(errors),
                 df=float(np.minimum(whole.df, part.df)),
-                variance_slopes=np.vstack([binomial, measured, of_scores]),
+                variance_slopes=np.vstack([binomial, skew.variance_slopes(of_coded, part.loads)]),
             )
         )
     return estimates

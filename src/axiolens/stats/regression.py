@@ -11,7 +11,6 @@ from axiolens.stats.design import Design
 from axiolens.stats.inference import Estimate
 
 _KNOT_QUANTILES = (0.05, 0.275, 0.5, 0.725, 0.95)
-SKEW_BETWEEN_CLUSTERS = 0.15
 
 
 @dataclass(frozen=True)
@@ -29,22 +28,17 @@ class Skew:
     @classmethod
     def of(cls, outcomes: Floats, clusters: Ints) -> Self:
         """Measure [rows, outcomes], whose clusters are numbered from 0."""
-        rows = len(clusters)
+        if not (rows := len(clusters)):
+            return cls(*np.zeros((2, outcomes.shape[1])))
         members = sparse.csr_array((np.ones(rows), (clusters, np.arange(rows))))
         deviations = outcomes - outcomes.mean(0)
         of_totals = third_over_second(members @ deviations)
         return cls(third_over_second(deviations), of_totals / third_over_second(members.sum(1)))
 
-    def with_unseen_clusters(self) -> Self:
-        """Assume that clusters have at least a part of the rows' skew.
-
-        A handful of clusters often lacks the rare one that is high, and then cannot show it. The
-        part is about the least with which intervals of a mean hold in benchmarks/false_findings.py.
-        """
-        least = SKEW_BETWEEN_CLUSTERS * self.of_rows
-        return type(self)(
-            self.of_rows, np.where(self.of_clusters * least < least**2, least, self.of_clusters)
-        )
+    @classmethod
+    def none(cls) -> Self:
+        """For one outcome that is taken to be symmetric."""
+        return cls(np.zeros(1), np.zeros(1))
 
     def variance_slopes(self, design: Design, loads: Floats) -> Floats:
         """[2, outcomes] for the estimate `loads @ outcomes`: if rows vary, and if clusters do."""

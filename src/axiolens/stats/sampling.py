@@ -39,3 +39,8 @@ def sampling_weights(strata: Ints, drawn: Ints) -> Floats:
     sizes = np.bincount(strata).astype(float)
     taken = np.bincount(strata[drawn], minlength=len(sizes)).astype(float)
     return ratio(sizes, taken, 0)[strata[drawn]]
+
+
+def effective_size(weights: Floats) -> float:
+    """How many rows of equal weight would be as precise. Kish (1965), Survey Sampling, 11.7."""
+    return float(ratio(weights.sum() ** 2, weights @ weights, 0))

@@ -12,21 +12,19 @@ from axiolens.study.findings import Basis, Mean
 
 
 def mean_words(words: Floats, design: Design) -> Mean:
-    skew = Skew(np.zeros(1), np.zeros(1))
-    return _mean(words, design, skew, most=np.inf)
+    return _mean(words, design, Skew.none(), most=np.inf)
 
 
-def response_rate(corpus: Corpus, texts: Ints, rows: Ints) -> Mean:
+def response_rate(corpus: Corpus, rows: Ints) -> Mean:
     """The share of these rows' texts in which something could be scored.
 
     Args:
         corpus: With its unscored rows.
-        texts: Which text each of its rows belongs to.
         rows: In rising order, so that a text's first row is a scored one if it has any.
     """
-    firsts = rows[np.unique(texts[rows], return_index=True)[1]]
+    firsts = rows[np.unique(corpus.texts[rows], return_index=True)[1]]
     answered, weights = (firsts < corpus.scored).astype(float), corpus.weights[firsts]
-    design = Design(np.ones((len(firsts), 1)), weights, corpus.clusters[firsts])
+    design = Design(np.ones((len(firsts), 1)), weights, corpus.dependence.clusters[firsts])
     # With this slope, the interval of a rate of 0 or 1 is Wilson's.
     slope = (1 - 2 * np.average(answered, weights=weights)) / (1 + Z_CRITICAL**2 / len(firsts))
     return _mean(answered, design, Skew(np.array([slope]), np.zeros(1)), most=1)

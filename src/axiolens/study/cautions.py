@@ -6,30 +6,32 @@ import numpy as np
 
 from axiolens.errors import Message, Note, Setting, listing
 from axiolens.scored import columns
-from axiolens.scored.factors import joint
-from axiolens.scored.identity import repeats
 from axiolens.stats.arrays import Floats
 from axiolens.study.corpus import Corpus
-from axiolens.study.estimator import LEAST_CODED
 from axiolens.study.findings import Group, Mean, Profile
-from axiolens.study.options import ProfileOptions
+from axiolens.study.variables import Variable
 
 FEW_CLUSTERS = 20
 _FEW_IN_A_PERIOD = 10
 _NOTABLE_RATIO = 1.1
-_NOTABLE_REPEATS = 0.3
-_WORDS_OF_A_UNIQUE_TEXT = 8
 
 
 def cautions(profile: Profile) -> Iterator[Note]:
-    if profile.model and not profile.model.calibrated and not profile.coding:
-        yield "The model is uncalibrated: compare its means, but do not read them as shares."
+    if profile.ranks is not None:
+        yield Message(
+            "The model is uncalibrated, so its scores only rank texts, and no figure is a share. ",
+            Setting("coded"),
+            " corrects it with a coded sample.",
+        )
+    elif profile.findings and not profile.noise_known:
+        yield (
+            "The model's noise is not known, so a finding may be in a value that these texts lack. "
+            "Read its examples, and keep the table's sidecar beside it."
+        )
     yield from _about_clusters(profile)
     yield from _about_periods(profile)
     yield from _about_answers(profile)
     yield from _about_regressions(profile)
-    if profile.coding:
-        yield from _about_rare_values(profile)
 
 
 def coding_advice(profile: Profile) -> Iterator[Note]:
@@ -54,29 +56,16 @@ def coding_advice(profile: Profile) -> Iterator[Note]:
         yield f"Even coding every text would not give {aim} for {listing(short, 5)}."
 
 
-def repeated_texts(corpus: Corpus, words: Floats | None) -> Iterator[str]:
-    """An input that was pasted in twice has new row numbers, but the same texts."""
-    if words is None:
-        return
-    long = np.flatnonzero(words >= _WORDS_OF_A_UNIQUE_TEXT)
-    texts = corpus.source.text_codes[corpus.rows[long]]
-    again = repeats(texts) & ~repeats(joint(texts, corpus.clusters[long]))
-    if again.sum() > _NOTABLE_REPEATS * len(long):
-        yield (
-            f"{again.sum():,} of {corpus.scored:,} scored rows repeat another's text word for "
-            "word. If rows were pasted in twice, remove them: they make the intervals too narrow."
-        )
-
-
-def mixed_speakers(corpus: Corpus, question: ProfileOptions) -> Iterator[Note]:
-    """A transcript's passages include the interviewer's, unless the question sees to speakers."""
-    source = corpus.source
+def mixed_speakers(corpus: Corpus) -> Iterator[Note]:
+    """An interviewer who has only a name counts, unless the options see to speakers."""
+    source, options = corpus.source, corpus.options
     if (column := source.layout.ours.get(columns.SPEAKER)) is None:
         return
     name = source.data.column_names[column]
-    if name in question.by or any(name.casefold() in c.casefold() for c in question.where):
+    if name in options.by or any(name.casefold() in c.casefold() for c in options.where):
         return
-    if len(speakers := corpus.variable("by", name).groups().names) > 1:
+    speakers = Variable.of(source, "by", name, corpus.scored_rows).groups().names
+    if len(speakers) > 1 and not corpus.has_interviewer:
         yield Message(
             f"The passages of all speakers count: {listing(speakers, 5)}. Leave out an "
             "interviewer's with ",
@@ -87,8 +76,10 @@ def mixed_speakers(corpus: Corpus, question: ProfileOptions) -> Iterator[Note]:
 
 def _units(profile: Profile) -> str:
     """What the clusters are."""
-    if cluster := profile.question.cluster:
-        return f"clusters by {cluster!r}"
+    if profile.clustered_by:
+        return f"clusters by {listing(profile.clustered_by)}"
+    if profile.copies:
+        return "different texts"
     basis = profile.overall.prevalence.basis
     return "documents" if profile.per_passage or basis.clusters == basis.rows else "respondents"
 
@@ -134,8 +125,8 @@ def _about_answers(profile: Profile) -> Iterator[str]:
         (short, few), (long, many) = apart
         yield (
             f"The groups differ in length, from {few:.1f} words in {short.name!r} to {many:.1f} in "
-            f"{long.name!r}. Longer texts score higher, so a difference is clear only if it also "
-            "holds among texts of equal length."
+            f"{long.name!r}. Longer texts score higher, so the groups are also compared among "
+            "texts of equal length."
         )
     if apart := _far_apart([(group, group.response_rate) for group in profile.groups]):
         (silent, few), (talkative, many) = apart
@@ -166,29 +157,13 @@ def _about_regressions(profile: Profile) -> Iterator[str]:
         for d in profile.differences
     ):
         yield (
-            f"Some groups cannot be compared with {listing(profile.question.adjust)} held equal, "
+            f"Some groups cannot be compared with {listing(profile.options.adjust)} held equal, "
             "since those columns tell the groups apart by themselves, or are missing in them."
         )
-    if any(
-        f.at_equal_length and lost(f.effect.value, f.at_equal_length.value)
-        for f in profile.findings
-    ):
-        yield "Length alone tells some of the compared texts apart, so no finding there is clear."
-    if any(np.isnan(slope.finding.effect.value).all() for slope in profile.slopes):
-        yield f"Where {profile.question.trend!r} does not vary by itself, there is no slope."
-
-
-def _about_rare_values(profile: Profile) -> Iterator[str]:
-    overall = profile.overall.prevalence.too_rare
-    if rare := [name for name, flag in zip(profile.names, overall, strict=True) if flag]:
+    if any((f.significant & f.tied_to_length).any() for f in profile.findings):
         yield (
-            f"These values are too rare to test, with fewer than {LEAST_CODED} coded texts that "
-            f"have them (or that lack them): {listing(rare, 60)}. Code more texts."
+            "Some of the compared texts hardly overlap in length, so the findings that say so "
+            "cannot be told apart from an effect of length."
         )
-    marked = [part.prevalence.too_rare for part in profile.groups]
-    marked += [period.prevalence.too_rare for period in profile.periods]
-    if any((flags & ~overall).any() for flags in marked + [f.too_rare for f in profile.findings]):
-        yield (
-            "Figures marked 'too rare' rest on too few coded texts in that group or period. "
-            "Differences with that mark are not tested."
-        )
+    for column in {s.column for s in profile.slopes if np.isnan(s.finding.effect.value).all()}:
+        yield f"Where {column!r} does not vary by itself, there is no slope."

@@ -1,16 +1,17 @@
 """Differences and slopes, each also among texts of equal length where lengths may differ."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations, zip_longest
+from itertools import combinations
 
 import numpy as np
 
 from axiolens.stats.arrays import Flags, Floats, Ints
-from axiolens.stats.design import Design
-from axiolens.stats.inference import Estimate, benjamini_hochberg, p_of_both
-from axiolens.stats.regression import Skew, natural_spline, regress
-from axiolens.study.estimator import Estimator
+from axiolens.stats.inference import Estimate
+from axiolens.stats.regression import Skew, natural_spline
+from axiolens.study import length
+from axiolens.study.corpus import Corpus
+from axiolens.study.estimator import Estimator, Fit
 from axiolens.study.findings import (
     MOST_GROUPS_IN_PAIRS,
     Basis,
@@ -20,11 +21,11 @@ from axiolens.study.findings import (
     Group,
     Slope,
 )
+from axiolens.study.noise import Presence
+from axiolens.study.options import Step
 
-LENGTHS_MAY_DIFFER = 0.2
-"""The p-value under which length is adjusted for. At .05, real differences in length would slip
-through. Mickey and Greenland (1989), The impact of confounder selection criteria on effect
-estimation, American Journal of Epidemiology 129."""
+SHARED_ERRORS = 0.05
+"""The p-value of the lack of fit under which rows with one number or date are a cluster."""
 _ROWS_FOR_A_CURVE = 100
 
 Members = list[tuple[Group, Ints]]
@@ -32,17 +33,20 @@ Members = list[tuple[Group, Ints]]
 
 @dataclass(frozen=True)
 class Comparer:
-    """Arrays have an entry for each scored row. A finding's `adjusted_p` is not adjusted yet."""
+    """Rows are positions among the scored ones. A finding's `adjusted_p` is not adjusted yet."""
 
+    corpus: Corpus
     estimator: Estimator
-    words: Floats | None
-    covariates: Floats
-    """With no columns if there are none, and NaN where a cell is missing."""
+    presence: Presence
+
+    def complete(self, members: Members) -> Members:
+        """The groups with their rows that have every covariate, if there are any."""
+        complete = self.corpus.complete
+        return [(group, kept) for group, rows in members if len(kept := rows[complete[rows]])]
 
     def differences(self, members: Members) -> list[Difference]:
         """Of every pair of groups or, if they are many, of each group from all others."""
-        members = [(group, rows) for group, rows in members if len(rows)]
-        if len(members) < 2:
+        if len(members := self.complete(members)) < 2:
             return []
         if len(members) <= MOST_GROUPS_IN_PAIRS:
             return list(self._pairs([group for group, _ in members], [rows for _, rows in members]))
@@ -52,109 +56,118 @@ class Comparer:
             differences += self._pairs([group, None], [rows, others])
         return differences
 
-    def slope(self, trend: Floats, group: Group | None, rows: Ints) -> Slope:
-        rows = self._complete(rows[~np.isnan(trend[rows])])
-        numbers = _centred(np.column_stack([trend[rows], self.covariates[rows]]))
-        predictors = np.column_stack([numbers, np.ones(len(rows))])
-        (finding,) = self._findings(rows, predictors, np.eye(predictors.shape[1])[:1], [[rows]])
-        span = (trend[rows].min(), trend[rows].max()) if len(rows) else (np.nan, np.nan)
-        return Slope(group, finding, span)
-
-    def _pairs(self, groups: list[Group | None], parts: list[Ints]) -> Iterator[Difference]:
-        pairs = list(combinations(range(len(parts)), 2))
-        raw = self._contrasts(parts, pairs, self.covariates[:, :0])
-        adjusted = None
-        if self.covariates.shape[1]:
-            adjusted = self._contrasts(list(map(self._complete, parts)), pairs, self.covariates)
-        for position, (a, b) in enumerate(pairs):
-            first, second, finding = groups[a], groups[b], raw[position]
-            assert first is not None
-            own = first.prevalence.value
-            other = second.prevalence.value if second else own - finding.effect.value
-            size = self.estimator.effect_size(parts[a], parts[b], (own, other))
-            yield Difference(first, second, finding, adjusted[position] if adjusted else None, size)
-
-    def _contrasts(
-        self, parts: list[Ints], pairs: list[tuple[int, int]], covariates: Floats
-    ) -> list[Finding]:
-        """One regression with a mean for each group."""
+    def contrasts(self, parts: list[Ints], contrasts: Floats, *, adjust: bool) -> list[Finding]:
+        """One regression with a mean for each part, of which [contrasts, parts] are tested."""
         rows = np.concatenate(parts)
-        indicators = np.repeat(np.eye(len(parts)), [len(part) for part in parts], axis=0)
-        predictors = np.hstack([indicators, _centred(covariates[rows])])
-        unit = np.eye(predictors.shape[1])
-        contrasts = np.array([unit[a] - unit[b] for a, b in pairs])
-        compared = [[parts[a], parts[b]] for a, b in pairs]
-        findings = self._findings(rows, predictors, contrasts, compared)
-        return [_within_bounds(finding) for finding in findings]
-
-    def _findings(
-        self, rows: Ints, predictors: Floats, contrasts: Floats, compared: list[list[Ints]]
-    ) -> list[Finding]:
-        design = self.estimator.design(rows, predictors)
-        estimates = self.estimator.regress(rows, design, contrasts)
-        levelled = self._at_equal_length(rows, design, contrasts)
-        findings = []
-        for position, (estimate, parts) in enumerate(zip(estimates, compared, strict=True)):
-            basis, rare = self.estimator.basis(*parts), self.estimator.too_rare(*parts)
-            other = levelled[position] if levelled else None
-            p = p_of_both(estimate, other) if other else estimate.p_values()
-            effect = _effect(estimate, basis, rare)
-            at_equal_length = _effect(other, basis, rare) if other else None
-            findings.append(Finding(effect, at_equal_length, np.where(rare, np.nan, p), rare))
-        return findings
-
-    def _at_equal_length(self, rows: Ints, design: Design, contrasts: Floats) -> list[Estimate]:
-        """The same contrasts with a curve in the logarithm of length, unless lengths are alike."""
-        if self.words is None or not len(rows):
-            return []
-        lengths = np.log(self.words[rows].clip(min=1))
-        gaps = regress(design, lengths[:, None], contrasts, Skew(np.zeros(1), np.zeros(1)))
-        if not any(map(_may_differ, gaps)):
-            return []
-        basis = self.estimator.basis(rows)
-        curve = natural_spline(lengths)
-        if (basis.coded or basis.rows) < _ROWS_FOR_A_CURVE:
-            curve = curve[:, :1]
-        design = self.estimator.design(rows, np.hstack([design.predictors, curve]))
-        return self.estimator.regress(
-            rows, design, np.pad(contrasts, [(0, 0), (0, curve.shape[1])])
+        predictors = np.repeat(np.eye(len(parts)), [len(part) for part in parts], axis=0)
+        if adjust:
+            predictors = np.hstack([predictors, _centred(self.corpus.covariates[rows])])
+        present = np.array([self.presence.among(part) for part in parts])
+        compared = [np.flatnonzero(contrast) for contrast in contrasts]
+        return self._findings(
+            rows,
+            predictors,
+            np.pad(contrasts, [(0, 0), (0, predictors.shape[1] - len(parts))]),
+            [self.estimator.basis(*(parts[i] for i in used)) for used in compared],
+            [np.logical_or.reduce(present[used]) for used in compared],
         )
 
-    def _complete(self, rows: Ints) -> Ints:
-        complete: Ints = rows[~np.isnan(self.covariates[rows]).any(1)]
-        return complete
+    def mean(self, group: Group | None, rows: Ints) -> Floats:
+        if group and group.prevalence.basis.rows == len(rows):
+            return group.prevalence.value
+        return self.estimator.prevalence(rows).value
 
+    def slopes(self, column: str, step: Step | None, x: Floats, members: Members) -> list[Slope]:
+        """In all rows, and in each of a few groups."""
+        usable = self.corpus.complete & ~np.isnan(x)
+        every = np.flatnonzero(usable)
+        levels = np.unique(x, return_inverse=True)[1]
+        clustered = (
+            self.corpus.dependence.automatic
+            and len(every) > 0
+            and self.estimator.lack_of_fit(every, x[every], levels[every]) < SHARED_ERRORS
+        )
+        comparer = (
+            replace(self, estimator=self.estimator.also_clustered(levels)) if clustered else self
+        )
+        parts: list[tuple[Group | None, Ints]] = [(None, every)]
+        if 1 < len(members) <= MOST_GROUPS_IN_PAIRS:
+            parts += [(group, rows[usable[rows]]) for group, rows in members if len(rows)]
+        slopes = []
+        for group, rows in parts:
+            span = (x[rows].min(), x[rows].max()) if len(rows) else (np.nan, np.nan)
+            slopes.append(Slope(column, step, group, comparer._slope(x, rows), span, clustered))
+        return slopes
 
-def adjusted_together(
-    differences: list[Difference], slopes: list[Slope]
-) -> tuple[list[Difference], list[Slope]]:
-    """Adjust the p-values over all tests and within each kind, and keep the larger.
+    def _slope(self, x: Floats, rows: Ints) -> Finding:
+        numbers = _centred(np.column_stack([x[rows], self.corpus.covariates[rows]]))
+        predictors = np.column_stack([numbers, np.ones(len(rows))])
+        thirds = np.array_split(rows[np.argsort(x[rows], stable=True)], 3)
+        present = np.any([self.presence.among(part) for part in [rows, *thirds]], axis=0)
+        contrast = np.eye(predictors.shape[1])[:1]
+        return self._findings(rows, predictors, contrast, [self.estimator.basis(rows)], [present])[
+            0
+        ]
 
-    So asking more gives no more false discoveries, and real differences do not lower the bar for
-    adjusted ones.
-    """
-    kinds = [
-        [gap.raw for gap in differences],
-        [gap.adjusted for gap in differences if gap.adjusted],
-        [slope.finding for slope in slopes],
-    ]
-    overall = iter(benjamini_hochberg(np.array([f.adjusted_p for kind in kinds for f in kind])))
+    def _pairs(self, groups: list[Group | None], parts: list[Ints]) -> Iterator[Difference]:
+        pairs, unit = list(combinations(range(len(parts)), 2)), np.eye(len(parts))
+        contrasts = np.array([unit[a] - unit[b] for a, b in pairs])
+        means = [self.mean(g, part) for g, part in zip(groups, parts, strict=True) if g]
+        for (a, b), (raw, adjusted) in zip(pairs, self.both_ways(parts, contrasts), strict=True):
+            first, second = groups[a], groups[b]
+            assert first is not None
+            sides = means[a], means[b] if second else means[a] - raw.effect.value
+            size = self.estimator.effect_size(parts[a], parts[b], sides)
+            yield Difference(first, second, raw, adjusted, size, sides)
 
-    def adjust(kind: list[Finding]) -> list[Finding]:
-        within = benjamini_hochberg(np.array([finding.adjusted_p for finding in kind]))
-        pairs = zip(kind, within, strict=True)
-        return [replace(finding, adjusted_p=np.maximum(p, next(overall))) for finding, p in pairs]
+    def both_ways(
+        self, parts: list[Ints], contrasts: Floats
+    ) -> list[tuple[Finding, Finding | None]]:
+        """Each difference raw and, if there are covariates, adjusted."""
+        raw = map(_within_bounds, self.contrasts(parts, contrasts, adjust=False))
+        if not self.corpus.covariates.shape[1]:
+            return [(finding, None) for finding in raw]
+        adjusted = map(_within_bounds, self.contrasts(parts, contrasts, adjust=True))
+        return list(zip(raw, adjusted, strict=True))
 
-    raw, adjusted, trends = map(adjust, kinds)
-    return (
-        [replace(d, raw=r, adjusted=a) for d, r, a in zip_longest(differences, raw, adjusted)],
-        [replace(slope, finding=finding) for slope, finding in zip(slopes, trends, strict=True)],
-    )
+    def _findings(
+        self,
+        rows: Ints,
+        predictors: Floats,
+        contrasts: Floats,
+        bases: Sequence[Basis],
+        present: Sequence[Flags],
+    ) -> list[Finding]:
+        fit = self.estimator.fit(rows, predictors)
+        estimates = self.estimator.regress(rows, predictors, contrasts, fit)
+        levelled = self._at_equal_length(rows, predictors, fit, contrasts)
+        findings = []
+        for i, (estimate, basis, found) in enumerate(zip(estimates, bases, present, strict=True)):
+            p, tied, other = estimate.p_values(), np.zeros(len(found), bool), None
+            if levelled:
+                p, tied = length.verdict(estimate, levelled[i])
+                other = _effect(levelled[i], basis, found)
+            p = np.where(found, p, np.nan)
+            findings.append(Finding(_effect(estimate, basis, found), other, p, ~found, tied))
+        return findings
 
-
-def _may_differ(gap: Estimate) -> bool:
-    """Lengths that are fixed within each group leave no test, and differ all the same."""
-    return bool(abs(gap.value[0]) > 1e-9 and not gap.p_values()[0] >= LENGTHS_MAY_DIFFER)
+    def _at_equal_length(
+        self, rows: Ints, predictors: Floats, fit: Fit, contrasts: Floats
+    ) -> list[Estimate]:
+        """The same contrasts with a curve in the logarithm of length, unless lengths are alike."""
+        if self.corpus.words is None or not len(rows):
+            return []
+        lengths = np.log(self.corpus.words[rows].clip(min=1))[:, None]
+        if not any(map(length.may_differ, fit.regress(lengths, contrasts, Skew.none()))):
+            return []
+        curve = natural_spline(fit.observed(lengths)[:, 0])
+        if (self.estimator.basis(rows).coded or len(curve)) < _ROWS_FOR_A_CURVE:
+            curve = curve[:, :1]
+        return self.estimator.regress(
+            rows,
+            np.hstack([predictors, curve[fit.observations]]),
+            np.pad(contrasts, [(0, 0), (0, curve.shape[1])]),
+        )
 
 
 def _centred(columns: Floats) -> Floats:
@@ -162,8 +175,8 @@ def _centred(columns: Floats) -> Floats:
     return columns - columns.mean(0) if len(columns) else columns
 
 
-def _effect(estimate: Estimate, basis: Basis, too_rare: Flags) -> Effect:
-    p = np.where(too_rare, np.nan, estimate.p_values())
+def _effect(estimate: Estimate, basis: Basis, present: Flags) -> Effect:
+    p = np.where(present, estimate.p_values(), np.nan)
     return Effect(estimate.value, *estimate.interval(), estimate.se, estimate.df, basis, p)
 
 

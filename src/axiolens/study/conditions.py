@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
+import pyarrow as pa
 
 from axiolens.errors import InputError, Setting, suggestion
 from axiolens.scored.factors import number
@@ -12,7 +13,8 @@ from axiolens.scored.table import ScoredTable
 from axiolens.sources.dates import read_dates, without_time
 from axiolens.sources.table import Table
 from axiolens.stats.arrays import Flags, Ints
-from axiolens.study.variables import Variable, label_key
+from axiolens.study.spelling import label_key, unquoted
+from axiolens.study.variables import Variable, Variables
 from axiolens.texts.missing import is_marker
 
 _SIGN = re.compile(r"!=|<=|>=|==|[=<>]")
@@ -21,13 +23,14 @@ _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator
 _WHERE = Setting("where")
 
 
-def rows_where(source: ScoredTable, conditions: Sequence[str]) -> Ints:
+def rows_where(variables: Variables, conditions: Sequence[str]) -> Ints:
     """The rows that meet every condition. Several `=` on one column are alternatives."""
+    source = variables.source
     rows = np.arange(len(source.data))
     required: dict[object, Flags] = {}
     for position, condition in enumerate(conditions):
         name, sign, wanted = _parse(condition, source)
-        variable = Variable.of(source, "where", name, rows)
+        variable = variables.get("where", name, rows)
         if sign in _ORDERS:
             required[position] = _compare(variable, sign, wanted)
         elif sign == "!=":
@@ -45,7 +48,7 @@ def rows_where(source: ScoredTable, conditions: Sequence[str]) -> Ints:
 def _parse(condition: str, source: ScoredTable) -> tuple[str, str, str]:
     """A column's name may hold a sign too, so the first sign that follows a column counts."""
     splits = [
-        (_unquoted(condition[: sign.start()]), sign[0], _unquoted(condition[sign.end() :]))
+        (unquoted(condition[: sign.start()]), sign[0], unquoted(condition[sign.end() :]))
         for sign in _SIGN.finditer(condition)
     ]
     if not splits:
@@ -58,30 +61,28 @@ def _parse(condition: str, source: ScoredTable) -> tuple[str, str, str]:
     return next((split for split in splits if table.find(split[0]) is not None), splits[0])
 
 
-def _unquoted(typed: str) -> str:
-    typed = typed.strip()
-    return typed[1:-1] if len(typed) > 1 and typed[0] == typed[-1] in "'\"" else typed
-
-
 def _equals(variable: Variable, wanted: str) -> Flags:
-    cells = variable.cells()
-    key, as_number = label_key(wanted), number(wanted)
-    same = [label_key(name) == key or number(name) == as_number for name in cells.names]
-    if any(same):
-        return np.array([*same, False])[cells.codes]
-    if not wanted or is_marker(wanted) or wanted in variable.source.markers:
-        return cells.codes < 0
+    """By spelling, since 1.10 is another section than 1.1 and long ids are too fine for a float."""
+    spellings = {label_key(wanted)}
+    if pa.types.is_floating(variable.whole.type):
+        spellings.add(label_key(str(number(wanted))))
+    for reading in (variable, variable.as_written()) if variable.recoding else (variable,):
+        cells = reading.cells()
+        if any(same := [label_key(name) in spellings for name in cells.names]):
+            return np.array([*same, False])[cells.codes]
+    if not wanted or is_marker(wanted) or wanted in variable.markers:
+        return variable.cells().codes < 0
     # After != a slip of the pen would keep, unnoticed, the very rows that were to go.
     raise InputError(
         f"The column {variable.name!r} has no entry {wanted[:40]!r} for ",
         _WHERE,
-        f". {suggestion(wanted, cells.names[:1000])}",
+        f". {suggestion(wanted, variable.cells().names[:1000])}",
     )
 
 
 def _compare(variable: Variable, sign: str, wanted: str) -> Flags:
     if _ISO_DATE.fullmatch(wanted):
-        cells = variable.cells()
+        cells = variable.as_written().cells()
         days = read_dates([without_time(name) for name in cells.names], variable.name, None)
         met = [day is not None and _ORDERS[sign](day.isoformat(), wanted) for day in days]
         return np.array([*met, False])[cells.codes]

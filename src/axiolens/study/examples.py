@@ -1,17 +1,17 @@
 """Texts that show what a value's scores mean in this corpus."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 import numpy as np
 import regex
 
 from axiolens.scored import columns
 from axiolens.scored.table import ScoredTable
-from axiolens.stats.arrays import Flags, Floats
 from axiolens.study.corpus import Corpus
 from axiolens.study.findings import Example, Examples, Extent, Group
-from axiolens.taxonomy import Level, Value
+from axiolens.study.outcomes import Outcomes
+from axiolens.taxonomy import Value
 
 STRONGEST, TYPICAL = 3, 2
 LONGEST_EXAMPLE = 600
@@ -20,25 +20,26 @@ _LONGEST_WORD = 50
 _LAST_STOP = regex.compile(r"[\p{Sentence_Terminal}\n]", regex.REVERSE)
 
 
-def examples_of(
-    corpus: Corpus,
-    level: Level,
-    scores: Floats,
-    listed: Flags,
-    group_of: Callable[[int], Group | None],
-) -> dict[str, Examples]:
+def example(
+    corpus: Corpus, outcomes: Outcomes, groups: list[Group], at: int, value: int
+) -> Example:
+    """The scored row at this position, as an example of the value at that one."""
+    source, row = corpus.source, corpus.rows[at]
+    shown, extent = _excerpt(source, row, outcomes.level.values[value])
+    group = [*groups, None][corpus.grouping.codes[at]]
+    return Example(shown, extent, float(outcomes.scores[at, value]), source.place(row), group)
+
+
+def examples_of(corpus: Corpus, outcomes: Outcomes, groups: list[Group]) -> dict[str, Examples]:
     """Different texts for each value, among the scored rows that list it."""
-    source = corpus.source
+    source, level, scores, listed = corpus.source, outcomes.level, outcomes.scores, outcomes.listed
 
     def choose(value: int, candidates: Iterable[int], count: int, seen: set[str]) -> list[Example]:
         chosen: list[Example] = []
         for position in candidates:
-            row = corpus.rows[position]
-            if (text := source.text(row).strip()) and text not in seen:
+            if (text := source.text(corpus.rows[position]).strip()) and text not in seen:
                 seen.add(text)
-                shown, extent = _excerpt(source, row, level.values[value])
-                score = float(scores[position, value])
-                chosen.append(Example(shown, extent, score, source.place(row), group_of(position)))
+                chosen.append(example(corpus, outcomes, groups, position, value))
             if len(chosen) == count:
                 break
         return chosen

@@ -8,7 +8,16 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from axiolens.study.findings import Coding, Figure, Finding, Mean, Prevalence, Profile
+from axiolens.study.findings import (
+    HARDLY_FOUND,
+    Coding,
+    Difference,
+    Figure,
+    Finding,
+    Mean,
+    Prevalence,
+    Profile,
+)
 
 _WORDS, _NUMBERS, _COUNTS = pa.string(), pa.float64(), pa.int64()
 SCHEMA = pa.schema(
@@ -19,6 +28,7 @@ SCHEMA = pa.schema(
         **dict.fromkeys(["rows", "clusters", "coded"], _COUNTS),
         **dict.fromkeys(["note", "adjusted_for"], _WORDS),
         **dict.fromkeys(["se", "df"], _NUMBERS),
+        **dict.fromkeys(["direction", "per", "question", "phrase"], _WORDS),
     }
 )
 LENGTH = "length"
@@ -32,6 +42,8 @@ def figures(profile: Profile) -> pa.Table:
     cells: dict[str, list[Any]] = {name: [] for name in SCHEMA.names}
     for block in _blocks(profile):
         rows = len(block.get("value", [None]))
+        if "value" in block:
+            block = {"direction": str(profile.meaning)} | block
         for name, column in cells.items():
             entry = block.get(name)
             column += list(entry) if isinstance(entry, list | np.ndarray) else [entry] * rows
@@ -42,32 +54,62 @@ def figures(profile: Profile) -> pa.Table:
 
 
 def _blocks(profile: Profile) -> Iterator[Block]:
-    each_value, question = {"value": profile.names}, profile.question
+    each_value, options = {"value": profile.names}, profile.options
     named = [(None, profile.overall), *((group.name, group) for group in profile.groups)]
-    for name, group in named:
+    if profile.ranks is not None:
+        yield each_value | {"measure": "rank", "estimate": profile.ranks}
+    for name, group in named[profile.ranks is not None :]:
         yield each_value | _prevalence(profile, group.prevalence) | {"group": name}
     for period in profile.periods:
         place: Block = {"group": period.group and period.group.name, "period": period.name}
         yield each_value | _prevalence(profile, period.prevalence) | place
-    for gap in profile.differences:
-        place = each_value | {"group": gap.first.name, "versus": gap.versus}
-        raw, *levelled = _finding(gap.raw, ())
-        yield place | raw | {"measure": "difference", "effect_size": gap.effect_size}
-        adjusted = _finding(gap.adjusted, question.adjust) if gap.adjusted else []
-        for block in [*levelled, *adjusted]:
-            yield place | block | {"measure": "adjusted difference"}
-    for slope in profile.slopes:
-        for block in _finding(slope.finding, question.adjust):
+    for gap in profile.main_effects:
+        yield from _difference(profile, gap)
+    for both in profile.interactions:
+        group_of, versus = ([" minus ".join(own[i]) for own in both.sides] for i in (0, 1))
+        for block in _finding(both.finding, options.adjust):
             yield (
-                each_value | block | {"measure": "slope", "group": slope.group and slope.group.name}
+                each_value | block | {"measure": "interaction", "group": group_of, "versus": versus}
             )
+    for gap in profile.differences:
+        yield from _difference(profile, gap)
+    for slope in profile.slopes:
+        place = {
+            "group": slope.group and slope.group.name,
+            "per": slope.step or slope.column,
+        }
+        for block in _finding(slope.finding, options.adjust):
+            yield each_value | block | place | {"measure": "slope"}
+    for way, part in profile.directions.items():
+        yield each_value | _figure(part) | {"measure": "direction", "direction": str(way)}
+    for name, shares in profile.explained.items():
+        yield each_value | {"measure": f"variance by {name}", "estimate": shares}
     if profile.coding:
-        for block in _coding(profile.coding, asked=question.precision is not None):
+        for block in _coding(profile.coding, asked=options.precision is not None):
             yield each_value | {"coded": profile.overall.prevalence.basis.coded} | block
     for name, group in named:
         for measure, mean in [("words", group.words), ("response rate", group.response_rate)]:
             if mean:
                 yield _figure(mean) | {"measure": measure, "group": name}
+
+
+def _difference(profile: Profile, gap: Difference) -> Iterator[Block]:
+    place = {"value": profile.names, "group": gap.first.name, "versus": gap.versus}
+    raw, *levelled = _finding(gap.raw, gap.within)
+    measure = "adjusted difference" if gap.within else "difference"
+    yield place | raw | {"measure": measure, "effect_size": gap.effect_size}
+    adjusted = _finding(gap.adjusted, gap.within + profile.options.adjust) if gap.adjusted else []
+    for block in [*levelled, *adjusted]:
+        yield place | block | {"measure": "adjusted difference"}
+    sides = gap.first.name, gap.versus
+    for i, about in sorted(gap.about.items()):
+        place["value"] = [profile.names[i]]
+        for name, part in about.questions.items():
+            yield place | _figure(part) | {"measure": "difference in a question", "question": name}
+        for phrases, (group, versus) in zip(about.phrases, (sides, sides[::-1]), strict=True):
+            for phrase in phrases:
+                said = {"phrase": phrase.words, "estimate": phrase.z, "rows": phrase.texts}
+                yield place | said | {"measure": "key phrase", "group": group, "versus": versus}
 
 
 def _figure(figure: Figure | Mean) -> Block:
@@ -76,12 +118,13 @@ def _figure(figure: Figure | Mean) -> Block:
 
 
 def _prevalence(profile: Profile, part: Prevalence) -> Block:
+    measure = "prevalence" if profile.ranks is None else "mean rank"
     return _figure(part) | {
-        "measure": "centred prevalence" if profile.question.centre else "prevalence",
+        "measure": f"centred {measure}" if profile.options.centre else measure,
         "uncorrected": part.uncorrected if profile.coding else None,
         "note": [
-            _lack(part, i) or ("too rare for the interval to hold" if rare else None)
-            for i, rare in enumerate(part.too_rare)
+            _lack(part, i) or (HARDLY_FOUND if absent else None)
+            for i, absent in enumerate(profile.hardly_found)
         ],
     }
 
@@ -95,7 +138,7 @@ def _finding(finding: Finding, held_equal: tuple[str, ...]) -> list[Block]:
             "adjusted_p": finding.adjusted_p,
             "adjusted_for": "; ".join(names) or None,
         }
-        | {"note": [_lack(effect, i) or _doubt(finding, i) for i in range(len(effect.p))]}
+        | {"note": [_note(finding, effect, i) for i in range(len(effect.p))]}
         for effect, names in effects
         if effect
     ]
@@ -107,9 +150,13 @@ def _lack(figure: Figure, value: int) -> str | None:
     return "no interval: fewer than two clusters" if math.isnan(figure.low[value]) else None
 
 
-def _doubt(finding: Finding, value: int) -> str | None:
-    if finding.too_rare[value]:
-        return "too rare to test"
+def _note(finding: Finding, effect: Figure, value: int) -> str | None:
+    if finding.hardly_found[value]:
+        return HARDLY_FOUND
+    if lack := _lack(effect, value):
+        return lack
+    if finding.tied_to_length[value]:
+        return "cannot be told apart from length"
     levelled = finding.at_equal_length
     if levelled and finding.effect.p[value] < 0.05 and not levelled.p[value] < 0.05:
         return "not clear among texts of equal length"

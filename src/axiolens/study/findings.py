@@ -4,7 +4,7 @@ Shares and their differences run from 0 to 1, not to 100. NaN is a figure that c
 """
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from enum import StrEnum
 
@@ -12,8 +12,8 @@ import pyarrow as pa
 
 from axiolens.errors import Note
 from axiolens.scored.sidecar import ModelNote
-from axiolens.stats.arrays import Flags, Floats
-from axiolens.study.options import ProfileOptions
+from axiolens.stats.arrays import Flags, Floats, Ints
+from axiolens.study.options import ProfileOptions, Step
 from axiolens.taxonomy import Level, Taxonomy
 
 FALSE_DISCOVERY_RATE = 0.05
@@ -21,6 +21,18 @@ MOST_GROUPS_IN_PAIRS = 8
 """With more groups, each is compared with `REST`."""
 REST = "all others"
 MODEL = "model"
+HARDLY_FOUND = "hardly found here"
+
+
+class Meaning(StrEnum):
+    """What a text must do to a value to count."""
+
+    EITHER = "appeal or opposition"
+    """Of models and sheets that do not tell directions apart."""
+    APPEAL = "appeal"
+    UPHELD = "upheld"
+    THREATENED = "threatened"
+    OPPOSED = "opposed"
 
 
 @dataclass(frozen=True)
@@ -48,8 +60,6 @@ class Figure:
 class Prevalence(Figure):
     uncorrected: Floats
     """The model's own mean, which is `value` unless texts were coded."""
-    too_rare: Flags
-    """Few coded texts have the value, or few lack it."""
 
 
 @dataclass(frozen=True)
@@ -61,18 +71,20 @@ class Effect(Figure):
 
 @dataclass(frozen=True)
 class Finding:
-    """An effect, and whether it is clear."""
+    """An effect, and whether it is significant."""
 
     effect: Effect
     at_equal_length: Effect | None
     """The same among texts of equal length, where the compared texts may differ in length."""
     adjusted_p: Floats
-    """For both effects at once, adjusted over all tests of the profile."""
-    too_rare: Flags
-    """Too few coded texts for a test, so none was made."""
+    """Adjusted over all tests of the profile. It is the only verdict."""
+    hardly_found: Flags
+    """The value does not rise above the model's noise in these rows, so no test was made."""
+    tied_to_length: Flags
+    """The compared texts differ so much in length that its part cannot be told apart."""
 
     @property
-    def clear(self) -> Flags:
+    def significant(self) -> Flags:
         return self.adjusted_p < FALSE_DISCOVERY_RATE
 
 
@@ -101,44 +113,8 @@ class Group:
     """Of a scored row. None if the table has neither counts nor texts."""
     response_rate: Mean
     """The share of texts that could be scored. Its basis counts texts, scored or not."""
-
-
-@dataclass(frozen=True)
-class Difference:
-    """The first group minus the second."""
-
-    first: Group
-    second: Group | None
-    """None for all other groups together."""
-    raw: Finding
-    adjusted: Finding | None
-    """With the columns of `adjust` held equal."""
-    effect_size: Floats
-    """Of the raw difference, in `Profile.effect_measure`."""
-
-    @property
-    def versus(self) -> str:
-        return self.second.name if self.second else REST
-
-
-@dataclass(frozen=True)
-class Slope:
-    """The change in prevalence for one more of `trend`, with the columns of `adjust` held equal."""
-
-    group: Group | None
-    """None for all rows."""
-    finding: Finding
-    span: tuple[float, float]
-    """The least and the greatest number in `trend`."""
-
-
-@dataclass(frozen=True)
-class Period:
-    start: date
-    name: str
-    group: Group | None
-    """None for all rows."""
-    prevalence: Prevalence
+    effective_size: float
+    """Kish's, of its respondents or documents under their weights."""
 
 
 class Extent(StrEnum):
@@ -159,6 +135,102 @@ class Example:
     place: str
     """Such as "row 17" or "wave2.csv, row 17, q3"."""
     group: Group | None
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """Words that one group's texts with a value have more often than another's."""
+
+    words: str
+    z: float
+    """Of the weighted log-odds ratio."""
+    texts: int
+    """How many of those that were read have them."""
+    examples: list[Example]
+
+
+@dataclass(frozen=True)
+class About:
+    """What a difference in one value is about."""
+
+    phrases: tuple[list[Phrase], list[Phrase]]
+    """Of the first group and of the second."""
+    questions: dict[str, Mean]
+    """The difference among the answers to each question, if there are several."""
+
+
+@dataclass(frozen=True)
+class Difference:
+    """The first group minus the second."""
+
+    first: Group
+    second: Group | None
+    """None for all other groups together."""
+    raw: Finding
+    """On the same rows as `adjusted`."""
+    adjusted: Finding | None
+    """With the columns of `adjust` held equal."""
+    effect_size: Floats
+    """Of the raw difference, in `Profile.effect_measure`."""
+    means: tuple[Floats, Floats]
+    """The two sides of the raw difference."""
+    within: tuple[str, ...] = ()
+    """For one column's own effect: the other columns of `by`, over whose groups it is averaged."""
+    about: dict[int, About] = field(default_factory=dict)
+    """For the positions of values in which it is significant."""
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [self.raw, self.adjusted] if self.adjusted else [self.raw]
+
+    def leading(self, value: int) -> Finding:
+        """What holds after the adjustment that was asked for comes first."""
+        return self.adjusted if self.adjusted and self.adjusted.significant[value] else self.raw
+
+    def weight(self, value: int) -> tuple[bool, float]:
+        """By which the differences in one value are ranked."""
+        leading = self.leading(value)
+        return leading is self.adjusted, abs(leading.effect.value[value])
+
+    @property
+    def versus(self) -> str:
+        return self.second.name if self.second else REST
+
+
+@dataclass(frozen=True)
+class Interaction:
+    """Whether the differences by one column of `by` change with another."""
+
+    columns: tuple[str, str]
+    finding: Finding
+    """Its p-values are of all differences of differences at once. Its effect is the surest one."""
+    sides: list[tuple[tuple[str, str], tuple[str, str]]]
+    """For each value: the two entries of each column that this effect sets against each other."""
+
+
+@dataclass(frozen=True)
+class Slope:
+    """The change in prevalence for one more of a column, with those of `adjust` held equal."""
+
+    column: str
+    step: Step | None
+    """Its unit, for the dates of `over`. None for the numbers of `trend`."""
+    group: Group | None
+    """None for all rows."""
+    finding: Finding
+    span: tuple[float, float]
+    """The least and the greatest number."""
+    clustered: bool
+    """Whether rows with the same number stray together, and so count as one cluster."""
+
+
+@dataclass(frozen=True)
+class Period:
+    start: date
+    name: str
+    group: Group | None
+    """None for all rows."""
+    prevalence: Prevalence
 
 
 @dataclass(frozen=True)
@@ -202,7 +274,7 @@ class Profile:
     """All that a report, a table of figures or a screen needs."""
 
     name: str
-    question: ProfileOptions
+    options: ProfileOptions
     """With its columns as the table spells them."""
     column_labels: dict[str, str]
     """The wording of those columns that have one."""
@@ -215,7 +287,18 @@ class Profile:
     """Known even where `model` is not, unless the table is from the first release."""
     scored_with: str | None
     """The version of axiolens."""
+    meaning: Meaning
+    ranks: Ints | None
+    """The values' order by mean score, from 1, if the model is uncalibrated and nothing is coded.
+    Every figure is then of the texts' percentile ranks, not of their scores."""
+    hardly_found: Flags
+    """The values that rise above the model's noise in no group."""
+    noise_known: bool
     per_passage: bool
+    clustered_by: list[str]
+    """The columns whose entries are clusters, whether they were named or found."""
+    copies: int
+    """How many documents are one cluster with an earlier one, whose words they repeat."""
     statuses: Counter[str]
     """Of the rows that `where` kept."""
     languages: list[str]
@@ -224,7 +307,15 @@ class Profile:
     groups: list[Group]
     """In their natural order. Rows that lack a group are in none."""
     differences: list[Difference]
+    main_effects: list[Difference]
+    """Of each column by itself, if `by` has several."""
+    interactions: list[Interaction]
     slopes: list[Slope]
+    """On `trend`, and then over time."""
+    directions: dict[Meaning, Prevalence]
+    """Of all rows, for each direction that the table shows. Coded texts do not correct these."""
+    explained: dict[str, Floats]
+    """With several questions: the share of each value's variance by question, and by group."""
     periods: list[Period]
     """Those of all rows in order, and then each group's."""
     coding: Coding | None
@@ -240,10 +331,19 @@ class Profile:
 
     @property
     def effect_measure(self) -> str:
-        return "Cohen's d" if self.question.centre else "Cohen's h"
+        return "Cohen's d" if self.options.centre else "Cohen's h"
+
+    @property
+    def trend_slopes(self) -> list[Slope]:
+        return [slope for slope in self.slopes if not slope.step]
+
+    @property
+    def time_slopes(self) -> list[Slope]:
+        return [slope for slope in self.slopes if slope.step]
 
     @property
     def findings(self) -> list[Finding]:
         """Everything that was tested."""
-        compared = [f for gap in self.differences for f in (gap.raw, gap.adjusted) if f]
+        compared = [f for gap in (*self.main_effects, *self.differences) for f in gap.findings]
+        compared += [interaction.finding for interaction in self.interactions]
         return compared + [slope.finding for slope in self.slopes]

@@ -11,7 +11,6 @@ from axiolens.scored.sidecar import ModelNote
 from axiolens.stats.arrays import Floats, Ints
 from axiolens.study.comparisons import Members
 from axiolens.study.corpus import Corpus
-from axiolens.study.grouping import Grouping
 from axiolens.taxonomy import Level
 from axiolens.texts.language import ENGLISH, language_name
 from axiolens.texts.status import Status, language_in
@@ -31,7 +30,7 @@ def main_languages(corpus: Corpus) -> list[str]:
     return [languages[code] for code, count in counts if count >= _NOTABLE_SHARE * corpus.scored]
 
 
-def unread_languages(corpus: Corpus, grouping: Grouping) -> Iterator[str]:
+def unread_languages(corpus: Corpus) -> Iterator[str]:
     """A warning, if many of a group's texts were left out for their language."""
 
     def unread(rows: Ints, where: str) -> str | None:
@@ -44,7 +43,7 @@ def unread_languages(corpus: Corpus, grouping: Grouping) -> Iterator[str]:
             return None
         return f"{share:.0%} of the texts{where} (mostly {language_name(foreign[0][0])})"
 
-    groups = {f" in {name!r}": corpus.rows[at] for name, _, at in grouping.parts()}
+    groups = {f" in {name!r}": corpus.rows[at] for name, _, at in corpus.grouping.parts()}
     groups = groups or {"": corpus.rows}
     found = [said for where, rows in groups.items() if (said := unread(rows, where))]
     if not found:

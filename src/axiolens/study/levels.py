@@ -8,6 +8,7 @@ from axiolens.models.folder import ModelFolder, shipped_models
 from axiolens.models.note import model_note
 from axiolens.scored import columns
 from axiolens.scored.factors import entries
+from axiolens.scored.released import released_model
 from axiolens.scored.sidecar import ModelNote
 from axiolens.scored.table import ScoredTable
 from axiolens.stats.arrays import Floats, Ints
@@ -15,10 +16,10 @@ from axiolens.study.options import ProfileOptions
 from axiolens.taxonomy import Level
 
 
-def pooled_models(source: ScoredTable, rows: Ints, question: ProfileOptions) -> Note | None:
+def pooled_models(source: ScoredTable, rows: Ints, options: ProfileOptions) -> Note | None:
     """The warning for a question that pools several models' rows, by naming their column."""
     stamps = _stamps(source, rows)
-    if not _are_several(stamps) or _model_column(source) not in (*question.by, *question.adjust):
+    if not _are_several(stamps) or _model_column(source) not in (*options.by, *options.adjust):
         return None
     return (
         f"The rows were scored by several models ({_listed(stamps)}), whose scores are not on one "
@@ -43,7 +44,7 @@ def model_of(source: ScoredTable, rows: Ints) -> tuple[str | None, ModelNote | N
         return source.sidecar.model.name, source.sidecar.model
     if name in shipped_models() and (folder := ModelFolder.open(name)).hash.startswith(short_hash):
         return name, model_note(folder, with_context=bool(source.layout.context))
-    return name or None, None
+    return name or None, released_model(name, short_hash)
 
 
 def _stamps(source: ScoredTable, rows: Ints) -> list[str]:

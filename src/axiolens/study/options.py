@@ -7,7 +7,10 @@ from axiolens.errors import InputError, Setting, listing
 
 Step = Literal["year", "quarter", "month", "day"]
 DateOrder = Literal["dmy", "mdy"]
+Direction = Literal["upheld", "threatened", "opposed"]
 
+NO_CLUSTER = "none"
+"""For `cluster`: each respondent or document is independent, whatever the table shows."""
 LEAST_PRECISION, MOST_PRECISION = 0.5, 50
 
 
@@ -23,10 +26,13 @@ class ProfileOptions:
         over: A column of dates or years.
         period: The steps of `over`.
         date_order: For dates such as 03/04/2020.
-        cluster: Rows that share this column are not independent.
+        cluster: Rows that share this column are not independent. It may be `NO_CLUSTER`.
         weights: A column of survey weights.
         centre: Subtract each text's mean score.
         level: A coarser level of the taxonomy than the table's.
+        direction: Study only this way of standing to a value, and not every appeal to it.
+        missing: Entries, such as "999", that stand for no answer in any column.
+        recode: Rules such as "pid: Left=1..3; Right=5..7", one for each column.
         precision: With coded texts, the half-width of interval to plan for, in percentage points.
     """
 
@@ -41,18 +47,21 @@ class ProfileOptions:
     weights: str | None = None
     centre: bool = False
     level: str | None = None
+    direction: Direction | None = None
+    missing: tuple[str, ...] = ()
+    recode: tuple[str, ...] = ()
     precision: float | None = None
 
     def __post_init__(self) -> None:
-        for name, choices in (("period", get_args(Step)), ("date_order", get_args(DateOrder))):
-            given = getattr(self, name)
+        for name, kind in (("period", Step), ("date_order", DateOrder), ("direction", Direction)):
+            given, choices = getattr(self, name), get_args(kind)
             if given is not None and given not in choices:
                 raise InputError(Setting(name), f" takes one of {listing(choices)}, not {given!r}.")
-            if given and not self.over:
+            if given and kind is not Direction and not self.over:
                 raise InputError(
                     Setting(name), " needs a column of dates. Name it with ", Setting("over"), "."
                 )
-        if self.adjust and not (self.by or self.trend):
+        if self.adjust and not (self.by or self.trend or self.over):
             raise InputError(
                 Setting("adjust"),
                 " needs something to compare. Name a column with ",

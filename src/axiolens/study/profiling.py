@@ -1,208 +1,199 @@
-"""From a scored table and a question to a profile."""
+"""From a scored table and its options to a profile."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator
 from pathlib import PurePath
 
 import numpy as np
 
 from axiolens.errors import InputError, Message, Note, Setting
 from axiolens.scored.table import ScoredTable
-from axiolens.sources.table import Table, labels_of
-from axiolens.stats.arrays import Flags, Floats, Ints, rows_by_code
+from axiolens.sources.table import labels_of
+from axiolens.stats.arrays import Floats, Ints, percentile_ranks, rows_by_code
+from axiolens.stats.design import Design
 from axiolens.study import answers
-from axiolens.study.cautions import cautions, coding_advice, mixed_speakers, repeated_texts
-from axiolens.study.coding.coded_sample import CodedSample
-from axiolens.study.comparisons import Comparer, Members, adjusted_together
+from axiolens.study.about import explain, explained_variance
+from axiolens.study.cautions import cautions, coding_advice, mixed_speakers
+from axiolens.study.coding.coded_sample import Coded
+from axiolens.study.comparisons import Comparer, Members
 from axiolens.study.corpus import Corpus
-from axiolens.study.covariates import covariates, extent
-from axiolens.study.estimator import Estimator
+from axiolens.study.correction import with_codes
+from axiolens.study.dependence import TURN_OFF
+from axiolens.study.estimator import Estimator, Sample
 from axiolens.study.examples import examples_of
-from axiolens.study.findings import MOST_GROUPS_IN_PAIRS, Group, Period, Profile, Slope
-from axiolens.study.grouping import Grouping
+from axiolens.study.factorial import MOST_CELLS, Factorial
+from axiolens.study.findings import (
+    Difference,
+    Group,
+    Interaction,
+    Meaning,
+    Period,
+    Prevalence,
+    Profile,
+    Slope,
+)
 from axiolens.study.languages import main_languages, mixed_languages, unread_languages
-from axiolens.study.levels import at_level, choose_level, model_of, pooled_models
+from axiolens.study.multiplicity import with_adjusted_p
 from axiolens.study.options import ProfileOptions
-from axiolens.study.periods import periods_of
-from axiolens.study.variables import Variable
+from axiolens.study.outcomes import Outcomes
+from axiolens.study.weights import effective_documents
 
 MAX_POINTS = 5000
 """Periods times groups."""
 
 
-def profile(source: ScoredTable, question: ProfileOptions, sheets: Sequence[Table] = ()) -> Profile:
+def profile(source: ScoredTable, options: ProfileOptions, coded: Coded = ()) -> Profile:
     """Find which values appear, how groups differ, and how sure that is.
 
     Args:
         source: The scored table, which can be asked again and again.
-        question: The options.
-        sheets: From `sample`, coded: one for each coder, and any in which they settled disputes.
+        options: What to find out.
+        coded: Codes of a sample, or its sheets: one for each coder, and any of settled disputes.
     """
-    question = _as_spelt(question, source, coded=bool(sheets))
+    if options.precision and not coded:
+        raise InputError(
+            Setting("precision"), " needs coded texts. Name them with ", Setting("coded"), "."
+        )
     notes: list[Note] = list(source.notes)
     warnings: list[Note] = []
-    corpus = Corpus.select(source, question, notes, warnings)
-    rows, count = corpus.scored_rows, corpus.scored
-
-    level = choose_level(source, question.level)
-    if pooled := pooled_models(source, rows, question):
-        warnings.append(pooled)
-    model_name, model = (None, None) if pooled else model_of(source, rows)
-    if level is not source.layout.level and not model:
-        warnings.append(f"Without the table's sidecar, the level {level.name!r} is uncalibrated.")
-    scores, listed = at_level(source, rows, level, model), source.listed(level)[rows]
-    coded = CodedSample.read(sheets, corpus, level, scores, notes, warnings) if sheets else None
+    corpus = Corpus.select(source, options, notes, warnings)
+    options, outcomes, codes = corpus.options, Outcomes.of(corpus, warnings), None
     if coded:
-        if question.centre and len(coded.values) < len(level.values):
-            raise InputError(Setting("centre", True), " needs every value coded, and some are not.")
-        level = level.model_copy(update={"values": tuple(level.values[i] for i in coded.values)})
-        scores, listed = scores[:, coded.values], listed[:, coded.values]
-    words = None if source.words is None else source.words[rows]
-    estimator = Estimator(
-        scores,
-        corpus.weights[:count],
-        corpus.clusters[:count],
-        coded.sample if coded else None,
-        centre=question.centre,
-    )
+        codes, outcomes = with_codes(coded, corpus, outcomes, notes, warnings)
+    model, scores, ranks = outcomes.model, outcomes.scores, None
+    if model and not model.calibrated and not codes:
+        means = np.average(scores, 0, corpus.text_weights)
+        scores, ranks = percentile_ranks(scores), 1 + np.argsort(np.argsort(-means, stable=True))
+    estimator = _estimator(corpus, scores, codes.sample if codes else None, centre=options.centre)
 
-    grouping = Grouping.cross(
-        [Variable.of(source, "by", name, corpus.rows) for name in question.by], len(corpus.rows)
-    )
-    overall, members = _describe(corpus, grouping, estimator, words)
-    groups, group_codes = [group for group, _ in members], grouping.codes[:count]
-    held_equal = covariates([corpus.variable("adjust", n) for n in question.adjust], count, notes)
-    if question.by:
-        warnings += _left_out(group_codes < 0, question.by, "the groups")
-    warnings += _left_out(
-        np.any(np.isnan(held_equal), axis=1), question.adjust, "the adjusted figures"
-    )
-    warnings += unread_languages(corpus, grouping)
-    warnings += mixed_languages(corpus, members, level, model, centre=question.centre)
-    comparer = Comparer(estimator, words, held_equal)
-    slopes = _slopes(corpus, question, comparer, members, notes, warnings)
-    differences, slopes = adjusted_together(comparer.differences(members), slopes)
-
+    overall, everyone = _describe(corpus, estimator, "All", {}, np.arange(len(corpus.rows)))
+    members = [_describe(corpus, estimator, *part) for part in corpus.grouping.parts()]
+    groups = [group for group, _ in members]
+    warnings += unread_languages(corpus)
+    warnings += mixed_languages(corpus, members, outcomes.level, model, centre=options.centre)
+    comparer = Comparer(corpus, estimator, outcomes.presence)
+    main_effects, interactions = _factorial(comparer, members, notes)
     coding = None
-    if coded:
-        coding = coded.describe(listed, estimator, overall.prevalence, question.precision)
+    if codes:
+        coding = codes.describe(outcomes.listed, estimator, overall.prevalence, options.precision)
     if not source.layout.texts:
         absent = "Found no column of texts, so there are no examples. "
         notes.append(Message(absent, Setting("text_column"), " names one."))
+    present = [outcomes.presence.among(rows) for rows in [everyone, *(r for _, r in members)]]
+    slopes = list(_slopes(comparer, members, notes))
+    present += [~slope.finding.hardly_found for slope in slopes]
     found = Profile(
         name=PurePath(source.name).name,
-        question=question,
+        options=options,
         column_labels=(source.sidecar.labels if source.sidecar else {})
         | labels_of(source.data.schema),
         taxonomy=source.layout.taxonomy,
-        level=level,
+        level=outcomes.level,
         model=model,
-        model_name=model_name,
+        model_name=outcomes.model_name,
         scored_with=source.sidecar.axiolens if source.sidecar else None,
+        meaning=outcomes.meaning,
+        ranks=ranks,
+        hardly_found=~np.any(present, axis=0),
+        noise_known=outcomes.presence.is_known,
         per_passage=source.per_passage,
+        clustered_by=corpus.dependence.columns,
+        copies=corpus.dependence.copies,
         statuses=source.statuses(corpus.rows),
         languages=main_languages(corpus),
         overall=overall,
         groups=groups,
-        differences=differences,
+        differences=comparer.differences(members),
+        main_effects=main_effects,
+        interactions=interactions,
         slopes=slopes,
-        periods=_periods(corpus, question, estimator, members, warnings),
+        directions={} if ranks is not None else _directions(corpus, outcomes),
+        explained=explained_variance(corpus, estimator),
+        periods=_periods(corpus, estimator, members),
         coding=coding,
-        examples=examples_of(
-            corpus, level, scores, listed, lambda i: [*groups, None][group_codes[i]]
-        ),
+        examples=examples_of(corpus, outcomes, groups),
         notes=notes,
-        warnings=[*warnings, *repeated_texts(corpus, words), *mixed_speakers(corpus, question)],
+        warnings=[*warnings, *mixed_speakers(corpus)],
     )
+    found = with_adjusted_p(found)
+    explain(found, corpus, outcomes, estimator)
     found.notes.extend(coding_advice(found))
     found.warnings.extend(cautions(found))
     return found
 
 
-def _as_spelt(question: ProfileOptions, source: ScoredTable, *, coded: bool) -> ProfileOptions:
-    """The question with its columns as the table spells them, each once."""
-
-    def spelt(setting: str, *names: str | None) -> tuple[str, ...]:
-        found = (source.data.column_names[source.index(name, setting)] for name in names if name)
-        return tuple(dict.fromkeys(found))
-
-    def one(setting: str) -> str | None:
-        return next(iter(spelt(setting, getattr(question, setting))), None)
-
-    if question.precision and not coded:
-        raise InputError(
-            Setting("precision"), " needs coded texts. Name them with ", Setting("coded"), "."
-        )
-    by, adjust, trend = spelt("by", *question.by), spelt("adjust", *question.adjust), one("trend")
-    for name in set(adjust) & {*by, trend}:
-        raise InputError(
-            f"{name!r} cannot be both compared and held equal. Take it out of ",
-            Setting("adjust"),
-            ".",
-        )
-    return replace(
-        question,
-        by=by,
-        adjust=adjust,
-        trend=trend,
-        over=one("over"),
-        cluster=one("cluster"),
-        weights=one("weights"),
-    )
+def _estimator(
+    corpus: Corpus, scores: Floats, sample: Sample | None = None, *, centre: bool = False
+) -> Estimator:
+    texts = corpus.texts[: corpus.scored] if corpus.source.per_passage else None
+    clustering = corpus.dependence.clustering
+    return Estimator(scores, corpus.text_weights, clustering, sample, texts=texts, centre=centre)
 
 
 def _describe(
-    corpus: Corpus, grouping: Grouping, estimator: Estimator, words: Floats | None
-) -> tuple[Group, Members]:
-    """All rows together, and each group with its scored rows."""
-    texts = corpus.source.places.texts[corpus.rows]
+    corpus: Corpus, estimator: Estimator, name: str, labels: dict[str, str], rows: Ints
+) -> tuple[Group, Ints]:
+    """A group, and its scored rows."""
+    scored = rows[rows < corpus.scored]
+    fit, length = estimator.fit(scored), None
+    if corpus.words is not None:
+        design = fit.designs[0]
+        if corpus.source.per_passage:  # it is the length of a passage, so each counts alike
+            clusters = corpus.dependence.clusters[scored]
+            design = Design(np.ones((len(scored), 1)), corpus.weights[scored], clusters)
+        length = answers.mean_words(corpus.words[scored], design)
+    size = effective_documents(corpus.weights[scored], corpus.documents[scored])
+    rate = answers.response_rate(corpus, rows)
+    return Group(name, labels, estimator.prevalence(scored, fit), length, rate, size), scored
 
-    def describe(name: str, labels: dict[str, str], rows: Ints) -> tuple[Group, Ints]:
-        scored = rows[rows < corpus.scored]
-        design = estimator.design(scored, np.ones((len(scored), 1)))
-        length = None if words is None else answers.mean_words(words[scored], design)
-        rate = answers.response_rate(corpus, texts, rows)
-        return Group(name, labels, estimator.prevalence(scored, design), length, rate), scored
 
-    overall, _ = describe("All", {}, np.arange(len(corpus.rows)))
-    return overall, [describe(*part) for part in grouping.parts()]
+def _factorial(
+    comparer: Comparer, members: Members, notes: list[Note]
+) -> tuple[list[Difference], list[Interaction]]:
+    corpus, described = comparer.corpus, dict[str, Group]()
+    if len(corpus.options.by) < 2:
+        return [], []
+    if len(members) > MOST_CELLS:
+        notes.append(f"With over {MOST_CELLS} groups, the columns' own effects are not tested.")
+        return [], []
+
+    def describe(labels: dict[str, str]) -> Group:
+        if (key := str(labels)) not in described:
+            rows, name = np.flatnonzero(corpus.grouping.having(labels)), " / ".join(labels.values())
+            described[key] = _describe(corpus, comparer.estimator, name, labels, rows)[0]
+        return described[key]
+
+    factorial = Factorial.of(comparer, members)
+    return factorial.main_effects(describe), list(factorial.interactions())
 
 
-def _slopes(
-    corpus: Corpus,
-    question: ProfileOptions,
-    comparer: Comparer,
-    members: Members,
-    notes: list[Note],
-    warnings: list[Note],
-) -> list[Slope]:
-    if not question.trend:
+def _slopes(comparer: Comparer, members: Members, notes: list[Note]) -> Iterator[Slope]:
+    corpus, options, kinds = comparer.corpus, comparer.corpus.options, []
+    if options.trend and corpus.trend is not None:
+        kinds.append(comparer.slopes(options.trend, None, corpus.trend, members))
+    if options.over and corpus.periods and len(corpus.periods.starts) > 1:
+        step, elapsed = corpus.periods.step, corpus.periods.elapsed()
+        kinds.append(comparer.slopes(options.over, step, elapsed, members))
+    for slopes in kinds:
+        if (first := slopes[0]).clustered:
+            same = f"of one {first.step}" if first.step else f"with the same {first.column!r}"
+            said = f"Texts {same} rise and fall together, so for the slopes they are one cluster."
+            notes.append(Message(said, *TURN_OFF))
+        yield from slopes
+
+
+def _directions(corpus: Corpus, outcomes: Outcomes) -> dict[Meaning, Prevalence]:
+    """Without the directions' scores, the share of texts that list a value as opposed."""
+    scores = outcomes.directions
+    if not scores and outcomes.opposes is not None:
+        scores = {Meaning.OPPOSED: outcomes.opposes.astype(float)}
+    rows = np.arange(corpus.scored)
+    return {way: _estimator(corpus, own).prevalence(rows) for way, own in scores.items()}
+
+
+def _periods(corpus: Corpus, estimator: Estimator, members: Members) -> list[Period]:
+    if not corpus.periods:
         return []
-    trend = corpus.variable("trend", question.trend).numbers()
-    if len(np.unique(trend[~np.isnan(trend)])) < 2:
-        raise InputError(
-            f"The column {question.trend!r} needs different numbers for ", Setting("trend"), "."
-        )
-    notes.append(f"The slopes are on {question.trend!r} as a number{extent(trend)}.")
-    warnings += _left_out(np.isnan(trend), [question.trend], "the slopes")
-    slopes = [comparer.slope(trend, None, np.arange(corpus.scored))]
-    if 1 < len(members) <= MOST_GROUPS_IN_PAIRS:
-        slopes += [comparer.slope(trend, group, rows) for group, rows in members if len(rows)]
-    return slopes
-
-
-def _periods(
-    corpus: Corpus,
-    question: ProfileOptions,
-    estimator: Estimator,
-    members: Members,
-    warnings: list[Note],
-) -> list[Period]:
-    if not question.over:
-        return []
-    dates = corpus.variable("over", question.over)
-    periods, codes = periods_of(dates, question.period, question.date_order)
-    warnings += _left_out(codes < 0, [question.over], "the change over time")
+    periods, codes = corpus.periods.starts, corpus.periods.codes
     cells = [
         (period, group, rows[inside])
         for group, rows in [(None, np.arange(corpus.scored)), *members]
@@ -216,12 +207,3 @@ def _periods(
             ", or fewer groups.",
         )
     return [Period(*period, group, estimator.prevalence(rows)) for period, group, rows in cells]
-
-
-def _left_out(missing: Flags, names: Sequence[str], of: str) -> list[Note]:
-    if not missing.any():
-        return []
-    columns = " or ".join(map(repr, names))
-    if missing.sum() == 1:
-        return [f"One scored row has no entry in {columns}, and is left out of {of}."]
-    return [f"{missing.sum():,} scored rows have no entry in {columns}, and are left out of {of}."]

@@ -1,6 +1,6 @@
 """A profile's findings in sentences, as plain text.
 
-`Finding.clear` is the only verdict. What is not clear is never called absent.
+`Finding.significant` is the only verdict. What is not clear is never called absent.
 """
 
 from axiolens.reports.sentences.answer import Answer

@@ -7,9 +7,18 @@ import numpy as np
 
 from axiolens.reports.reliability import is_weak
 from axiolens.reports.wording import Terms, capitalised, counted, joined, p_value, plain, points
-from axiolens.study.findings import Effect, Finding, Group, Profile
+from axiolens.study.findings import Effect, Finding, Group, Phrase, Profile
 
 MOST_STATEMENTS = 6
+
+
+@dataclass(frozen=True)
+class Typical:
+    """The phrases that set one group's texts with a value apart."""
+
+    label: str
+    group: Group | None
+    phrases: list[Phrase]
 
 
 @dataclass(frozen=True)
@@ -22,6 +31,7 @@ class Statement:
     doubts: str
     groups: list[Group]
     """Those that the claim names, the higher one first."""
+    typical: list[Typical] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -40,9 +50,10 @@ def interval(effect: Effect, i: int, scale: float) -> str:
 
 
 def how_sure(terms: Terms, finding: Finding, i: int, scale: float) -> str:
-    """For a clear finding, which has the same direction at equal length."""
     p = p_value(finding.adjusted_p[i])
     said = f"The 95% interval is {interval(finding.effect, i, scale)} (adjusted {p})."
+    if finding.tied_to_length[i]:
+        return f"{said} It cannot be told apart from length, in which these {terms.row}s differ."
     if not (effect := finding.at_equal_length):
         return said
     amount = points(scale * effect.value[i], signed=False)
@@ -52,15 +63,19 @@ def how_sure(terms: Terms, finding: Finding, i: int, scale: float) -> str:
 
 def tally(findings: Sequence[Finding], noun: str, condition: str = "") -> str:
     p = np.array([finding.adjusted_p for finding in findings])
-    tested, clear = int((~np.isnan(p)).sum()), int(sum(f.clear.sum() for f in findings))
+    tested, clear = int((~np.isnan(p)).sum()), int(sum(f.significant.sum() for f in findings))
     verb = "are" if clear > 1 else "is"
     said = (
         f"{f'{clear:,}' if clear else 'none'} of {counted(tested, f'tested {noun}')} {verb} clear"
     )
     if not tested:
         said = f"no {noun} could be tested"
-    if 0 < tested < p.size:
-        said += f" ({p.size - tested:,} more could not be tested)"
+    absent = int(sum(finding.hardly_found.sum() for finding in findings))
+    untested = [f"{absent:,} in values that are hardly found here"] if absent else []
+    if tested and (others := p.size - tested - absent):
+        untested.append(f"{others:,} with too few clusters or texts")
+    if untested:
+        said += f" (not tested: {', and '.join(untested)})"
     return _given(condition, said)
 
 
@@ -80,12 +95,12 @@ def weak_among(profile: Profile, values: list[int]) -> str:
 
 
 def not_absent(findings: Sequence[Finding], noun: str, unit: str, scale: float) -> str:
-    if all(finding.clear.all() for finding in findings):
+    if all((finding.significant | finding.hardly_found).all() for finding in findings):
         return ""
     said = f"A {noun} that is not clear may still exist"
     reach = np.concatenate(
         [
-            np.fmax(-f.effect.low, f.effect.high)[~f.clear & ~np.isnan(f.adjusted_p)]
+            np.fmax(-f.effect.low, f.effect.high)[~f.significant & ~np.isnan(f.adjusted_p)]
             for f in findings
         ]
     )

@@ -4,34 +4,68 @@ import numpy as np
 
 from axiolens.reports.sentences.answer import Answer, weak_among
 from axiolens.reports.sentences.differences import on_groups
+from axiolens.reports.sentences.directions import on_directions
+from axiolens.reports.sentences.interactions import on_interaction
 from axiolens.reports.sentences.slopes import on_slopes
-from axiolens.reports.wording import Terms, counted, joined, number, plain, quoted
-from axiolens.study.findings import FALSE_DISCOVERY_RATE, Profile
+from axiolens.reports.wording import Terms, by_prevalence, counted, joined, number, plain, quoted
+from axiolens.study.findings import FALSE_DISCOVERY_RATE, Meaning, Profile
+
+_MEANINGS = {
+    Meaning.EITHER: (
+        "draw on a value",
+        "Attacking a value also counts as drawing on it, so a high figure shows that a value is at "
+        "issue, and not that people hold it.",
+    ),
+    Meaning.APPEAL: (
+        "appeal to a value",
+        "An appeal treats the value as good, whether it is upheld or seen as threatened. Opposing "
+        "a value does not count.",
+    ),
+    Meaning.UPHELD: (
+        "uphold a value",
+        "Only a text that describes or calls for something that serves the value counts.",
+    ),
+    Meaning.THREATENED: (
+        "see a value as threatened",
+        "Only a text that treats the value as good, and as harmed, lacking or at risk, counts.",
+    ),
+    Meaning.OPPOSED: (
+        "oppose a value",
+        "Only a text that rejects, mocks or dismisses the value counts.",
+    ),
+}
 
 
 def answers(profile: Profile) -> list[Answer]:
     """What the profile found, from the comparisons that were asked for to the overall picture."""
     found = []
-    if profile.question.by:
-        found.append(on_groups(profile))
-    if profile.slopes:
-        found.append(on_slopes(profile))
-    return [*found, _on_values(profile)]
+    for within in dict.fromkeys(gap.within for gap in profile.main_effects):
+        found.append(on_groups(profile, [g for g in profile.main_effects if g.within == within]))
+    found += [on_interaction(profile, both) for both in profile.interactions]
+    if profile.options.by:
+        found.append(on_groups(profile, profile.differences))
+    found += [on_slopes(profile, own) for own in (profile.trend_slopes, profile.time_slopes) if own]
+    found.append(_on_values(profile))
+    return [*found, on_directions(profile)] if profile.directions else found
 
 
 def basis(profile: Profile) -> str:
     """What was studied."""
-    question, rests_on = profile.question, profile.overall.prevalence.basis
+    options, rests_on = profile.options, profile.overall.prevalence.basis
     said = f"The figures rest on {counted(rests_on.rows, f'scored {Terms(profile).row}')}"
-    if question.cluster:
-        said += f" in {counted(rests_on.clusters, 'cluster')} by {plain(question.cluster)}"
+    if profile.clustered_by:
+        by = joined(map(plain, profile.clustered_by))
+        said += f" in {counted(rests_on.clusters, 'cluster')} by {by}"
+    elif profile.copies:
+        said += f" in {counted(rests_on.clusters, 'cluster')}, since some are copies"
     elif rests_on.clusters != rests_on.rows:
         source = "document" if profile.per_passage else "respondent"
         said += f" from {counted(rests_on.clusters, source)}"
-    if question.where:
-        said += f", where {joined(map(quoted, question.where))}"
-    if question.weights:
-        said += f", weighted by {plain(question.weights)}"
+    if options.where:
+        said += f", where {joined(map(quoted, options.where))}"
+    if options.weights:
+        said += f", weighted by {plain(options.weights)}"
+        said += f" to an effective sample size of {profile.overall.effective_size:,.0f}"
     skipped = [(status, n) for status, n in profile.statuses.most_common() if status != "ok"]
     if not skipped:
         return f"{said}."
@@ -43,20 +77,27 @@ def basis(profile: Profile) -> str:
 
 def meaning(profile: Profile) -> str:
     """What a figure is, and is not."""
-    terms = Terms(profile)
-    if terms.centred:
+    terms, (verb, caveat) = Terms(profile), _MEANINGS[profile.meaning]
+    if terms.ranked:
+        what = (
+            f"A mean rank says where a group's {terms.row}s stand among all that were studied, "
+            f"from 0 to 100, by how likely they are to {verb}. All of them together stand at 50."
+        )
+    elif terms.centred:
         what = (
             f"A centred score says how many points of 100 a value stands above a {terms.row}'s "
             "mean over all values, so it shows relative priority."
         )
     elif terms.is_share:
-        what = f"Prevalence is the estimated share of {terms.share_of} that draw on a value."
+        what = f"Prevalence is the estimated share of {terms.share_of} that {verb}."
     else:
-        what = "A mean score runs from 0 to 100, and rises as more texts draw on a value."
-    return (
-        f"{what} Attacking a value also counts as drawing on it, so a high figure shows that a "
-        "value is at issue, and not that people hold it."
-    )
+        what = f"A mean score runs from 0 to 100, and rises as more texts {verb}."
+    model = profile.model
+    if profile.coding and model and model.directions == (profile.meaning is Meaning.EITHER):
+        caveat += (
+            " That is how the coders were asked to mark, though the model was taught otherwise."
+        )
+    return f"{what} {caveat}"
 
 
 def what_clear_means(profile: Profile) -> str:
@@ -67,27 +108,37 @@ def what_clear_means(profile: Profile) -> str:
     said = f"“Clear” means that a finding passes its test at a false discovery rate of {rate}"
     if any(finding.at_equal_length for finding in profile.findings):
         rows = f"{Terms(profile).row}s"
-        said += f", and where lengths may differ, that it also holds among {rows} of equal length"
+        said += f", and that comparing {rows} of equal length does not explain it away"
     return f"{said}. It does not show a cause."
 
 
 def _on_values(profile: Profile) -> Answer:
     terms, overall = Terms(profile), profile.overall.prevalence
-    order = np.argsort(-overall.value, stable=True).tolist()
+    absent = np.flatnonzero(profile.hardly_found).tolist()
+    order = [i for i in by_prevalence(profile).tolist() if i not in absent]
 
     def named(i: int) -> str:
-        rare = ", on few coded texts" if overall.too_rare[i] else ""
-        return f"{plain(profile.names[i])} ({terms.level(overall.value[i])}{rare})"
+        name = plain(profile.names[i])
+        return name if terms.ranked else f"{name} ({terms.level(overall.value[i])})"
 
-    top = order[: max(1, min(3, len(order) - 1))]
-    said = f"The {terms.measure} is highest for {joined(map(named, top))}"
-    said += f", and lowest for {named(order[-1])}"
+    top, measure = (
+        order[: max(1, min(3, len(order) - 1))],
+        "score" if terms.ranked else terms.measure,
+    )
+    said = "No value is found here."
     if len(order) == 1:
-        said = f"The {terms.measure} was estimated for one value: {named(0)}"
-    said += "." + weak_among(profile, [*top, order[-1]])
+        said = f"The {measure} was estimated for one value: {named(top[0])}."
+    elif order:
+        said = f"The {measure} is highest for {joined(map(named, top))}"
+        said += "." if absent else f", and lowest for {named(order[-1])}."
+    said += weak_among(profile, top if absent else [*top, order[-1]])
     closing = ""
-    if profile.periods:
-        closing = (
-            f"Change over {plain(profile.question.over or '')} is drawn in a chart, but not tested."
+    if absent:
+        why = (
+            "The coders marked them in almost no text"
+            if profile.coding
+            else "Their scores do not rise above the model's noise, which follows the topic"
         )
+        names = joined((plain(profile.names[i]) for i in absent), 20)
+        closing = f"Hardly found here: {names}. {why}, so they get no verdict."
     return Answer("Overall", said, closing=closing)

@@ -1,0 +1,133 @@
+"""The phrases that set one group's texts apart from another's."""
+
+from collections import Counter
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from axiolens.scored.identity import repeats
+from axiolens.stats.arrays import Ints
+from axiolens.stats.log_odds import weighted_log_odds
+from axiolens.study.copies import WORDS_OF_A_UNIQUE_TEXT
+from axiolens.study.corpus import Corpus
+
+MOST_TEXTS = 300
+"""Of each group, drawn at random."""
+LONGEST_TEXT = 150
+"""In words. Most phrases of a longer one have nothing to do with the value."""
+_MOST_PHRASES, _LEAST_TEXTS, _LEAST_RATIO = 5, 3, 2
+_CLAUSE_END = regex.compile(r"[^\w\s'\u2019-]|\s-|-\s|--")
+# Chinese and Japanese have no spaces, so there each character stands for a word.
+_WORD = regex.compile(
+    r"[\p{Han}\p{Hiragana}\p{Katakana}]|[^\W\p{Han}\p{Hiragana}\p{Katakana}]+(?:['-]\w+)*"
+)
+_UNSPACED = regex.compile(
+    r"(?<=[\p{Han}\p{Hiragana}\p{Katakana}]) (?=[\p{Han}\p{Hiragana}\p{Katakana}])"
+)
+# A phrase neither starts nor ends with one. Other languages' are as common in both groups.
+_FUNCTION_WORDS = frozenset(
+    """
+    a about after again all also am an and any are as at be because been before being both but by
+    can can't could did do does doing don't each even ever every few for from get got had has have
+    having he her here him his how i i'd i'll i'm i've if in into is isn't it it's its just let
+    let's like many may me might more most much must my no nor not now of off on one only or other
+    our out over said same she should so some still such than that that's the their them then there
+    there's these they they're this those through to too under up us very was we we'll we're we've
+    were what when where whether which while who whom why will with won't would yet you you're your
+    """.split()  # noqa: SIM905
+)
+
+
+class Marked(NamedTuple):
+    words: str
+    z: float
+    rows: list[int]
+    """Those of the texts that were read which have it."""
+
+
+class Phrases:
+    """Rows are positions among the scored ones. Each is split into phrases at most once."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus, self._split = corpus, dict[int, frozenset[str]]()
+        self._luck = np.random.default_rng(0).random(corpus.scored)
+        self._background = self._counts(self._drawn(np.arange(corpus.scored)))
+
+    def apart(self, first: Ints, second: Ints) -> tuple[list[Marked], list[Marked]]:
+        """For each of two sets of rows, the phrases that it has notably more often."""
+        drawn = self._drawn(first), self._drawn(second)
+        counts = list(map(self._counts, drawn))
+        terms = sorted({t for own in counts for t, count in own.items() if count >= _LEAST_TEXTS})
+        # One more term stands for all the rare ones.
+        ours, theirs, usual = (
+            np.array([*(known := [own[t] for t in terms]), own.total() - sum(known) + 1], float)
+            for own in (*counts, self._background)
+        )
+        if not terms:
+            return [], []
+        z = weighted_log_odds(ours, theirs, prior=ours + theirs + usual)[:-1]
+
+        def marked(side: int) -> list[Marked]:
+            own, other = counts[side], counts[1 - side]
+            least = _LEAST_RATIO * len(drawn[side]) / max(len(drawn[1 - side]), 1)
+            scores = {
+                term: score
+                for term, score in zip(terms, (z * (1, -1)[side]).tolist(), strict=True)
+                if score > 0 and own[term] >= max(_LEAST_TEXTS, least * other[term])
+            }
+            return self._distinct(scores, own, drawn[side])
+
+        return marked(0), marked(1)
+
+    def _distinct(
+        self, scores: dict[str, float], counts: Counter[str], rows: list[int]
+    ) -> list[Marked]:
+        """The strongest, without those that repeat another's words or come from one document."""
+        chosen: list[Marked] = []
+        for term in sorted(scores, key=scores.__getitem__, reverse=True):
+            # "health" gives way to "health care" where that is how it mostly comes.
+            longer = [
+                t for t in scores if f" {term} " in f" {t} " and 3 * counts[t] > 2 * counts[term]
+            ]
+            term = max(longer, key=len)
+            if any({*term.split()} & {*one.words.split()} - _FUNCTION_WORDS for one in chosen):
+                continue
+            having = [row for row in rows if term in self._split[row]]
+            documents = self._corpus.documents
+            if len({*documents[having]}) > 1 or len({*documents[rows]}) == 1:
+                chosen.append(Marked(term, scores[term], having))
+            if len(chosen) == _MOST_PHRASES:
+                break
+        chosen.sort(key=lambda one: -one.z)
+        return [one._replace(words=_UNSPACED.sub("", one.words)) for one in chosen]
+
+    def _drawn(self, rows: Ints) -> list[int]:
+        """A long text's copies are read once."""
+        corpus = self._corpus
+        assert corpus.words is not None
+        rows = rows[corpus.words[rows] <= LONGEST_TEXT]
+        rows = rows[np.argsort(self._luck[rows])[:MOST_TEXTS]]
+        again = repeats(corpus.source.text_codes[corpus.rows[rows]])
+        drawn: list[int] = rows[~again | (corpus.words[rows] < WORDS_OF_A_UNIQUE_TEXT)].tolist()
+        return drawn
+
+    def _counts(self, rows: list[int]) -> Counter[str]:
+        for row in rows:
+            if row not in self._split:
+                self._split[row] = phrases_in(self._corpus.source.text(self._corpus.rows[row]))
+        return Counter(chain.from_iterable(map(self._split.__getitem__, rows)))
+
+
+def phrases_in(text: str) -> frozenset[str]:
+    """The runs of one to three words within a clause, in lower case."""
+    found = set()
+    for clause in _CLAUSE_END.split(text.lower().replace("\u2019", "'")):
+        words = _WORD.findall(clause)
+        edges = [i for i, w in enumerate(words) if w not in _FUNCTION_WORDS and not w.isdigit()]
+        for position, start in enumerate(edges):
+            for end in edges[position : position + 3]:
+                if end < start + 3:
+                    found.add(" ".join(words[start : end + 1]))
+    return frozenset(found)
