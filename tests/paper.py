@@ -1,4 +1,4 @@
-"""Small Word and PDF files, written byte by byte."""
+"""Small Word, OpenDocument and PDF files, written byte by byte."""
 
 import io
 import zipfile
@@ -25,14 +25,14 @@ def paragraphs(*texts):
     return "".join(f"<p>{run(text)}</p>" for text in texts)
 
 
-def docx(body, *, namespace=W, prologue="", **parts):
+def docx(body, *, namespace=W, prologue="", packing=zipfile.ZIP_DEFLATED, **parts):
     def links(**targets):
         each = (f'<Relationship Type="{_LINKS}/{k}" Target="{t}"/>' for k, t in targets.items())
         return f"<Relationships>{''.join(each)}</Relationships>"
 
     spaces = f'xmlns="{namespace}" xmlns:w="{namespace}" xmlns:mc="urn:mc"'
     file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(file, "w", packing) as archive:
         archive.writestr("_rels/.rels", links(officeDocument="/word/document2.xml"))
         document = f"{prologue}<document {spaces}><body>{body}</body></document>"
         archive.writestr("word/document2.xml", document)
@@ -42,8 +42,19 @@ def docx(body, *, namespace=W, prologue="", **parts):
     return file.getvalue()
 
 
-def line(text, y):
-    return f"BT /F 12 Tf 72 {y} Td ({text}) Tj ET\n"
+def odt(body, styles="", manifest=""):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        inside = f"<automatic-styles>{styles}</automatic-styles><body><text>{body}</text></body>"
+        archive.writestr(
+            "content.xml", f'<document-content xmlns="urn:o">{inside}</document-content>'
+        )
+        archive.writestr("META-INF/manifest.xml", f"<manifest>{manifest}</manifest>")
+    return file.getvalue()
+
+
+def line(text, y, font="F"):
+    return f"BT /{font} 12 Tf 72 {y} Td ({text}) Tj ET\n"
 
 
 def lines(*texts, top=720, step=14):
@@ -52,7 +63,8 @@ def lines(*texts, top=720, step=14):
 
 def pdf(*pages, locked=False):
     """Each page is its drawing commands, on 600 by 800 points."""
-    font = "<</Font <</F <</Type /Font /Subtype /Type1 /BaseFont /Helvetica>> >> >>"
+    face = "<</Type /Font /Subtype /Type1 /BaseFont /Helvetica{}>>".format
+    font = f"<</Font <</F {face('')} /B {face('-Bold')} >> >>"
     kids = " ".join(f"{3 + 2 * i} 0 R" for i in range(len(pages)))
     objects = [
         b"<</Type /Catalog /Pages 2 0 R>>",

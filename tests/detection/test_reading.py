@@ -5,7 +5,7 @@ import re
 
 import pandas as pd
 import pytest
-from support import FAITH, GERMAN, NATURE, SAFETY, read_csv
+from support import FAITH, GERMAN, NATURE, SAFETY, read_csv, write_csv
 
 from axiolens import Detector
 
@@ -145,3 +145,11 @@ def test_totals_and_footnotes_are_named(cli, tmp_path):
     path.write_text("text,age\nPeace,20\nNote: I work.,30\nTotal,50\nSource: Town hall,\n")
     said = cli("detect", path).err
     assert re.findall(r"row (\d) .* looks like a total or a footnote", said) == ["3", "4"]
+
+
+def test_a_table_of_turns_loses_its_interviewers_too(cli, tmp_path):
+    turns = [["Moderator", FAITH], ["Jane", FAITH], ["Ann", NATURE]]
+    table = write_csv(tmp_path / "turns.csv", ["Speaker", "text"], turns)
+    cli("detect", table, "--interviewer", "jane", "-o", tmp_path / "out.csv")
+    statuses = [row["status"] for row in read_csv(tmp_path / "out.csv")]
+    assert statuses == ["interviewer", "interviewer", "ok"]

@@ -76,6 +76,7 @@ def _detector(settings: Settings, reporter: Reporter, threads: int | None) -> De
         level=settings.level,
         any_language=settings.any_language,
         missing=settings.missing,
+        interviewer=settings.interviewers,
         score_non_answers=settings.score_non_answers,
         threads=threads,
     )

@@ -20,7 +20,7 @@ from axiolens.scored.inputs import Entry
 from axiolens.sources.cells import Row
 from axiolens.taxonomy.directions import DIRECTIONS, directed
 from axiolens.texts.passages import Passage
-from axiolens.texts.status import Outcome, Status
+from axiolens.texts.status import Outcome
 
 
 class Read(NamedTuple):
@@ -39,10 +39,10 @@ def read_each(
     """In order. The next texts are read and split while the model scores these."""
 
     def split(argument: Argument, entry: Entry) -> Read:
-        reading = analysis.split(argument)
-        if entry.unread and reading.status == Status.EMPTY:
-            reading.outcome = Outcome.parse(entry.unread) or reading.outcome
-        return Read(entry, argument.premise, reading)
+        outcome = Outcome.parse(entry.unread or "")
+        if outcome and not analysis.screen.keeps_all:
+            return Read(entry, argument.premise, Reading(outcome, []))
+        return Read(entry, argument.premise, analysis.split(argument))
 
     chunks = ([split(*item) for item in chunk] for chunk in in_chunks(items))
     with ThreadPoolExecutor(1, "reading") as reader:

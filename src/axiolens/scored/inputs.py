@@ -11,10 +11,13 @@ import pyarrow as pa
 
 from axiolens.argument import Argument
 from axiolens.errors import InputError, Setting, listing
+from axiolens.scored.columns import SPEAKER
+from axiolens.sources.arrays import texts_of
 from axiolens.sources.cells import cell_text, is_gap
 from axiolens.sources.columns import TextColumns
 from axiolens.sources.nested import is_raw_json, leaves
 from axiolens.sources.no_answers import LAST_ROWS, closing_rows, marked_rows
+from axiolens.taxonomy import name_key
 from axiolens.texts.status import Outcome, Status
 from axiolens.texts.transcripts import Transcripts
 
@@ -71,7 +74,7 @@ class InputScan:
                         raw, worded = text, not is_raw_json(text)
                     fingerprint.update(f"{words}\n".encode())
             if table.unread is None:
-                marked = marked_rows(batch, columns.texts)
+                marked = _interviewers_rows(batch, transcripts) | marked_rows(batch, columns.texts)
                 no_answers |= {rows + 1 + at: status for at, status in marked.items()}
                 last = pa.concat_tables([last, pa.table(batch)])[-LAST_ROWS:]
             rows += len(batch)
@@ -108,6 +111,13 @@ def entries(
                 unread = status or (_RAW_JSON if is_raw_json(argument.premise) else None)
                 yield argument, Entry(source, row, question, batch, offset, unread)
         before += len(batch)
+
+
+def _interviewers_rows(batch: pa.RecordBatch, transcripts: Transcripts) -> dict[int, str]:
+    names = list(map(name_key, batch.schema.names))
+    speakers = texts_of(batch.column(names.index(SPEAKER))) if SPEAKER in names else []
+    asking = set(filter(transcripts.leaves_out, set(speakers)))
+    return {at: Status.INTERVIEWER.value for at, name in enumerate(speakers) if name in asking}
 
 
 def _only_json(columns: TextColumns, example: str) -> InputError:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from axiolens.errors import InputError, Message, Note, Setting
 from axiolens.sources.delimited import describe_delimited, holds_a_table, read_delimited
+from axiolens.sources.documents.downloads import PARLAMINT
 from axiolens.sources.documents.extracts import Extracts
 from axiolens.sources.documents.folders import expand
 from axiolens.sources.documents.rows import read_documents
@@ -156,6 +157,8 @@ def _is_table(path: Path, given: Description, expected: Sequence[str]) -> bool:
     if ".md" in path.suffixes:
         return False
     try:
+        if PARLAMINT.match(next(read_lines(path, str(path), given.encoding), "")):
+            return False
         return holds_a_table(path, str(path), given, expected)
     except InputError:  # reading it as a document tells the cause
         return False

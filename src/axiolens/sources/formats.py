@@ -9,9 +9,9 @@ CODEBOOK_SHEET = "axiolens codebook"
 WORKBOOKS = ("xlsx", "xls", "ods")
 STATISTICS = ("sav", "por", "dta", "sas7bdat")
 TABLES = (*TEXT_TABLES, *WORKBOOKS, "parquet", *STATISTICS)
-DOCUMENTS = ("txt", "docx", "pdf", "html", "srt", "vtt")
+DOCUMENTS = ("txt", "docx", "odt", "rtf", "pdf", "html", "srt", "vtt")
 """Formats in which a file is one text. Each has its reader in `documents.extracts`."""
-OTHER_DOCUMENTS = ("doc", "rtf", "odt", "pages", "wpd", "epub", "mht", "mhtml")
+OTHER_DOCUMENTS = ("doc", "pages", "wpd", "epub", "mht", "mhtml")
 """These cannot be read, but in a folder each has a row that says so."""
 READABLE = (*TABLES, *DOCUMENTS, "zip", "lines")
 WRITABLE = ("csv", "tsv", "jsonl", "xlsx", "parquet", "sav", "dta")

@@ -38,14 +38,14 @@ def interviewers(transcript: Transcript, named: Collection[str] = ()) -> set[str
 
 
 def called(transcript: Transcript, name: str) -> set[str]:
-    """The speakers whom a user may mean by a name, in any letter case."""
+    """The speakers whom a user may mean by a name."""
+    return {who for who, labels in transcript.labels.items() if any(means(name, x) for x in labels)}
+
+
+def means(name: str, label: str) -> bool:
+    """Whether a name that a user typed is that of a label, in any letter case."""
     typed = " ".join(in_plain_characters(name).text.casefold().split()).removesuffix(":")
-    return {
-        speaker
-        for speaker, labels in transcript.labels.items()
-        for label in labels
-        if typed == label.casefold() or typed.replace(".", "") == names.key(label)
-    }
+    return typed == label.casefold() or typed.replace(".", "") == names.key(label)
 
 
 def asks_most(said: dict[str, list[str]]) -> str | None:

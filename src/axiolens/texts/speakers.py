@@ -2,9 +2,9 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import NamedTuple
 
 import regex
@@ -15,8 +15,8 @@ from axiolens.texts.tidying import Tidied, drop_marks, even_spacing, in_plain_ch
 from axiolens.texts.turn_layouts import TIMES, TRANSCRIBERS_MARKS
 
 _BREAK = "\0"  # stands for a label. Tidying leaves no control character
-_LINE_NUMBER = regex.compile(r"^(\d{1,5})(?:[ \t]+|$)", regex.MULTILINE)
-_FEWEST_NUMBERED = 8
+_LINE_NUMBER = regex.compile(r"(\d{1,5})(?:[ \t]+|$)")
+_FEWEST_NUMBERED, _FEWEST_ALONE = 8, 3
 
 
 class Turn(NamedTuple):
@@ -67,9 +67,9 @@ def parse(text: str, known: Collection[str] = ()) -> Transcript:
     labels, accounts = labels_of(tidied, set(map(names.key, known)))
     written = [label.name for label in labels if label.name not in ("", RESUMED)]
     speakers = names.speakers_by_label(written, accounts=accounts)
-    numbers = line_numbers(tidied.text) if labels else []
-    cuts = [(x.start, x.end, f"\n{_BREAK}\n") for x in labels] + [(*n, "") for n in numbers]
-    tidied.splice(cuts)
+    if labels:
+        breaks = [(label.start, label.end, f"\n{_BREAK}\n") for label in labels]
+        tidied.splice([*breaks, *_numbers_in(tidied.text)])
     drop_marks(tidied)
     if without_times := TIMES.sub("", tidied.text).strip():  # "10:30" alone may be an answer
         tidied.replace(TIMES, lambda _: "")
@@ -97,15 +97,28 @@ def lines_with_labels(lines: Sequence[str]) -> set[int]:
     return numbers
 
 
-def line_numbers(text: str) -> list[tuple[int, int]]:
-    """Where the numbers stand by which a transcript or a manuscript counts its lines."""
-    found = list(_LINE_NUMBER.finditer(text))
-    numbers = [int(number[1]) for number in found]
-    counting = sum(after == before + 1 for before, after in pairwise(numbers))
-    if counting < _FEWEST_NUMBERED or counting < 0.4 * (text.count("\n") + 1):
-        return []
-    known = set(numbers)
-    return [x.span() for x, n in zip(found, numbers, strict=True) if {n - 1, n + 1} & known]
+def line_numbers(lines: Sequence[str]) -> list[int]:
+    """How much of each line is a number by which a text counts its lines or its paragraphs."""
+    found = [(at, number) for at, line in enumerate(lines) if (number := _LINE_NUMBER.match(line))]
+    numbers = [int(number[1]) for _, number in found]
+    counting = {
+        at: number.end()
+        for i, (n, (at, number)) in enumerate(zip(numbers, found, strict=True))
+        # A page's number may stand in between, and some count only every fifth line.
+        if {n - 1, n - 5} & {*numbers[max(0, i - 2) : i]} or {n + 1, n + 5} & {*numbers[i : i + 3]}
+    }
+    alone = sum(length == len(lines[at]) for at, length in counting.items())
+    if len(counting) < max(_FEWEST_NUMBERED, len(found) / 2) and alone < _FEWEST_ALONE:
+        counting = {}
+    return [counting.get(at, 0) for at in range(len(lines))]
+
+
+def _numbers_in(text: str) -> Iterator[tuple[int, int, str]]:
+    lines, start = text.split("\n"), 0
+    for line, length in zip(lines, line_numbers(lines), strict=True):
+        if length:
+            yield start, start + length, ""
+        start += len(line) + 1
 
 
 def _turns(text: str, labels: Sequence[Label], speakers: dict[str, str]) -> list[Turn]:

@@ -6,7 +6,14 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 from axiolens.errors import InputError, Setting, suggestion
-from axiolens.texts.interviewers import NOBODY, asks_most, called, interviewers
+from axiolens.texts.interviewers import (
+    NOBODY,
+    asks_most,
+    called,
+    interviewers,
+    is_interviewer,
+    means,
+)
 from axiolens.texts.speakers import may_have_turns, parse
 from axiolens.texts.words import count_words
 
@@ -49,6 +56,12 @@ class Transcripts:
         self._asking.update(filter(None, [asks_most(said)]))
         self._met.update(name for name in self.named if called(one, name))
 
+    def leaves_out(self, speaker: str) -> bool:
+        """Whether this is an interviewer, in a table that has a row for each turn."""
+        label = speaker.strip().removesuffix(":")
+        self._met.update(meant := [name for name in self.named if name and means(name, label)])
+        return bool(meant) or (NOBODY not in self.named and is_interviewer(label))
+
     @classmethod
     def joined(cls, parts: Iterable["Transcripts"]) -> Self:
         """Those of several inputs together."""
@@ -77,7 +90,11 @@ class Transcripts:
         for name in self.named:
             if name != NOBODY and name not in self._met:
                 known = [speaker.name for speaker in self.speakers]
-                advice = suggestion(name, known) if known else "No text is a transcript."
+                advice = (
+                    suggestion(name, known)
+                    if known
+                    else "No text is a transcript, and no column 'speaker' has it."
+                )
                 problem = f" names {name!r}, but no speaker is called so. {advice}"
                 raise InputError(Setting("interviewer"), problem)
 

@@ -51,6 +51,12 @@ def test_a_transcript_keeps_its_turns_and_loses_its_line_numbers(tmp_path):
     assert text.split("\n") == [turns[0], "Bo: My family is here."] * 4
 
 
+def test_a_turn_that_breaks_off_swallows_no_label_and_margin_numbers_go(tmp_path):
+    turns = ["HOST: Why?", "ROE: Since I was about --", "POE: Twelve.", "HOST: So?", "ROE: Yes."]
+    margin = "".join(f"BT /F 8 Tf 40 {720 - 14 * n} Td ({n + 1}) Tj ET " for n in range(5))
+    assert text_of(tmp_path, pdf(lines(*turns) + margin), "t.pdf") == "\n".join(turns)
+
+
 @pytest.mark.parametrize(
     ("printed", "written"),
     [

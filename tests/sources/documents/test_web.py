@@ -25,6 +25,18 @@ def test_a_page_that_marks_its_main_part_is_read_by_that(tmp_path):
 
 
 @pytest.mark.parametrize(
+    "page",
+    [
+        "<head><title/><script src='a.js'/></head><body><div class='menu'/><p>Our rivers.</p>",
+        "<div class='page sidebar'><p>Our rivers.</p><div class=sidebar>Ad</div></div>",
+        "<header>Our rivers.",
+    ],
+)
+def test_no_wrapper_hides_a_pages_text(tmp_path, page):
+    assert text_of(tmp_path, page, "t.xhtml") == "Our rivers."
+
+
+@pytest.mark.parametrize(
     ("head", "encoding"),
     [
         ("", "utf-8"),

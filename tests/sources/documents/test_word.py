@@ -41,6 +41,42 @@ def test_tables_boxes_and_notes_are_text_but_headers_are_not(tmp_path, options):
     assert text == "Before.\nIn a box.\nCell one\tCell two\nFilled.\nfootnotes"
 
 
+def style(name, inside):
+    return f'<style w:styleId="{name}">{inside}</style>'
+
+
+def test_styles_and_what_word_generates_are_understood(tmp_path):
+    styles = style("Verzeichnis1", '<name w:val="toc 1"/>') + style("Quiet", "<rPr><vanish/></rPr>")
+    styles += style("Hint", '<basedOn w:val="Quiet"/>') + style("Loop", '<basedOn w:val="Loop"/>')
+    emoji = "<mc:Choice><symEx/></mc:Choice><mc:Fallback><t>\U0001f60a</t></mc:Fallback>"
+    body = (
+        f'<p><pPr><pStyle w:val="Verzeichnis1"/></pPr>{run("Aims 2")}</p>'
+        f'<p><pPr><pStyle w:val="Hint"/></pPr>{run("Write here.")}</p>'
+        f"<sdt><sdtPr><showingPlcHdr/></sdtPr><sdtContent>{paragraphs('Click')}</sdtContent></sdt>"
+        f'<p><pPr><framePr w:dropCap="drop"/></pPr>{run("F")}</p>'
+        f'<p><pPr><pStyle w:val="Loop"/></pPr>{run("amily ")}'
+        '<r><rPr><rStyle w:val="Hint"/></rPr><t>Hidden.</t></r>'
+        f"<r><mc:AlternateContent>{emoji}</mc:AlternateContent></r></p>"
+    )
+    notice = f'<footnote w:type="continuationNotice">{paragraphs("(goes on)")}</footnote>'
+    file = docx(body, styles=styles, footnotes=notice)
+    assert text_of(tmp_path, file, "t.docx") == "Family \U0001f60a"
+
+
+def test_labels_that_numbering_makes_are_text_and_bullets_are_not(tmp_path):
+    numbering = "".join(
+        f'<abstractNum w:abstractNumId="{n}"><lvl w:ilvl="0"><lvlText w:val="{label}"/></lvl>'
+        f'</abstractNum><num w:numId="{n}"><abstractNumId w:val="{n}"/></num>'
+        for n, label in enumerate(["Q%1:", "Respondent:", "o", "%1."], 1)
+    )
+    numbered = '<pPr><numPr><numId w:val="{}"/></numPr></pPr>'.format
+    styled = '<pPr><pStyle w:val="Answer"/></pPr>'
+    kinds = [numbered(1), styled, numbered(1), numbered(3), numbered(4)]
+    body = "".join(f"<p>{kind}{run('So.')}</p>" for kind in kinds)
+    file = docx(body, numbering=numbering, styles=style("Answer", numbered(2)))
+    assert text_of(tmp_path, file, "t.docx") == "Q1: So.\nRespondent: So.\nQ2: So.\nSo.\nSo."
+
+
 TURNS = [("Okafor, Ada (Guest)", NATURE), ("bo's phone", SAFETY), ("Okafor, Ada (Guest)", FAITH)]
 
 
@@ -98,6 +134,7 @@ ENTITY = '<!DOCTYPE d [<!ENTITY e SYSTEM "other.txt">]>'
         (lambda: docx(paragraphs("&e;"), prologue=ENTITY), "is damaged"),
         (lambda: OLD_OFFICE + "EncryptedPackage".encode("utf-16-le"), "has a password"),
         (lambda: OLD_OFFICE + "WordDocument".encode("utf-16-le"), "is an old .doc file"),
+        (lambda: docx("<p/>" * 4_000_001, packing=0), "limit of 4,000,000 tags"),
         (lambda: docx("<p/>" * 5_000_000), "limit of 200 times its packed size"),
     ],
 )

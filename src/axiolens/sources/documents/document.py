@@ -5,19 +5,24 @@ from typing import NamedTuple
 
 from axiolens.errors import InputError, Note, Setting
 from axiolens.sources.cells import MAX_CELL_CHARACTERS
-from axiolens.texts.status import Status
+from axiolens.texts.status import Outcome, Status
+
+MAX_TAGS = 4_000_000
+"""Each takes some hundred bytes of memory, however well it packs."""
 
 
 class Document(NamedTuple):
     text: str
-    status: str | None = None
+    outcome: Outcome | None = None
     """Why there is no text, if the file is not simply empty."""
     notes: tuple[Note, ...] = ()
+    parts: tuple[dict[str, str], ...] = ()
+    """In place of the text, for a download that holds many: each with what is known of it."""
 
     @classmethod
     def scanned(cls, name: str) -> "Document":
         advice = "Run it through text recognition (OCR) first."
-        return cls("", Status.SCANNED.value, (f"{name} holds only pictures of text. {advice}",))
+        return cls("", Outcome(Status.SCANNED), (f"{name} holds only pictures of text. {advice}",))
 
 
 class Cause(StrEnum):
@@ -27,10 +32,6 @@ class Cause(StrEnum):
     FORMAT = "format"
     TOO_LARGE = "too large"
     NO_ACCESS = "no access"
-
-    @property
-    def status(self) -> str:
-        return f"{Status.UNREADABLE} ({self})"
 
 
 class UnreadableError(InputError):
@@ -47,6 +48,15 @@ def unreadable(cause: Cause, *parts: str | Setting) -> UnreadableError:
 
 def too_large(name: str, limit: str) -> UnreadableError:
     return unreadable(Cause.TOO_LARGE, f"{name} is larger than the limit of {limit}. Split it.")
+
+
+def has_password(name: str) -> UnreadableError:
+    return unreadable(Cause.PASSWORD, f"{name} has a password. Save a copy without one.")
+
+
+def check_tags(name: str, tags: int) -> None:
+    if tags > MAX_TAGS:
+        raise too_large(name, f"{MAX_TAGS:,} tags in its markup")
 
 
 def check_length(name: str, characters: int) -> None:

@@ -17,7 +17,13 @@ from axiolens.sources.documents.document import (
     too_large,
     unreadable,
 )
+from axiolens.sources.documents.downloads import parts_of
+from axiolens.sources.documents.open_document import read_open_document
+from axiolens.sources.documents.rtf import is_rtf, read_rtf
+from axiolens.sources.documents.word import read_word
+from axiolens.sources.limits import TooLargeError
 from axiolens.sources.text import read_pieces, read_text
+from axiolens.texts.status import Outcome, Status
 
 MAX_MARKUP_CHARACTERS = 50_000_000
 _CHARSET = re.compile(r"<meta\s[^<>]*?charset\s*=\s*[\"']?([\w-]+)", re.IGNORECASE)
@@ -38,25 +44,32 @@ def extract(path: Path, name: str, kind: str, encoding: str | None) -> Document:
         document = _read(path, name, kind, encoding)
     except UnreadableError:
         raise
+    except TooLargeError as error:
+        raise unreadable(Cause.TOO_LARGE, *error.parts) from error
     except InputError as error:
         raise unreadable(_CAUSES.get(error.setting or "", Cause.DAMAGED), *error.parts) from error
     except OSError as error:
         problem = f"{name} cannot be opened: {error.strerror}."
         raise unreadable(Cause.NO_ACCESS, problem) from error
     check_length(name, len(document.text))
+    if found := parts_of(document.text):
+        note = f"{name}: read as a download from {found[0]}, with {len(found[1]):,} text(s)."
+        return Document("", notes=(*document.notes, note), parts=tuple(found[1]))
     return document
 
 
 def _read(path: Path, name: str, kind: str, encoding: str | None) -> Document:
     if kind == "txt":
         return Document(read_text(path, name, encoding))
-    if kind in ("docx", "pdf") and path.suffix.lower() == ".gz":
+    if kind in ("docx", "odt", "rtf", "pdf") and path.suffix.lower() == ".gz":
         problem = f"{name} is packed with gzip, which only text may be. Unpack it."
         raise unreadable(Cause.FORMAT, problem)
     if kind == "docx":
-        from axiolens.sources.documents.word import read_word
-
         return read_word(path, name)
+    if kind == "odt":
+        return read_open_document(path, name)
+    if kind == "rtf" or (kind == "doc" and is_rtf(path)):  # as Nexis has called its RTF
+        return read_rtf(path, name)
     if kind == "pdf":
         from axiolens.sources.documents.pdf import read_pdf
 
@@ -114,7 +127,9 @@ class Extracts:
         try:
             document = extract(path, name, kind, encoding)
         except UnreadableError as error:
-            document = Document("", error.cause.status, (Message(*error.parts),))
+            document = Document(
+                "", Outcome(Status.UNREADABLE, error.cause.value), (Message(*error.parts),)
+            )
         if kind != "txt":  # which is as quickly read again
             row = bytes(path), pickle.dumps(document)
             self._database.execute("INSERT INTO documents VALUES (?, ?)", row)

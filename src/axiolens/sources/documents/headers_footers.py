@@ -11,6 +11,8 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
+from axiolens.texts.speakers import line_numbers
+
 # As shares of a page's height.
 _MARGIN = 0.15
 _OUTER_MARGIN = 0.05
@@ -21,8 +23,6 @@ _PAGE_NUMBER = re.compile(
     rf"{_FRAME}(?:(?i:.{{0,60}}\bpage|p\.) ?)?{_NUMBER}(?: ?(?:of|/) ?\d+)?{_FRAME}"
 )
 _BY_A_BROWSER = re.compile(r"\d{1,4}[./-]\d\d?[./-]\d{2,4},? \d\d?:\d\d|(?:https?|file)://|about:")
-_LINE_NUMBER = re.compile(r"(\d{1,5})(?: +|$)")
-_FEWEST_NUMBERED = 8
 
 
 class Line(NamedTuple):
@@ -31,6 +31,7 @@ class Line(NamedTuple):
     bottom: float
     """From 0 at the top of the page to 1 at its foot."""
     is_artifact: bool = False
+    is_bold: bool = False
 
     @property
     def slot(self) -> int:
@@ -42,7 +43,7 @@ class Line(NamedTuple):
 
 
 def without_headers_footers(pages: list[list[Line]]) -> list[list[Line]]:
-    pages = list(map(_without_line_numbers, pages))
+    pages = _without_line_numbers(pages)
     running = _running(pages)
     # Browsers print the title on a level with the date or the address.
     printed = {
@@ -106,18 +107,7 @@ def _set_apart(lines: list[Line], looks_like_it: Callable[[Line], bool]) -> list
     return lines[:count]
 
 
-def _without_line_numbers(page: list[Line]) -> list[Line]:
-    """Transcripts and manuscripts count their lines in the margin."""
-    found = [_LINE_NUMBER.match(line.text) for line in page]
-    numbers = [int(number[1]) for number in found if number]
-    counting = sum(after == before + 1 for before, after in pairwise(numbers))
-    if counting < _FEWEST_NUMBERED or counting < 0.4 * len(page):
-        return page
-    known = set(numbers)
-    lines = (
-        line._replace(text=line.text[number.end() :])
-        if number and {int(number[1]) - 1, int(number[1]) + 1} & known
-        else line
-        for line, number in zip(page, found, strict=True)
-    )
-    return [line for line in lines if line.text]
+def _without_line_numbers(pages: list[list[Line]]) -> list[list[Line]]:
+    lengths = iter(line_numbers([line.text for page in pages for line in page]))
+    cut = ([line._replace(text=line.text[next(lengths) :]) for line in page] for page in pages)
+    return [[line for line in page if line.text] for page in cut]

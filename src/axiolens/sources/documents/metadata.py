@@ -14,8 +14,9 @@ import pyarrow as pa
 from axiolens.errors import InputError, Note, Setting, listing
 from axiolens.sources.arrays import texts_of
 from axiolens.sources.dispatch import read_table
+from axiolens.sources.documents.downloads import TEXT
 from axiolens.sources.documents.folders import documents_in
-from axiolens.sources.documents.rows import FILE, TEXT
+from axiolens.sources.documents.rows import FILE
 from axiolens.sources.formats import DOCUMENTS, OTHER_DOCUMENTS, format_of
 from axiolens.sources.options import ReadOptions
 from axiolens.sources.table import Repeatable, Table
@@ -64,8 +65,7 @@ def match_metadata(
 
     if name_key(table.columns[key]) == FILE:
         about = about.remove_column(key)
-    names = [f"{n} (metadata)" if name_key(n) in (FILE, TEXT) else n for n in about.column_names]
-    about, tables, start = about.rename_columns(names), [], 0
+    tables, start = [], 0
     for group in groups:
         taken = [rows.get(number) for number in range(start, start + len(group))]
         tables.append(about.take(pa.array(taken, pa.int64())))
@@ -75,14 +75,17 @@ def match_metadata(
 
 def with_metadata(table: Table, about: pa.Table) -> Table:
     """The documents, with the columns about them between `file` and `text`."""
-    schema = pa.schema([table.schema.field(FILE), *about.schema, table.schema.field(TEXT)])
+    *own, text = table.schema
+    taken = set(map(name_key, table.columns))
+    names = [f"{n} (metadata)" if name_key(n) in taken else n for n in about.column_names]
+    schema = pa.schema([*own, *about.rename_columns(names).schema, text])
 
     def batches() -> Iterator[pa.RecordBatch]:
-        start = 0
+        files: dict[str, int] = {}  # a download has several rows
         for batch in table.batches:
-            columns = [c.combine_chunks() for c in about.slice(start, len(batch)).columns]
-            yield pa.record_batch([batch[FILE], *columns, batch[TEXT]], schema=schema)
-            start += len(batch)
+            rows = [files.setdefault(file, len(files)) for file in batch[FILE].to_pylist()]
+            columns = [column.combine_chunks() for column in about.take(rows).columns]
+            yield pa.record_batch([*batch.columns[:-1], *columns, batch[TEXT]], schema=schema)
 
     return replace(table, schema=schema, batches=Repeatable(batches))
 

@@ -19,16 +19,19 @@ from axiolens.sources.documents.document import (
     Cause,
     Document,
     check_length,
+    has_password,
     too_large,
     unreadable,
 )
+from axiolens.sources.documents.downloads import parts_of
 from axiolens.sources.documents.headers_footers import Line, without_headers_footers
 from axiolens.sources.documents.line_ends import running_text
+from axiolens.sources.documents.runs import Run, marked
+from axiolens.sources.limits import Budget
 
 MAX_BYTES = 500_000_000
 MAX_PAGES = 5_000
 MAX_STREAM_BYTES = 50_000_000
-MAX_UNPACKED_BYTES = 1_000_000_000
 _FEW_WORDS = 10  # what a scanner or an archive stamps on a page
 _MANY_SHAPES = 200  # on a page without text, whose letters were turned into outlines
 _GRID = 10_000
@@ -55,8 +58,7 @@ def read_pdf(path: Path, name: str) -> Document:
                     pictured.append(1.0 if garbled or drawn else _pictured(page))
     except pdfium.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-            problem = f"{name} has a password. Save a copy without one."
-            raise unreadable(Cause.PASSWORD, problem) from error
+            raise has_password(name) from error
         problem = f"{name} is damaged or is not a PDF. Save or download it again."
         raise unreadable(Cause.DAMAGED, problem) from error
     return _document(pages, pictured, name, is_form)
@@ -81,7 +83,9 @@ def _document(pages: list[list[Line]], pictured: list[float], name: str, is_form
     if is_form:
         notes.append(f"{name} is a form, whose fields were not read. Print it to a new PDF first.")
     kept = bodies if any(bodies) else pages  # what is all of the text is no header
-    text = running_text([line.text for page in kept for line in page])
+    lines = marked([Run(line.text, line.is_bold) for page in kept for line in page])
+    if not parts_of(text := "\n".join(lines)):  # whose fields are told by their lines
+        text = running_text(lines).replace("** **", " ")
     return Document(text, notes=tuple(notes))
 
 
@@ -91,17 +95,15 @@ def _check_size(path: Path, name: str) -> None:
         raise too_large(name, f"{MAX_BYTES // 10**6} MB")
     if not size:
         return
-    total = 0
+    budget = Budget(path, name, "Split it.")
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
         for start in [stream.end() for stream in _STREAM.finditer(data)]:
             about = data[max(0, start - 1000) : start].rpartition(b" obj")[2]
             if b"/Width" in about or b"/EmbeddedFile" in about:
                 continue
-            total += (unpacked := _unpacked_size(data, start))
-            if unpacked > MAX_STREAM_BYTES:
+            if (unpacked := _unpacked_size(data, start)) > MAX_STREAM_BYTES:
                 raise too_large(name, f"{MAX_STREAM_BYTES // 10**6} MB for one page unpacked")
-            if total > MAX_UNPACKED_BYTES:
-                raise too_large(name, f"{MAX_UNPACKED_BYTES // 10**9} GB unpacked")
+            budget.spend(unpacked)
 
 
 def _unpacked_size(data: mmap.mmap, start: int) -> int:
@@ -131,7 +133,10 @@ def _lines(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage) -> Iterator[Line
         said = said.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         left, bottom, right, top = text_page.get_charbox(first, loose=True)
         edges = sorted([_depth(page, left, top), _depth(page, right, bottom)])
-        yield Line(said, edges[0], edges[1], _is_artifact(text_page, first))
+        is_bold = _is_bold(text_page, first) and _is_bold(
+            text_page, first + len(found[0].rstrip()) - 1
+        )
+        yield Line(said, edges[0], edges[1], _is_artifact(text_page, first), is_bold)
 
 
 def _mended(text_page: pdfium.PdfTextPage, gap: re.Match[str]) -> str:
@@ -170,6 +175,13 @@ def _is_artifact(text_page: pdfium.PdfTextPage, index: int) -> bool:
         if bytes(name).decode("utf-16-le", "replace").rstrip("\0") == "Artifact":
             return True
     return False
+
+
+def _is_bold(text_page: pdfium.PdfTextPage, index: int) -> bool:
+    """By the font's name, since its stated weight is often a guess."""
+    font = ctypes.create_string_buffer(128)
+    raw.FPDFText_GetFontInfo(text_page.raw, index, font, len(font), None)
+    return b"bold" in font.value.lower()
 
 
 def _is_garbled(lines: list[Line]) -> bool:

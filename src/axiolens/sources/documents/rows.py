@@ -5,6 +5,8 @@ from pathlib import Path
 
 from axiolens.errors import InputError, Message, Note, listing
 from axiolens.sources.cells import Row
+from axiolens.sources.documents.document import Document
+from axiolens.sources.documents.downloads import TEXT
 from axiolens.sources.documents.extracts import Extracts
 from axiolens.sources.documents.folders import documents_in
 from axiolens.sources.formats import format_of
@@ -12,14 +14,14 @@ from axiolens.sources.options import ReadOptions
 from axiolens.sources.table import Table
 from axiolens.texts.status import Status
 
-FILE, TEXT = "file", "text"
+FILE = "file"
 _MOST_NOTES = 20
 
 
 def read_documents(
     path: Path, name: str, options: ReadOptions, extracts: Extracts, *, alone: bool
 ) -> Table:
-    """A file, or the files in and below a folder. Each is read when its row is.
+    """A file, or the files in and below a folder. A download gives a row for each of its texts.
 
     Args:
         path: The file or folder.
@@ -30,30 +32,37 @@ def read_documents(
     """
     is_folder = path.is_dir()
     files, notes = documents_in(path, name, options.metadata) if is_folder else ([path], [])
-    unread: dict[int, str] = {}
 
-    def rows() -> Iterator[Row]:
-        remarks: list[tuple[str, Note]] = []
-        for number, file in enumerate(files, 1):
+    def documents() -> Iterator[tuple[str, Document]]:
+        for file in files:
             if is_folder:
                 cell, kind = file.relative_to(path).as_posix(), format_of(file)
                 called = str(Path(name, cell))
             else:
                 cell, kind, called = file.name, options.format or format_of(file), name
-            document = extracts.get(file, called, kind, options.encoding_of(file))
-            if document.status:
-                unread[number] = document.status
-            remarks += [(cell, note) for note in document.notes]
-            yield [cell, document.text]
-        if alone and count_unreadable(table) == len(files):
-            raise nothing_read(remarks[0][1], len(files))
-        for _, note in remarks[:_MOST_NOTES]:
-            table.note(note)
-        if more := [cell for cell, _ in remarks[_MOST_NOTES:]]:
-            table.note(f"{name}: {len(more):,} more were not read in full: {listing(more, 100)}")
+            yield cell, extracts.get(file, called, kind, options.encoding_of(file))
 
-    table = Table.from_rows(name, [FILE, TEXT], rows)
-    table.notes, table.unread = notes, unread
+    about: dict[str, None] = {}
+    remarks: list[tuple[str, Note]] = []
+    unread, count = {}, 0
+    for cell, document in documents():
+        about |= {column: None for part in document.parts for column in part if column != TEXT}
+        remarks += [(cell, note) for note in document.notes]
+        count += len(document.parts) or 1
+        if document.outcome:
+            unread[count] = str(document.outcome)
+
+    def rows() -> Iterator[Row]:
+        for cell, document in documents():
+            for part in document.parts or [{TEXT: document.text}]:
+                yield [cell, *map(part.get, about), part[TEXT]]
+
+    table = Table.from_rows(name, [FILE, *about, TEXT], rows)
+    table.notes, table.unread = [*notes, *(note for _, note in remarks[:_MOST_NOTES])], unread
+    if alone and count_unreadable(table) == len(files):
+        raise nothing_read(remarks[0][1], len(files))
+    if more := [cell for cell, _ in remarks[_MOST_NOTES:]]:
+        table.note(f"{name}: {len(more):,} more files have such a note: {listing(more, 100)}")
     return table
 
 

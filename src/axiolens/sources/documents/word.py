@@ -1,43 +1,42 @@
 """Word documents: the body with its tables and text boxes, then the footnotes and endnotes.
 
-The XML is walked here, since python-docx leaves out tracked insertions and text boxes. Headers,
-footers and comments lie in parts of their own, which are never opened.
+The XML is walked here, since python-docx, docx2python and mammoth all give hidden text and tables
+of contents, and none gives the labels that Word's numbering makes. Headers, footers and comments
+lie in parts of their own, which are never opened.
 """
 
 import posixpath
-import zipfile
-import zlib
+import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from xml.etree.ElementTree import Element, ParseError, TreeBuilder, XMLParser, parse
+from xml.etree.ElementTree import Element
 
-from axiolens.sources.documents.document import Cause, Document, too_large, unreadable
+from axiolens.sources.documents.document import Document
+from axiolens.sources.documents.packages import Package, opened
+from axiolens.sources.documents.runs import BREAK, Run, list_label, row_of, text_of
 
-MAX_XML_BYTES = 100_000_000
-MAX_RATIO = 200
-_RATIO_ALLOWANCE = 10_000_000
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # Tracked deletions, the old end of a move, tab stops, and the small print above a ruby's base.
 _NOT_TEXT = {"del", "moveFrom", "pPr", "rt"}
+_CONTENTS = re.compile(r"(?i)(?:toc|contents) ?(?:\d|heading)|table of figures")
+_DEEPEST_STYLE, _LEVELS = 20, 9
 
 
 def read_word(path: Path, name: str) -> Document:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            main = _related(archive, "", name)["officeDocument"]
-            related = _related(archive, main, name)
-            parts = [main, *(related[k] for k in ("footnotes", "endnotes") if k in related)]
-            lines, has_pictures = [], False
-            for root in (_part(archive, part, name) for part in parts):
-                if root.tag not in ("document", "footnotes", "endnotes"):
-                    raise KeyError(root.tag)
-                lines += "".join(_blocks(root)).split("\n")
-                has_pictures |= any(node.tag in ("blip", "imagedata") for node in root.iter())
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ParseError, RuntimeError) as error:
-        raise _refusal(path, name) from error
-    text = "\n".join(filter(None, map(str.strip, lines)))
-    if has_pictures and not text:
+    with opened(path, name, "a Word file") as package:
+        main = _related(package, "")["officeDocument"]
+        related = _related(package, main)
+        parts = {
+            kind: package.xml(related[kind]) if related.get(kind) in package.parts else Element("")
+            for kind in ("styles", "numbering", "footnotes", "endnotes")
+        }
+        if (body := package.xml(main)).tag != "document":
+            raise KeyError(body.tag)
+        reader = _Reader(parts["styles"], parts["numbering"])
+        roots = (body, parts["footnotes"], parts["endnotes"])
+        text = text_of(run for root in roots for run in reader.blocks(root))
+    if not text and any(node.tag in ("blip", "imagedata") for node in body.iter()):
         return Document.scanned(name)
     if "aFChunk" in related:
         advice = "Open it in Word and save it again to make that a part of its text."
@@ -45,101 +44,117 @@ def read_word(path: Path, name: str) -> Document:
     return Document(text)
 
 
-def _refusal(path: Path, name: str) -> Exception:
-    with path.open("rb") as file:
-        head = file.read(2**20)
-    if head.startswith(_COMPOUND_FILE) and "WordDocument".encode("utf-16-le") in head:
-        return unreadable(Cause.FORMAT, f"{name} is an old .doc file. Save it as .docx.")
-    if head.startswith(_COMPOUND_FILE):
-        return unreadable(Cause.PASSWORD, f"{name} has a password. Save a copy without one.")
-    return unreadable(Cause.DAMAGED, f"{name} is damaged or is not a Word file. Save it again.")
-
-
-class _Builder(TreeBuilder):
-    """Drops namespaces, in which alone Strict Open XML differs here."""
-
-    def start(self, tag: str, attrs: dict[str, str], /) -> Element:
-        return super().start(_local(tag), {_local(key): value for key, value in attrs.items()})
-
-    def doctype(self, *_: object) -> None:
-        raise ParseError("Word declares no entities, and they can expand without end.")
-
-
-def _local(name: str) -> str:
-    return name.rpartition("}")[2]
-
-
-def _part(archive: zipfile.ZipFile, part: str, name: str) -> Element:
-    entry = archive.getinfo(part)
-    if entry.file_size > MAX_XML_BYTES:
-        raise too_large(name, f"{MAX_XML_BYTES // 10**6} MB unpacked, not counting pictures")
-    if entry.file_size > _RATIO_ALLOWANCE + MAX_RATIO * entry.compress_size:
-        raise too_large(name, f"{MAX_RATIO} times its packed size")
-    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise zipfile.BadZipFile("zipfile bounds no other method by the declared size.")
-    with archive.open(entry) as file:
-        return parse(file, XMLParser(target=_Builder())).getroot()
-
-
-def _related(archive: zipfile.ZipFile, part: str, name: str) -> dict[str, str]:
+def _related(package: Package, part: str) -> dict[str, str]:
     """The parts that one refers to, by their kind. "" stands for the package."""
     folder, file = posixpath.split(part)
     index = posixpath.join(folder, "_rels", f"{file}.rels")
-    if index not in archive.namelist():
+    if index not in package.parts:
         return {} if part else {"officeDocument": "word/document.xml"}
     targets = {
         posixpath.basename(link.attrib["Type"]): posixpath.join(folder, link.attrib["Target"])
-        for link in _part(archive, index, name)
+        for link in package.xml(index)
     }
     return {kind: posixpath.normpath(target).lstrip("/") for kind, target in targets.items()}
 
 
+class _Reader:
+    def __init__(self, styles: Element, numbering: Element) -> None:
+        self._styles = {style.get("styleId"): style for style in styles.iter("style")}
+        lists = {x.get("abstractNumId"): _levels(x) for x in numbering.iter("abstractNum")}
+        self._lists = {
+            x.get("numId"): lists.get(_value("abstractNumId", [x]), {}) | _levels(x)
+            for x in numbering.iter("num")
+        }
+        self._counts: Counter[tuple[str | None, str]] = Counter()
+
+    def blocks(self, parent: Element) -> Iterator[Run]:
+        for child in _children(parent):
+            if child.tag == "p":
+                yield from self._paragraph(child)
+            elif child.tag != "tr":
+                yield from self.blocks(child)
+            elif child.find("trPr/del") is None:
+                yield from row_of(map(self.blocks, child))
+
+    def _paragraph(self, paragraph: Element) -> Iterator[Run]:
+        style = _value("pPr/pStyle", [paragraph])
+        styles = self._inherited(style)
+        if _CONTENTS.fullmatch(_value("name", styles) or style or ""):
+            return
+        boxes: list[Element] = []
+        runs = list(self._runs(paragraph, styles, Run(""), boxes))
+        if runs and (label := self._label([paragraph, *styles])):
+            yield runs[0]._replace(text=label)
+        yield from runs
+        frame = paragraph.find("pPr/framePr[@dropCap]")
+        is_initial = frame is not None and frame.get("dropCap") != "none"
+        if boxes or not (is_initial or paragraph.find("pPr/rPr/del") is not None):
+            yield BREAK
+        for box in boxes:
+            yield from self.blocks(box)
+
+    def _runs(
+        self, parent: Element, styles: list[Element], look: Run, boxes: list[Element]
+    ) -> Iterator[Run]:
+        """A paragraph's own text. Its text boxes are set aside, so that they cut no sentence."""
+        for child in _children(parent):
+            if child.tag == "t" or child.tag in _CHARACTERS:
+                yield look._replace(text=_CHARACTERS.get(child.tag, child.text or ""))
+            elif child.tag == "txbxContent":
+                boxes.append(child)
+            elif child.tag == "r":
+                own = [child, *self._inherited(_value("rPr/rStyle", [child])), *styles]
+                hidden, bold, italic = (_is_on(switch, own) for switch in ("vanish", "b", "i"))
+                if not hidden:
+                    yield from self._runs(child, styles, Run("", bold, italic), boxes)
+            elif child.tag != "rPr":
+                yield from self._runs(child, styles, look, boxes)
+
+    def _inherited(self, name: str | None) -> list[Element]:
+        """A style, and those that it is based on."""
+        styles: list[Element] = []
+        while name and name in self._styles and len(styles) < _DEEPEST_STYLE:
+            styles.append(self._styles[name])
+            name = _value("basedOn", styles[-1:])
+        return styles
+
+    def _label(self, owners: list[Element]) -> str:
+        number, level = _value("pPr/numPr/numId", owners), _value("pPr/numPr/ilvl", owners) or "0"
+        self._counts[number, level] += 1
+        label = self._lists.get(number, {}).get(level, "")
+        return re.sub(r"%\d", str(self._counts[number, level]), label)
+
+
+def _levels(numbered: Element) -> dict[str, str]:
+    levels = numbered.findall(".//lvl")[:_LEVELS]
+    return {x.get("ilvl", "0"): list_label(_value("lvlText", [x]) or "") for x in levels}
+
+
+def _value(path: str, owners: list[Element]) -> str | None:
+    """A property, from the first that sets it."""
+    for owner in owners:
+        found: Element | None = owner
+        for tag in path.split("/"):  # which is several times as quick as finding by the path
+            found = None if found is None else found.find(tag)
+        if found is not None:
+            return found.get("val", "")
+    return None
+
+
+def _is_on(switch: str, owners: list[Element]) -> bool:
+    return _value(f"rPr/{switch}", owners) not in (None, "0", "false", "off")
+
+
 def _children(parent: Element) -> list[Element]:
-    if parent.tag == "AlternateContent":  # the same text box once more, for older programs
-        return parent[:1]
-    return [child for child in parent if child.tag not in _NOT_TEXT]
+    if parent.tag == "AlternateContent":  # the same once more, in a form for older programs
+        return [form for form in parent if next(form.iter("t"), None) is not None][:1]
+    return [child for child in parent if child.tag not in _NOT_TEXT and not _is_generated(child)]
 
 
-def _blocks(parent: Element) -> Iterator[str]:
-    for child in _children(parent):
-        if _is_contents(child):
-            continue
-        if child.tag == "p":
-            boxes: list[Element] = []
-            yield from _runs(child, boxes)
-            if boxes or child.find("pPr/rPr/del") is None:  # a deleted mark joins two paragraphs
-                yield "\n"
-            for box in boxes:
-                yield from _blocks(box)
-        elif child.tag == "tr":
-            if child.find("trPr/del") is None:
-                cells = ("".join(_blocks(cell)).strip() for cell in child)
-                yield "\t".join(filter(None, cells)) + "\n"
-        else:
-            yield from _blocks(child)
-
-
-def _runs(parent: Element, boxes: list[Element]) -> Iterator[str]:
-    """A paragraph's own text. Its text boxes are set aside, so that they cut no sentence."""
-    for child in _children(parent):
-        if child.tag == "t":
-            yield child.text or ""
-        elif child.tag in _CHARACTERS:
-            yield _CHARACTERS[child.tag]
-        elif child.tag == "txbxContent":
-            boxes.append(child)
-        elif not _is_hidden(child):
-            yield from _runs(child, boxes)
-
-
-def _is_hidden(run: Element) -> bool:
-    vanish = run.find("rPr/vanish")
-    return vanish is not None and vanish.get("val") not in ("0", "false", "off")
-
-
-def _is_contents(block: Element) -> bool:
-    """A table of contents repeats the headings, with their page numbers."""
-    if block.tag == "sdt":
-        return block.find("sdtPr/*/docPartGallery[@val='Table of Contents']") is not None
-    style = block.find("pPr/pStyle") if block.tag == "p" else None
-    return style is not None and style.get("val", "").rstrip("123456789") in ("TOC", "Contents")
+def _is_generated(element: Element) -> bool:
+    """A form's prompt, a table of contents, or a notice that a footnote goes on."""
+    if element.tag == "sdt":
+        contents = element.find("sdtPr/*/docPartGallery[@val='Table of Contents']")
+        is_prompt = _value("sdtPr/showingPlcHdr", [element]) not in (None, "0", "false")
+        return is_prompt or contents is not None
+    return element.tag in ("footnote", "endnote") and element.get("type", "normal") != "normal"
