@@ -43,7 +43,7 @@ def record(name, figures):
         re.sub(r'(^|[="])/[^"]*/(?=[^/"])', r"\1", word) for word in sys.argv[1:]
     ]  # no folders
     script = Path(sys.argv[0]).resolve().relative_to(ROOT).with_suffix("")
-    command = shlex.join(["python", "-m", ".".join(script.parts), *words])
+    command = shlex.join(["python", "-m", ".".join(script.parts).removesuffix(".__main__"), *words])
     result = {"command": command, "hardware": hardware(), **figures}
     rounded = json.loads(json.dumps(result), parse_float=lambda x: float(f"{float(x):.5g}"))
     folder = RESULTS / name

@@ -33,6 +33,8 @@ class Labelled:
     part: str
     close: tuple[str, ...] = ()
     """The values that its survey question is about."""
+    ranked: bool = False
+    """Whether a model chose it as likely to hold opposition, which favours the plainer cases."""
 
     @property
     def written(self):
@@ -66,6 +68,12 @@ def codes_of(row):
         for mark, name in map(split_direction, filter(None, row[column].split("; "))):
             codes[grade, MARKS.index(mark or "upheld"), NAMES.index(name)] = True
     return codes
+
+
+def probabilities(codes, sure=0.9):
+    """From [texts, grades, marks, values] to [texts, 3, values]: appeal, threatened, opposed."""
+    upheld, threatened, opposed = np.einsum("g,tgmv->mtv", [sure, 0.35], codes).clip(max=1)
+    return np.stack([(upheld + threatened).clip(max=1), threatened, opposed], axis=1)
 
 
 def argument_of(row):
@@ -112,7 +120,14 @@ def _real():
         for row in read(file):
             text = real_texts()[row["Hash"]]
             part = part_of(text["Premise"])
-            yield Labelled(argument_of(text), text["Source"], number, codes_of(row), part)
+            yield Labelled(
+                argument_of(text),
+                text["Source"],
+                number,
+                codes_of(row),
+                part,
+                ranked=row["Drawn"] == "opposition",
+            )
 
 
 def _written():

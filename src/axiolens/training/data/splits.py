@@ -39,6 +39,13 @@ class Splits:
     """Texts of many kinds, on which the scores of a text without a conclusion are calibrated."""
 
     @property
+    def measured(self) -> set[str]:
+        """The texts that the model is measured or calibrated on, and so must not learn from."""
+        parts = [self.held_out, self.selection, self.calibration]
+        parts += [*self.other_domains.values(), *self.agreement.values()]
+        return {argument.premise.strip() for part in parts if part for argument in part.arguments}
+
+    @property
     def files(self) -> list[Path]:
         parts = [self.training, self.held_out, *self.other_domains.values(), *self.extra]
         return list(dict.fromkeys(file for part in parts for file in part.files))

@@ -25,8 +25,8 @@ def unlabelled(settings: Distil, splits: Splits, reporter: Reporter) -> list[Arg
         columns = TextColumns.find(table, names)
         for argument in columns.all_arguments():
             passages |= dict.fromkeys(_examples_in(argument))
-    labelled = {a.premise for part in (splits.held_out, splits.selection) for a in part.arguments}
-    kept = [argument for argument in passages if argument.premise not in labelled]
+    measured = splits.measured
+    kept = [argument for argument in passages if argument.premise not in measured]
     if settings.limit:
         kept = [kept[row] for row in fixed_sample(len(kept), settings.limit)]
     reporter.note(f"Distilling on {len(kept):,} unlabelled passages")

@@ -24,8 +24,7 @@ def translations(
 
     An original that is among `arguments` keeps its row, and so passes on its gold labels too.
     """
-    measured = (splits.held_out, splits.selection, *splits.other_domains.values())
-    held_out = {argument.premise.strip() for part in measured for argument in part.arguments}
+    held_out = splits.measured
     rows: dict[str, int] = {}
     for row, argument in enumerate(arguments):
         rows.setdefault(argument.premise.strip(), row)

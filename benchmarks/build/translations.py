@@ -1,6 +1,6 @@
 """Write a table for `distil.translations`, without the held-out texts.
 
-    python benchmarks/translations.py FILE [LANGUAGE]...
+    python -m benchmarks.build.translations FILE [LANGUAGE]...
 
 It has all the model-translated texts, and a sample of each language's translations by people.
 With LANGUAGEs, it is for a second stage. It then has all the translations into those languages, a
@@ -16,7 +16,7 @@ from collections import defaultdict
 from itertools import chain
 from pathlib import Path
 
-from shared import DATA, arguments, rows_of
+from benchmarks.shared import DATA, arguments, rows_of
 
 PAIRS, FEW_PAIRS = 500, 350
 VERSES = "bible-wisdom"

@@ -1,6 +1,6 @@
 """Backbones for the recipe `multilingual`, after the same short training.
 
-    python benchmarks/backbones.py BACKBONE...
+    python -m benchmarks.measure.backbones BACKBONE...
 
 Each learns for one epoch from a sample of the training arguments and of the translations, with the
 default model as its teacher. It is then measured on every third validation argument, and on a few
@@ -16,15 +16,15 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
-from language_shift import held_out, measure
-from shared import a_third_of_validation, record
-from translations import by_a_model
 
 from axiolens.detection.loading import load_scorer
 from axiolens.models.folder import ModelFolder
 from axiolens.progress import Reporter
 from axiolens.training.recipe import read_recipe
 from axiolens.training.train import train
+from benchmarks.build.translations import by_a_model
+from benchmarks.measure.language_shift import held_out, measure
+from benchmarks.shared import a_third_of_validation, record
 
 ARGUMENTS, TRANSLATIONS = 1200, 500
 LANGUAGES, OF_EACH_SOURCE = ("de", "ru", "ar", "zh"), 40

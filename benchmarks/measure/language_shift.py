@@ -1,6 +1,6 @@
 """How alike a model scores translations and their English originals.
 
-    python benchmarks/language_shift.py MODEL [--write] [--limit N]
+    python -m benchmarks.measure.language_shift MODEL [--write] [--limit N]
 
 For each language, on the held-out fifth of the parallel texts: the correlation of a value's scores
 with those for the English, as a mean over the values, and the shift of each value's mean. The
@@ -18,8 +18,6 @@ from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
-from shared import DATA, VALUEEVAL, record, rows_of
-from translations import VERSES, is_held_out, short_answers
 
 from axiolens import Argument
 from axiolens.datasets.valueeval import read_split
@@ -36,6 +34,8 @@ from axiolens.texts.screening import Screen
 from axiolens.texts.tidying import tidy
 from axiolens.training.output.card import write_card
 from axiolens.training.output.folder import write_manifest
+from benchmarks.build.translations import VERSES, is_held_out, short_answers
+from benchmarks.shared import DATA, VALUEEVAL, record, rows_of
 
 LEAST_CORRELATION, MOST_SHIFT = 0.90, 0.02
 SHORT = "short-answers"
