@@ -6,5 +6,15 @@ from axiolens.argument import Argument
 from axiolens.detection.detector import Detector
 from axiolens.detection.result import Detection, Span
 from axiolens.errors import AxiolensError
+from axiolens.learning.api import learn
 
-__all__ = ["Argument", "AxiolensError", "Detection", "Detector", "Span", "profile", "sample"]
+__all__ = [
+    "Argument",
+    "AxiolensError",
+    "Detection",
+    "Detector",
+    "Span",
+    "learn",
+    "profile",
+    "sample",
+]

@@ -21,7 +21,7 @@ _LEAST_DROP, _LEAST_SHARE, _MOST_IN_CONCLUSION = 0.02, 0.25, 40
 
 def read_closely(analysis: Analysis, argument: Argument) -> Plan[dict[str, Any]]:
     """Words are weighed only in a short text, since each costs a run of the model."""
-    (reading,) = yield from analysis.plan([argument])
+    (reading,) = yield from analysis.plan([argument], "passages")
     shown = {"text": argument.premise, "conclusion": argument.conclusion, "stance": argument.stance}
     if reading.status != Status.OK:
         status = str(reading.outcome)

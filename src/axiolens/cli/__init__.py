@@ -7,7 +7,18 @@ from typing import Annotated
 
 import typer
 
-from axiolens.cli import detect, download, evaluate, profile, sample, serve, train, tune, values
+from axiolens.cli import (
+    detect,
+    download,
+    evaluate,
+    learn,
+    profile,
+    sample,
+    serve,
+    train,
+    tune,
+    values,
+)
 from axiolens.cli.app import open_app
 from axiolens.cli.process import Command, tidy_endings
 from axiolens.errors import AxiolensError, as_flag
@@ -22,7 +33,7 @@ app = typer.Typer(
 app.command("app", cls=Command)(open_app)
 for command in (
     *(detect.detect, profile.profile, sample.sample, values.values, serve.serve),
-    *(train.train, tune.tune, evaluate.evaluate, download.download),
+    *(learn.learn, train.train, tune.tune, evaluate.evaluate, download.download),
 ):
     app.command(cls=Command)(command)
 

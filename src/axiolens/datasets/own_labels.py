@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -41,8 +42,23 @@ def read_own_labels(
     A row with no label is a text in which no label applies. `grades` gives the chance that a word
     such as "possible" stands for, in a label's cell or as the name of a column of lists.
     """
+    table = read_table(path, options, expected=[*filter(None, [text_column]), *label_columns])
+    taxonomy, texts, _ = labels_in(
+        table, taxonomy, text_column=text_column, label_columns=label_columns, grades=grades
+    )
+    return taxonomy, replace(texts, files=[path]), table.notes
+
+
+def labels_in(
+    table: Table,
+    taxonomy: Taxonomy | None,
+    *,
+    text_column: str | None = None,
+    label_columns: Sequence[str] = (),
+    grades: Mapping[str, float] | None = None,
+) -> tuple[Taxonomy, LabelledArguments, list[str]]:
+    """The same of any table, with the main values that it has lists or a column for."""
     names = ColumnNames(text=text_column)
-    table = read_table(path, options, expected=[*names.given, *label_columns])
     grades = {name_key(grade): chance for grade, chance in (grades or {}).items()}
     chosen = [table.index(name) for name in label_columns]
     graded = [column for column, name in enumerate(table.columns) if name_key(name) in grades]
@@ -75,11 +91,12 @@ def read_own_labels(
     arguments = list(text.all_arguments())
     labels = _with_marks(found, taxonomy, table.name)
     ids = [str(number) for number in range(1, len(rows) + 1)]
-    return (
-        taxonomy,
-        LabelledArguments(ids, arguments, labels, topics(arguments), [path]),
-        table.notes,
-    )
+    asked = [
+        value.name
+        for value in taxonomy.level().values
+        if as_lists or spellings.keys() & set(map(name_key, (value.name, *value.members)))
+    ]
+    return taxonomy, LabelledArguments(ids, arguments, labels, topics(arguments), []), asked
 
 
 def _chance(cell: Any, grades: Mapping[str, float]) -> float | None:

@@ -18,6 +18,7 @@ from axiolens.detection.result import Detection
 from axiolens.detection.scored_text import Reading
 from axiolens.errors import InputError, Setting, listing
 from axiolens.models.decisions import OPPOSED_FROM, Floats, is_found, is_opposed
+from axiolens.models.exclusive import one_found
 from axiolens.models.manifest import Manifest
 from axiolens.models.scorer import Logits, Scorer
 from axiolens.scored.columns import DECIMALS
@@ -59,6 +60,7 @@ class Analysis:
         self._decisions = manifest.decisions
         self.has_directions = bool(manifest.directions)
         self._floors = self.thresholds.clip(min=CLEARLY)
+        self._read_whole, self._shares = manifest.read_whole, np.array(manifest.exclusive)
         self.screen = replace(screen, languages=manifest.languages)
 
     def plan(
@@ -77,8 +79,11 @@ class Analysis:
             per_passage: Only the passages' scores are wanted, which spares the model some work.
         """
         scored = [reading for reading in readings if reading.passages]
-        by_text = yield from self._scores_of([reading.parts() for reading in scored])
-        for reading, scores in zip(scored, by_text, strict=True):
+        whole = [reading for reading in scored if 0 < reading.words <= self._read_whole]
+        yield from self._score_whole(whole, with_passages=per_passage or bool(evidence))
+        parted = [reading for reading in scored if not 0 < reading.words <= self._read_whole]
+        by_text = yield from self._scores_of([reading.parts() for reading in parted])
+        for reading, scores in zip(parted, by_text, strict=True):
             several = len(scores) > 1
             mean = (
                 np.tensordot(reading.weights(), scores, 1).round(DECIMALS) if several else scores[0]
@@ -89,16 +94,30 @@ class Analysis:
                 self._add_stated(reading, reading.all_scores)
         if per_passage:
             return readings
-        by_text = yield from self._scores_of(list(map(self._drowned_sentences, scored)))
-        for reading, scores in zip(scored, by_text, strict=True):
+        by_text = yield from self._scores_of(list(map(self._drowned_sentences, parted)))
+        for reading, scores in zip(parted, by_text, strict=True):
             if len(scores):
                 self._add_stated(reading, scores)
+        for reading in scored:
             if evidence and reading.status == Status.OK:
                 yield from self.add_evidence(reading, evidence)
         return readings
 
+    def _score_whole(self, readings: list[Reading], *, with_passages: bool) -> Plan[None]:
+        """In one piece. Unless they are asked for, the passages get the text's scores."""
+        asked = [
+            [*(p.argument for p in r.passages if with_passages and len(r.passages) > 1), r.whole()]
+            for r in readings
+        ]
+        for reading, scores in zip(readings, (yield from self._scores_of(asked)), strict=True):
+            own = scores[:-1] if len(scores) > 1 else scores.repeat(len(reading.passages), 0)
+            reading.all_scores, reading.all_means = own, scores[-1]
+            reading.found, reading.opposed = self.decide(scores[-1])
+
     def decide(self, scores: Floats) -> tuple[list[int], list[int]]:
         """The found values and the opposed ones, strongest first, from [1 or 3, values] scores."""
+        if len(self._shares):
+            return _ranked(one_found(scores[0], self.thresholds, self._shares), scores[0]), []
         if not self.has_directions:
             return _ranked(is_found(scores[0], 0, self.thresholds), scores[0]), []
         appeals, _, opposed = scores

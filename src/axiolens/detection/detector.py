@@ -142,6 +142,7 @@ class Detector:
         """
         from axiolens.detection.frames import score_frame
         from axiolens.detection.rows import ScoredRows
+        from axiolens.models.known import remember
         from axiolens.models.note import model_stamp
 
         if per not in ("text", "passage"):
@@ -151,6 +152,7 @@ class Detector:
             self._analysis, per == "passage", _evidence_kind(evidence), directions=directions
         )
         scored: Frame = score_frame(frame, names, rows, self._scorer, model_stamp(self._folder))
+        remember(self._folder)
         return scored
 
     def __getstate__(self) -> dict[str, Any]:

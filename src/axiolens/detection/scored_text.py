@@ -69,8 +69,14 @@ class Reading:
         """What the model is to read: each passage, and then perhaps all of them together."""
         parts = [passage.argument for passage in self.passages]
         if self._weight_of_whole():
-            parts.append(replace(parts[0], premise=" ".join(part.premise for part in parts)))
+            parts.append(self.whole())
         return parts
+
+    def whole(self) -> Argument:
+        first, *others = (passage.argument for passage in self.passages)
+        if not others:
+            return first
+        return replace(first, premise=" ".join(part.premise for part in (first, *others)))
 
     def weights(self) -> Floats:
         """Each part's share of the text's scores. Passages count by their words."""

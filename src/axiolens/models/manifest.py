@@ -2,11 +2,12 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, PositiveFloat, model_validator
 
 from axiolens.models.architecture import Architecture, Stored
 from axiolens.models.decisions import Calibration, Decisions, Scaling
 from axiolens.models.layouts import LayoutSpec, MethodName
+from axiolens.scored.training_texts import TrainingTexts
 from axiolens.taxonomy import Taxonomy
 from axiolens.taxonomy.directions import DIRECTIONS
 from axiolens.texts.language import ENGLISH
@@ -57,6 +58,12 @@ class Manifest(Stored):
     """By level: the scaling for a text without a conclusion, where that has one of its own."""
     directions: dict[str, Scaling] = {}
     """The scaling of `threatened` and `opposed`. Without them, opposition may raise a score."""
+    exclusive: tuple[PositiveFloat, ...] = ()
+    """Where the values exclude each other: the share of the coded texts that had each."""
+    read_whole: int = 0
+    """A text of up to so many words is read in one piece, as the coded texts were."""
+    training_texts: TrainingTexts | None = None
+    """Of the user's own tables that it, or a model before it, learnt from."""
     validated_on: str | None = None
     optimistic: bool = False
     """Whether a model that it learnt from had learnt from the texts that it was validated on."""
@@ -96,6 +103,8 @@ class Manifest(Stored):
         for name, rule in [*self.levels.items(), *self.alone.items()]:
             if len(rule.slopes) != len(self.taxonomy.level(name).values):
                 raise ValueError(f"the thresholds of level {name!r} do not fit the taxonomy")
+        if len(self.exclusive) not in (0, len(self.taxonomy.level().values)):
+            raise ValueError("the shares of its exclusive values do not fit the taxonomy")
         sizes = {name: len(scaling.slopes) for name, scaling in self.directions.items()}
         if sizes and sizes != dict.fromkeys(DIRECTIONS, len(self.taxonomy.level().values)):
             raise ValueError("its directions do not fit the taxonomy")

@@ -4,12 +4,13 @@ from typing import Any
 
 from axiolens.datasets.download import CHECKSUMS
 from axiolens.models.folder import ModelFolder
+from axiolens.models.known import STAMPED
 from axiolens.scored.sidecar import ModelNote
 
 
 def model_stamp(folder: ModelFolder) -> str:
     """The cell of the column `model`, such as "default@1a2b3c4d"."""
-    return f"{folder.path.resolve().name}@{folder.hash[:8]}"
+    return f"{folder.path.resolve().name}@{folder.hash[:STAMPED]}"
 
 
 def model_note(folder: ModelFolder, *, with_context: bool) -> ModelNote:
@@ -39,6 +40,7 @@ def model_note(folder: ModelFolder, *, with_context: bool) -> ModelNote:
         language_shifts={code: f.shifts for code, f in manifest.language_figures.items()},
         noise=manifest.noise | in_context,
         directions=bool(manifest.directions),
+        training_texts=manifest.training_texts,
     )
 
 

@@ -73,19 +73,22 @@ def copy_for_offline_use(folder: ModelFolder, target: Path, reporter: Reporter) 
             shutil.copyfile(file, target / member.path.relative_to(folder.path) / file.name)
 
 
-def base_weights(network: Network, reporter: Reporter, *, afresh: bool = False) -> Path:
-    """The base model's weights, from its folder or from Hugging Face at the pinned revision."""
+def base_weights(
+    network: Network, reporter: Reporter, name: str = SAFETENSORS, *, afresh: bool = False
+) -> Path:
+    """A file of the base model, from its folder or from Hugging Face at the pinned revision."""
     if Path(network.base_model).is_dir():
-        return Path(network.base_model, SAFETENSORS)
+        return Path(network.base_model, name)
     import huggingface_hub as hub
 
-    where = {"repo_id": network.base_model, "filename": SAFETENSORS, "revision": network.revision}
+    where = {"repo_id": network.base_model, "filename": name, "revision": network.revision}
     cached = hub.try_to_load_from_cache(**where)  # type: ignore[arg-type]
     if isinstance(cached, str) and not afresh:
         return Path(cached)
     base = f"{network.base_model} ({network.base_model_bytes / 1e9:.1f} GB)"
     _check_room(Path(hub.constants.HF_HUB_CACHE), network.base_model_bytes, "HF_HOME")
-    reporter.note(f"Downloading {base} from Hugging Face. This happens once.")
+    if name == SAFETENSORS:
+        reporter.note(f"Downloading {base} from Hugging Face. This happens once.")
     hub.logging.set_verbosity_error()
     try:
         return Path(hub.hf_hub_download(**where, force_download=afresh))  # type: ignore[call-overload]
@@ -94,6 +97,16 @@ def base_weights(network: Network, reporter: Reporter, *, afresh: bool = False) 
         raise ModelError(
             f"This model builds on {base}, which could not be downloaded. {_OFFLINE} ({cause})"
         ) from error
+
+
+def checked_base_weights(network: Network, reporter: Reporter) -> Path:
+    """The very weights that the network names. A damaged download is fetched again."""
+    base = base_weights(network, reporter)
+    if sha256(base) != network.base_model_hash:
+        base = base_weights(network, reporter, afresh=True)
+        if sha256(base) != network.base_model_hash:
+            raise ModelError(f"{base} is not the file that this model was trained on.")
+    return base
 
 
 def _key(folder: ModelFolder) -> str:
@@ -115,11 +128,7 @@ def _assembled(folder: ModelFolder, cache: Path, key: str, reporter: Reporter) -
     for remains in cache.glob(f"*{key}-*"):  # a damaged file, or the draft of a killed run
         remains.unlink()
     _check_room(cache, network.base_model_bytes // 4, "AXIOLENS_CACHE")
-    base = base_weights(network, reporter)
-    if sha256(base) != network.base_model_hash:
-        base = base_weights(network, reporter, afresh=True)
-        if sha256(base) != network.base_model_hash:
-            raise ModelError(f"{base} is not the file that this model was trained on.")
+    base = checked_base_weights(network, reporter)
     reporter.note(f"Preparing the model in {cache}. This happens once.")
     with atomic(unnamed := cache / f"{key}-new.onnx") as draft:
         parts = folder.part(GRAPH), folder.part(SAFETENSORS), base

@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
+from axiolens.scored.training_texts import TrainingTexts
 from axiolens.taxonomy import Taxonomy
 from axiolens.versioned import load_versioned
 
@@ -32,6 +33,7 @@ class ModelNote(BaseModel):
     """By level and value: the mean score of held-out texts that lack the value."""
     directions: bool = False
     """Whether a score is an appeal alone. Without directions, opposition raises it too."""
+    training_texts: TrainingTexts | None = None
 
 
 class Sidecar(BaseModel):

@@ -29,6 +29,8 @@ class Value(_Part):
     description: str = ""
     hypothesis: str = ""
     """The sentence that an NLI model tests a text against."""
+    examples: tuple[str, ...] = Field(default=(), exclude=True)
+    """Texts that have it. They may quote people, so no model or sidecar stores them."""
     members: tuple[str, ...] = ()
     """Values of the finer level for a main value; main values for a coarser one."""
 

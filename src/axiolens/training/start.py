@@ -43,6 +43,11 @@ def start(
     labels = method.labels(levels)
     is_model = (locate(recipe.backbone) / MANIFEST).exists()
     parent = ModelFolder.open(recipe.backbone) if is_model else None
+    if parent and parent.manifest.training.get("command") == "learn":
+        raise RecipeError(
+            f"{parent.path} is from `axiolens learn`, which trains no network to go on from. "
+            f"Name its encoder, {parent.network.base_model}, as the backbone."
+        )
     backbone = (
         stored_backbone(parent) if parent else Backbone.fetch(recipe.backbone, recipe.revision)
     )

@@ -12,11 +12,12 @@ from axiolens.models.manifest import Manifest
 from axiolens.models.scorer import MeanScorer
 from axiolens.overwriting import check_folder
 from axiolens.progress import Reporter
+from axiolens.scored.training_texts import TrainingTexts
 from axiolens.sources.options import ReadOptions
 from axiolens.taxonomy import Taxonomy, read_taxonomy, schwartz
 from axiolens.texts.language import ENGLISH
 from axiolens.training.checkpoint import remove_checkpoint
-from axiolens.training.data.splits import read_splits
+from axiolens.training.data.splits import Splits, read_splits
 from axiolens.training.distillation.teachers import Teacher
 from axiolens.training.experiment import Experiment, data_hashes
 from axiolens.training.output.assess import assess
@@ -71,6 +72,7 @@ def train(
     parents += started_from
     languages = recipe.languages or _shared_languages(started_from or members)
 
+    earlier_models = [model.manifest for model in parents + members]
     directions = origin.directions if origin else bool(members[0].manifest.directions)
 
     with atomic_folder(output, earlier) as draft:
@@ -88,6 +90,9 @@ def train(
             recipe=without_paths(recipe),
             training=history,
             data=hashes,
+            training_texts=_training_texts(
+                splits if data and data.is_file() else None, earlier_models
+            ),
             credits=credits_for(hashes, parents + members, recipe.data.credits),
             libraries={name: version(name) for name in _LIBRARIES},
         )
@@ -105,7 +110,7 @@ def train(
                 "directions": dict(assessment.decisions.directions),
                 "noise": assessment.noise,
                 "validated_on": splits.held_out_name,
-                "optimistic": any(_has_seen(p.manifest, manifest) for p in parents + members),
+                "optimistic": any(_has_seen(parent, manifest) for parent in earlier_models),
                 "validation": assessment.figures,
                 "agreement": assessment.agreement,
             }
@@ -123,6 +128,15 @@ def _fitted(experiment: Experiment) -> tuple[Start, dict[str, Any]]:
     ran = experiment.run()
     facts = {"hardware": str(experiment.hardware), "kept_epoch": ran.kept_epoch}
     return experiment.start, facts | asdict(ran)
+
+
+def _training_texts(own: Splits | None, parents: list[Manifest]) -> TrainingTexts | None:
+    """All of a user's table, since its held-out part sets the calibration and the thresholds."""
+    parts = [own.training, own.selection, own.held_out, *own.extra] if own else []
+    inherited = [parent.training_texts for parent in parents if parent.training_texts]
+    if not parts and not inherited:
+        return None
+    return sum(inherited, TrainingTexts.of([a.premise for part in parts for a in part.arguments]))
 
 
 def _has_seen(parent: Manifest, child: Manifest) -> bool:
