@@ -47,7 +47,7 @@ def fit_ridge(features: Features, codes: NDArray[Any], copies: Floats) -> tuple[
     alike: dict[bytes, list[int]] = {}
     for column in np.flatnonzero(asked.any(0)).tolist():
         alike.setdefault(asked[:, column].tobytes(), []).append(column)
-    for columns in alike.values():
+    for columns in map(np.array, alike.values()):
         rows = np.flatnonzero(asked[:, columns[0]])
         targets = codes[np.ix_(rows, columns)].astype(np.float32)
         targets = (targets - targets.mean(0)) * boosts[columns]
