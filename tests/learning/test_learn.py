@@ -138,7 +138,12 @@ def test_a_codebook_alone_gives_ranks_without_torch(english, tmp_path):
     printed = run_python(f"import sys, axiolens; {call}; print({{'torch'}} & set(sys.modules))")
     detector = Detector(model)
     assert printed.strip() == "set()" and not detector.calibrated
-    texts = [NATURE, SAFETY, "I bought a hat on Monday.", *(f"{FAITH} That makes {n}." for n in range(40))]
+    texts = [
+        NATURE,
+        SAFETY,
+        "I bought a hat on Monday.",
+        *(f"{FAITH} That makes {n}." for n in range(40)),
+    ]
     found = list(detector.detect_many(texts))
     assert [one.values for one in found[:3]] == [["c1"], ["c2"], []]
     assert [detector.detect(text).scores for text in texts] == [one.scores for one in found]
