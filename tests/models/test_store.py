@@ -12,16 +12,18 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import tiny
+from filelock import FileLock
 from safetensors.numpy import load_file
 
 from axiolens import Argument, Detector
 from axiolens.detection import loading
-from axiolens.errors import ModelError, RecipeError
+from axiolens.errors import InputError, ModelError, RecipeError
 from axiolens.files import sha256
 from axiolens.methods.loading import torch_scorers
-from axiolens.models import assembly, store
+from axiolens.models import assembly, downloads, store
 from axiolens.models.folder import ModelFolder
 from axiolens.models.onnx_weights import quantised, widened
+from axiolens.progress import Reporter
 
 REVISION = "0" * 40
 TEXT = "we should think about the forest now"
@@ -103,8 +105,48 @@ def test_it_scores_as_on_torch_and_holds_no_base_weights(trained, bert):
 
 def test_a_gpu_takes_torch(trained, monkeypatch):
     monkeypatch.setattr(loading, "_finds_gpu", lambda: True)
-    kinds = [type(loading.load_scorer(ModelFolder.open(trained), gpu=g)) for g in (True, False)]
+    kinds = [
+        type(loading.load_scorer(ModelFolder.open(trained), device=d)) for d in ("auto", "cpu")
+    ]
     assert [kind.__name__ for kind in kinds] == ["TorchScorer", "OnnxScorer"]
+
+
+def test_a_downloaded_folder_needs_no_base_model_where_there_is_a_gpu(
+    trained, tmp_path, monkeypatch
+):
+    store.copy_for_offline_use(ModelFolder.open(trained), tmp_path / "copy", Reporter())
+    monkeypatch.setattr(loading, "_finds_gpu", lambda: True)
+    assert type(loading.load_scorer(ModelFolder.open(tmp_path / "copy"))).__name__ == "OnnxScorer"
+    with pytest.raises(InputError, match="only on the CPU"):
+        Detector(device="cuda")
+
+
+def test_a_gpu_without_room_gets_smaller_batches_and_then_a_message(trained):
+    (scorer,) = torch_scorers([ModelFolder.open(trained)], "cpu")
+    texts, room = [Argument(TEXT + " now" * count) for count in range(7)], [2]
+    expected = scorer.logits(texts)
+
+    def allocate(_, __, feeds):
+        if len(feeds["input_ids"]) > room[0]:
+            raise RuntimeError("MPS backend out of memory")
+
+    scorer.network.register_forward_pre_hook(allocate, with_kwargs=True)
+    assert scorer.logits(texts) == pytest.approx(expected, abs=0.05)
+    room[0] = 0
+    with pytest.raises(ModelError, match="device='cpu'"):
+        scorer.logits(texts)
+
+
+def test_unfinished_downloads_go_unless_another_process_is_at_them(tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    (blobs := tmp_path / "models--a--b" / "blobs").mkdir(parents=True)
+    for name in ("killed.1.incomplete", "busy.2.incomplete", "whole"):
+        (blobs / name).touch()
+    with FileLock(tmp_path / ".locks" / "models--a--b" / "busy.lock"), downloads.downloading("a/b"):
+        assert not (blobs / "killed.1.incomplete").exists()
+        (blobs / "ours.3.incomplete").touch()
+        downloads.abandon_downloads()
+    assert sorted(file.name for file in blobs.iterdir()) == ["busy.2.incomplete", "whole"]
 
 
 def test_first_uses_at_one_time_fetch_and_prepare_once(hub):

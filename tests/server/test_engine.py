@@ -69,7 +69,7 @@ def test_texts_of_one_length_meet_in_one_call(scorer):
     engine.stop()
 
 
-def test_many_lanes_give_each_request_the_scorers_own_logits():
+def test_many_workers_give_each_request_the_scorers_own_logits():
     scorer = load_scorer(ModelFolder.open("default"))
     longer_than_a_window = Argument("Keep our rivers clean. " * (scorer.layout.spec.window // 4))
     asked = [Argument(f"Keep {'our ' * (n % 5)}{n} rivers clean.") for n in range(40)]

@@ -198,3 +198,15 @@ def test_work_that_outlasts_the_shutdown_is_given_up_and_leaves_no_text(serving,
         if number != signal.SIGHUP:  # a closed terminal ends the server at once
             reply = read_all(long)
             assert reply.startswith(b"HTTP/1.1 503") and b"shutting down" in reply
+
+
+@pytest.mark.parametrize("cut", [0, 110, -5])
+def test_an_offer_of_http2_is_declined_and_its_body_read(impatient, connect, cut):
+    offer = b"Connection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\nHTTP2-Settings: AA\r\nHost"
+    body = json.dumps({"text": NATURE}).encode()
+    chunked = head(DETECT, None) + b"%x\r\n%s\r\n0\r\n\r\n" % (len(body), body)
+    requests = (whole(DETECT, body) + chunked).replace(b"Host", offer)
+    client = connect(impatient, requests[:cut])
+    time.sleep(0.1)
+    client.sendall(requests[cut:])
+    assert read_all(client).count(b"HTTP/1.1 200") == 2

@@ -114,3 +114,42 @@ def test_a_json_array_past_its_limit_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(json_files, "MAX_JSON_CHARACTERS", 20)
     with pytest.raises(InputError, match="JSON Lines"):
         read_file(tmp_path, json.dumps([NATURE]), "t.json")
+
+
+def test_a_question_with_several_ticks_is_not_the_text():
+    ticks = ["By bus and tram", "On my own two feet", "In a shared car"]
+    lists = [", ".join(ticks[:2]), ", ".join(ticks[1:]), ", ".join(ticks), ticks[0]]
+    assert chosen(how=lists, why=numbered_texts(4)) == "why"
+    spaced = [cell.replace(",", "") for cell in lists]
+    choices = {f"how/{tick}": list("0101") for tick in ticks}
+    assert chosen(how=spaced, **choices, why=numbered_texts(4)) == "why"
+
+
+MESSAGES = [{"from": "Ann", "content": text} for text in (NATURE, SAFETY)]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        {"participants": [{"name": "Ann Lee"}, {"name": "Bo"}], "messages": MESSAGES, "title": "x"},
+        {"data": MESSAGES, "includes": {"tweets": MESSAGES * 3}, "meta": {"count": 2}},
+        {"kind": "Listing", "data": {"children": [{"data": message} for message in MESSAGES]}},
+        {"chats": {"list": [{"name": "Plots", "messages": [message]} for message in MESSAGES]}},
+    ],
+)
+def test_the_list_with_the_words_has_the_rows(tmp_path, content):
+    found = TextColumns.find(read_file(tmp_path, json.dumps(content, indent=1), "t.json"))
+    assert [argument.premise for argument in found.all_arguments()] == [NATURE, SAFETY]
+
+
+def test_two_lists_with_words_are_asked_about(tmp_path):
+    content = json.dumps({"posts": MESSAGES, "replies": MESSAGES[:1]})
+    with pytest.raises(InputError, match="sheet=: 'posts', 'replies'"):
+        read_file(tmp_path, content, "t.json")
+    assert list(read_file(tmp_path, content, "t.json", sheet="replies").rows()) == [["Ann", NATURE]]
+
+
+def test_a_text_in_parts_is_joined(tmp_path):
+    parts = ["Keep ", {"type": "bold", "text": "our"}, " rivers."]
+    table = read_file(tmp_path, json.dumps([{"text": parts}, {"text": "Yes"}]), "t.json")
+    assert list(table.rows()) == [["Keep our rivers."], ["Yes"]]

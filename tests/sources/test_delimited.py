@@ -235,3 +235,18 @@ def test_a_readme_among_documents_is_not_scored(tmp_path):
     table = read_table(tmp_path)
     assert [row[0] for row in table.rows()] == ["ann.txt", "notes.txt"]
     assert "'README.md'" in notes_of(table)
+
+
+@pytest.mark.parametrize(
+    "said", [['"Stay,', 'and plant."', '"No," I said.'], ['"Never closed', "Fine", "End"]]
+)
+@pytest.mark.parametrize("before", [0, 300])
+def test_a_tsv_file_without_quoting_keeps_its_quotes(tmp_path, said, before):
+    data = [[str(i), text] for i, text in enumerate(["Parks"] * before + said)]
+    content = "start\ttext\n" + "".join("\t".join(row) + "\n" for row in data)
+    assert rows(tmp_path, content, "t.tsv") == data
+
+
+def test_a_tsv_file_with_quoting_keeps_its_line_breaks(tmp_path):
+    content = 'id\ttext\n1\t"One\n""two"""\n2\tThree\n'
+    assert rows(tmp_path, content, "t.tsv") == [["1", 'One\n"two"'], ["2", "Three"]]

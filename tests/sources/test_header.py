@@ -136,3 +136,58 @@ def test_a_long_name_beside_a_column_of_labels_is_a_header(saved):
 def test_a_surveys_own_words_further_down_are_data(saved):
     data = [[f"item {n}", "Open-Ended Response" if n == "c" else "Choice", "x"] for n in "abcd"]
     assert list(saved([["item", "kind", "text"], *data]).rows()) == data
+
+
+PEOPLE = [[str(i), "north", str(30 + i), text] for i, text in enumerate(ANSWERS, 1)]
+ABOVE = [["Harbour survey"], ["Fielded by", "The port", "Round", "3"], []]
+
+
+def test_notes_as_wide_as_the_table_are_passed_over(saved):
+    table = saved([*ABOVE, ["no", "ward", "years", WHY], *PEOPLE])
+    assert (table.columns, list(table.rows())) == (["no", "ward", "years", WHY], PEOPLE)
+
+
+def test_skipped_rows_may_hold_anything_and_blank_ones_count(saved):
+    notes = [["text", "of", "the", "notes"], [], ['A 3" nail', "and, more", "1", "2", "3"]]
+    table = saved([*notes, ["no", "ward", "years", WHY], *PEOPLE], skip_rows=3)
+    assert (table.columns[-1], list(table.rows())) == (WHY, PEOPLE)
+    assert list(saved([*notes, *PEOPLE], skip_rows=3, header_rows=0).rows()) == PEOPLE
+    with pytest.raises(InputError, match="skip_rows="):
+        saved(notes, skip_rows=3)
+
+
+def test_a_blank_row_among_the_answers_makes_no_header(saved):
+    data = [["Ann", "x", NATURE], ["Bo", "y", SAFETY], ["Cy", "3", FAITH], ["Di", "4", NATURE]]
+    table = saved([["who", "code", "Q1"], data[0], [], *data[1:]], header_rows=None)
+    assert list(table.rows()) == data
+
+
+@pytest.mark.parametrize(
+    "speakers", [["Mum:", "Dad:", "Son:", "Gran:"], ["P 1", "P 2"] * 2, "ABAB"]
+)
+def test_turns_with_no_header_keep_the_first(saved, speakers):
+    data = [list(row) for row in zip(speakers, ["Why not", *ANSWERS[1:]], strict=True)]
+    assert list(saved(data).rows()) == data
+
+
+@pytest.mark.parametrize(
+    ("names", "second", "first"),
+    [
+        (["Respondent ID", "Collector ID", "Name two", ""], ["", "", "1", "2"], ["901", "5"]),
+        (["respondent_id", "collector_id", "Name two", ""], ["", "", "A", "B"], ["901", "5"]),
+        (
+            ["StartDate", "ResponseId", "Q1", "Q2"],
+            ["Startdatum", "Antwort-ID", "Wo", "Wie"],
+            DATA[0][:2],
+        ),
+        (
+            ["CASE", "QUESTNNR", "MODE", "A101"],
+            ["Nummer", "Bogen", "Modus", "Warum"],
+            ["7", "base"],
+        ),
+    ],
+)
+def test_a_known_export_has_its_second_row_in_any_language(saved, names, second, first):
+    data = [[*first, "x", text] for text in ANSWERS]
+    assert list(saved([names, second, *data]).rows()) == data
+    assert list(saved([names, *data]).rows()) == data

@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import date, datetime, time, timedelta
 
 import pandas as pd
 import pyarrow as pa
@@ -8,7 +8,9 @@ from support import notes_of
 
 from axiolens.errors import InputError
 from axiolens.sources import spss_stata
+from axiolens.sources.cells import cell_text
 from axiolens.sources.dispatch import read_table
+from axiolens.sources.stored_times import clock_of, read_times
 from axiolens.sources.table import Table
 from axiolens.sources.writing import save_table
 
@@ -87,3 +89,120 @@ def test_a_file_past_the_limit_is_refused(survey, monkeypatch):
     monkeypatch.setattr(spss_stata, "MAX_CELLS", 8)
     with pytest.raises(InputError, match="limit of 8 cells"):
         read_table(survey)
+
+
+def stored(folder, kind, cells, display=None, name="x", **options):
+    write = pyreadstat.write_sav if kind == "sav" else pyreadstat.write_dta
+    formats = {name: display} if display else {}
+    write(pd.DataFrame({name: cells}), folder / f"in.{kind}", variable_format=formats, **options)
+    return read_table(folder / f"in.{kind}")
+
+
+def cells_of(table):
+    return [row[0] for row in table.rows()]
+
+
+SPSS_DAY = (date(2019, 7, 1) - date(1582, 10, 14)).days * 86_400
+TIMES = [
+    *(
+        ("sav", form, SPSS_DAY, date(2019, 7, 1))
+        for form in ("DATE9", "ADATE10", "EDATE8", "JDATE7")
+    ),
+    *(("sav", form, SPSS_DAY, date(2019, 7, 1)) for form in ("SDATE10", "QYR6", "MOYR8", "WKYR10")),
+    ("sav", "DATE11", SPSS_DAY + 60, datetime(2019, 7, 1, 0, 1)),
+    ("sav", "DATETIME23.2", SPSS_DAY + 0.37, datetime(2019, 7, 1, 0, 0, 0, 370_000)),
+    ("sav", "YMDHMS19", SPSS_DAY + 1, datetime(2019, 7, 1, 0, 0, 1)),
+    ("sav", "TIME8", 3600, time(1)),
+    ("sav", "DTIME12", 93_600, timedelta(hours=26)),
+    ("sav", "MTIME8", -90, timedelta(seconds=-90)),
+    ("sav", "WKDAY9", 3, 3),
+    *(("dta", form, 366, date(1961, 1, 1)) for form in ("%td", "%d", "%-td", "%tdMon_DD,_CCYY")),
+    ("dta", "%tw", 52 * 40 + 1, date(2000, 1, 8)),
+    ("dta", "%tmMon_CCYY", -1, date(1959, 12, 1)),
+    ("dta", "%tq", 161, date(2000, 4, 1)),
+    ("dta", "%th", 81, date(2000, 7, 1)),
+    ("dta", "%ty", 1999, 1999),
+    ("dta", "%tcCCYY-NN-DD_HH:MM", 86_400_500, datetime(1960, 1, 2, 0, 0, 0, 500_000)),
+    ("dta", "%tC", 21_915 * 86_400_000 + 27_000, datetime(2020, 1, 1)),
+    ("dta", "%tcHH:MM", 60_000, time(0, 1)),
+]
+
+
+@pytest.mark.parametrize(("kind", "display", "count", "moment"), TIMES)
+def test_every_format_of_time_is_read_and_written(tmp_path, kind, display, count, moment):
+    table = stored(tmp_path, kind, [float(count), None], display)
+    assert cells_of(table) == [moment, None]
+    for other in (*READERS, "parquet", "xlsx"):
+        save_table(table, tmp_path / f"out.{other}")
+        assert cell_text(cells_of(read_table(tmp_path / f"out.{other}"))[0]).removesuffix(
+            "T00:00:00"
+        ) == cell_text(moment).removesuffix("T00:00:00")
+    frame, about = READERS[kind](tmp_path / f"out.{kind}", disable_datetime_conversion=True)
+    assert (frame["x"][0], about.original_variable_types["x"]) == (
+        pytest.approx(count, abs=1e-4),
+        display,
+    )
+
+
+def test_a_quarter_is_one_in_the_other_program_and_a_week_that_it_lacks_is_a_day(tmp_path):
+    for display, count, expected in [
+        ("QYR8", SPSS_DAY, "%tq"),
+        ("WKYR10", SPSS_DAY + 183 * 86_400, "%td"),
+    ]:
+        save_table(stored(tmp_path, "sav", [float(count)], display), tmp_path / "out.dta")
+        assert pyreadstat.read_dta(tmp_path / "out.dta")[1].original_variable_types["x"] == expected
+
+
+@pytest.mark.parametrize(
+    ("display", "moment"),
+    [
+        ("YYMMDD10", date(1960, 1, 3)),
+        ("E8601DT19", datetime(1960, 1, 1, 0, 0, 2)),
+        ("TOD8", time(0, 0, 2)),
+    ],
+)
+def test_the_formats_of_sas(display, moment):
+    assert read_times([2], clock_of("sas7bdat", display)) == [moment]
+    assert clock_of("sas7bdat", "BEST12") is None
+
+
+@pytest.mark.parametrize(
+    ("kind", "display"), [("sav", "DATETIME20"), ("sav", "TIME8"), ("dta", "%td"), ("dta", "%tm")]
+)
+def test_a_time_out_of_range_is_empty_with_a_note(tmp_path, kind, display):
+    table = stored(tmp_path, kind, [100.0, 1e18, -1e300], display)
+    assert [cell is None for cell in cells_of(table)] == [False, True, True]
+    assert "'x' are out of range" in notes_of(table)
+
+
+@pytest.mark.parametrize("kind", READERS)
+@pytest.mark.parametrize(
+    "cells", [["1.1", "1.10"], ["2.50", "3.1"], ["1", "1.0"], ["0.1234567890123456789"]]
+)
+def test_a_text_that_a_number_would_change_stays_text(tmp_path, kind, cells):
+    save_table(Table.from_rows("", ["item"], [[cell] for cell in cells]), tmp_path / f"t.{kind}")
+    assert cells_of(read_table(tmp_path / f"t.{kind}")) == cells
+
+
+@pytest.mark.parametrize("kind", READERS)
+def test_a_text_that_would_be_cut_at_a_nul_is_refused(tmp_path, kind):
+    with pytest.raises(InputError, match="row 2, 'text' holds a NUL"):
+        save_table(Table.from_rows("", ["text"], [["a"], ["b\0c"]]), tmp_path / f"t.{kind}")
+
+
+def test_labels_reach_the_other_program_whole(tmp_path):
+    ends = {"class": {1: "Low", 7: "High"}}
+    options = {"name": "class", "variable_value_labels": ends, "column_labels": ["é" * 80]}
+    save_table(stored(tmp_path, "sav", [1.0, 3, 4, 5], **options), tmp_path / "out.dta")
+    about = pyreadstat.read_dta(tmp_path / "out.dta")[1]
+    assert (about.variable_value_labels, about.column_labels) == (ends, ["é" * 80])
+    long = {1: "ж" * 70, 2: "ж" * 70 + " not"}
+    table = stored(tmp_path, "dta", [1, 2], variable_value_labels={"x": long})
+    save_table(table, tmp_path / "out.sav")
+    assert cells_of(read_table(tmp_path / "out.sav")) == list(long.values())
+    assert "written as text" in notes_of(table)
+
+
+def test_a_portable_file_is_read(tmp_path):
+    pyreadstat.write_por(pd.DataFrame({"N": [1.0], "SAID": ["Parks"]}), tmp_path / "t.por")
+    assert list(read_table(tmp_path / "t.por").rows()) == [[1, "Parks"]]

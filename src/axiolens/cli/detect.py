@@ -11,7 +11,7 @@ from axiolens.argument import Argument
 from axiolens.cli import options
 from axiolens.cli.detect_printing import EXAMPLE, print_example, print_one
 from axiolens.errors import InputError
-from axiolens.jobs.settings import Settings
+from axiolens.jobs.settings import Machine, Settings
 from axiolens.models.folder import DEFAULT
 from axiolens.progress import Reporter
 from axiolens.sources.formats import READABLE, WRITABLE
@@ -96,6 +96,7 @@ def detect(
         str | None, Option(metavar="local|ADDRESS", help="Run on Ray, into a folder of shards.")
     ] = None,
     threads: options.Threads = None,
+    device: options.Device = "auto",
     force: options.Force = False,
     quiet: options.Quiet = False,
 ) -> None:
@@ -125,19 +126,19 @@ def detect(
             metadata=str(metadata) if metadata else None,
         ),
     )
-    reporter = Reporter(quiet=quiet)
+    reporter, machine = Reporter(quiet=quiet), Machine(threads, device)
     one = None if text is None else Argument(text, conclusion, stance)
     for_the_screen = not (output or ray) and (layout, per) == ("scores", "text")
     if for_the_screen and one is not None:
-        print_one(one, settings, reporter, threads, as_json=as_json)
+        print_one(one, settings, reporter, machine, as_json=as_json)
     elif for_the_screen and example and not as_json:
-        print_example(settings, reporter, threads)
+        print_example(settings, reporter, machine)
     else:
         from axiolens.jobs.output import Output
         from axiolens.jobs.run import STANDARD_INPUT, score_files
 
         given = one or files or [EXAMPLE if example else STANDARD_INPUT]
-        score_files(given, settings, Output(output, as_json, ray, force), reporter, threads)
+        score_files(given, settings, Output(output, as_json, ray, force), reporter, machine)
 
 
 def _check_together(

@@ -11,7 +11,7 @@ from axiolens.detection.analysis import require_directions
 from axiolens.detection.detector import Detector
 from axiolens.detection.result import Detection, json_fields
 from axiolens.errors import Message, as_flag
-from axiolens.jobs.settings import UNCALIBRATED, Settings
+from axiolens.jobs.settings import UNCALIBRATED, Machine, Settings
 from axiolens.models.decisions import OPPOSED_FROM
 from axiolens.models.folder import ModelFolder
 from axiolens.progress import Reporter
@@ -23,11 +23,11 @@ from axiolens.texts.status import Status, language_in
 EXAMPLE = Path(__file__).with_name("example.csv")
 
 
-def print_example(settings: Settings, reporter: Reporter, threads: int | None) -> None:
+def print_example(settings: Settings, reporter: Reporter, machine: Machine) -> None:
     from axiolens.sources.columns import TextColumns
     from axiolens.sources.dispatch import read_table
 
-    detector = _detector(settings, reporter, threads)
+    detector = _detector(settings, reporter, machine)
     texts = list(TextColumns.find(read_table(EXAMPLE)).all_arguments())
     for argument, found in zip(texts, detector.detect_many(texts), strict=True):
         named = ", ".join(f"{name} {score:.2f}" for name, score in _listed(found).items())
@@ -38,11 +38,11 @@ def print_one(
     argument: Argument,
     settings: Settings,
     reporter: Reporter,
-    threads: int | None,
+    machine: Machine,
     *,
     as_json: bool,
 ) -> None:
-    detector, evidence = _detector(settings, reporter, threads), settings.evidence
+    detector, evidence = _detector(settings, reporter, machine), settings.evidence
     found = detector.detect(argument, evidence=evidence or False)
     if as_json:
         print(json.dumps(found, default=json_fields))
@@ -70,7 +70,7 @@ def _listed(found: Detection) -> dict[str, float]:
     return {name: found.scores[name] for name in found.values} | opposed
 
 
-def _detector(settings: Settings, reporter: Reporter, threads: int | None) -> Detector:
+def _detector(settings: Settings, reporter: Reporter, machine: Machine) -> Detector:
     detector = Detector(
         settings.model,
         level=settings.level,
@@ -78,7 +78,8 @@ def _detector(settings: Settings, reporter: Reporter, threads: int | None) -> De
         missing=settings.missing,
         interviewer=settings.interviewers,
         score_non_answers=settings.score_non_answers,
-        threads=threads,
+        threads=machine.threads,
+        device=machine.device,
     )
     if settings.directions:
         require_directions(bool(ModelFolder.open(settings.model).manifest.directions))

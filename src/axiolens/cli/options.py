@@ -1,7 +1,7 @@
 """Options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
@@ -47,6 +47,10 @@ Sheet = Annotated[str | None, Option(help="The sheet of a workbook.", rich_help_
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Show no progress and no notes.")]
 Force = Annotated[
     bool, Option("--force", help="Replace a file that is not this command's own earlier output.")
+]
+Device = Annotated[
+    Literal["auto", "cpu", "cuda", "mps"],
+    Option(help="Where the model runs. By itself, a model that can use a GPU takes one."),
 ]
 Threads = Annotated[int | None, Option(min=1, help="Cores to use. The default is all.")]
 Scored = Annotated[Path, Argument(help="A table, or a folder of shards, from `axiolens detect`.")]

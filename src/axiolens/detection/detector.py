@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar
 
 from axiolens.argument import Argument
 from axiolens.detection.analysis import Analysis, Evidence, carry_out, in_chunks
-from axiolens.detection.loading import load_scorer
+from axiolens.detection.loading import Device, load_scorer
 from axiolens.detection.result import Detection
 from axiolens.errors import InputError
 from axiolens.models.folder import DEFAULT, ModelFolder
@@ -31,6 +31,7 @@ class Detector:
         interviewer: The names of speakers who only ask, so that their turns in a transcript do
             not count. They add to those whose label says so, unless "" is among them.
         threads: How many cores an ONNX model may use. The default is all.
+        device: "cpu", "cuda" or "mps". By itself, a model that can use a GPU takes one.
     """
 
     def __init__(
@@ -43,6 +44,7 @@ class Detector:
         score_non_answers: bool = False,
         interviewer: str | Iterable[str] = (),
         threads: int | None = None,
+        device: Device = "auto",
     ) -> None:
         missing, interviewer = _as_texts(missing), _as_texts(interviewer)
         self._settings: dict[str, Any] = {
@@ -53,6 +55,7 @@ class Detector:
             "score_non_answers": score_non_answers,
             "interviewer": interviewer,
             "threads": threads,
+            "device": device,
         }
         self._folder = ModelFolder.open(model)
         self._analysis = Analysis(
@@ -65,7 +68,7 @@ class Detector:
                 interviewers=interviewer,
             ),
         )
-        self._scorer = load_scorer(self._folder, threads)
+        self._scorer = load_scorer(self._folder, threads, device)
 
     @property
     def calibrated(self) -> bool:

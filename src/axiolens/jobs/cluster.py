@@ -7,15 +7,18 @@ task that Ray runs twice doubles nothing, and a job that is run again skips the 
 import json
 import pickle
 import re
+import shutil
 from collections.abc import Iterator, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from axiolens.detection.analysis import in_chunks
-from axiolens.detection.loading import can_use_gpu, load_scorer
+from axiolens.detection.loading import Device, can_use_gpu, load_scorer
 from axiolens.detection.remarks import on_passages
-from axiolens.errors import AxiolensError, InputError
+from axiolens.errors import AxiolensError, InputError, Setting
 from axiolens.files import atomic, publish_folder
+from axiolens.jobs.inputs import ChangedError
 from axiolens.jobs.job import Job, Tally
 from axiolens.jobs.local import Summary
 from axiolens.jobs.ray_connection import connected
@@ -33,10 +36,17 @@ _ACTOR_CORES, _READER_CORES = 0.8, 0.2
 
 
 def run_on_ray(
-    job: Job, output: Path, address: str, reporter: Reporter, *, force: bool = False
+    job: Job,
+    output: Path,
+    address: str,
+    reporter: Reporter,
+    device: Device = "auto",
+    *,
+    force: bool = False,
 ) -> Summary:
     inputs = [source.path.parent for source in job.inputs.sources]
-    earlier = check_folder(output, _shard_names, force=force, inputs=inputs)
+    check_output = partial(check_folder, output, _shard_names, force=force, inputs=inputs)
+    check_output()
     if not job.rows:
         raise InputError("The input has no rows, so there are no shards to write.")
     with connected(address) as ray, workspace(output, job, reporter) as folder:
@@ -44,11 +54,21 @@ def run_on_ray(
         shards.mkdir(exist_ok=True)
         counts.mkdir(exist_ok=True)
         try:
-            with reporter.bar(
-                "Scoring", total=job.rows, done=_tally(folder).statuses.total()
-            ) as advance:
-                for done in _pipeline(ray, job, folder).iter_rows():
-                    advance(int(done["rows"]))
+            done = _tally(folder).statuses.total()
+            with (
+                reporter.bar("Scoring", total=job.rows, done=done) as advance,
+                job.inputs.unchanged(),
+            ):
+                for shard in _pipeline(ray, job, folder, device).iter_rows():
+                    advance(int(shard["rows"]))
+        except ChangedError:
+            shutil.rmtree(shards)  # they may hold rows of either version of an input
+            raise
+        except ray.data.exceptions.ExecutionTimeoutError as error:
+            raise AxiolensError(
+                "Ray has stopped the job, which made no progress for a long time. Check that the "
+                "cluster has free cores, and run this again: finished shards are kept."
+            ) from error
         except ray.exceptions.RayError as error:
             raise AxiolensError(
                 "The job failed on Ray. Every node needs axiolens, and the inputs, the model and "
@@ -62,7 +82,7 @@ def run_on_ray(
             )
         if sidecar := job.sidecar():
             (shards / SHARDS_SIDECAR).write_bytes(sidecar.to_bytes())
-        publish_folder(shards, output, earlier)
+        publish_folder(shards, output, check_output())
     return Summary(statuses, [*on_passages(tally.foreign)])
 
 
@@ -79,9 +99,13 @@ def actor_pool(resources: Mapping[str, float], *, can_use_gpu: bool) -> tuple[in
     return max(1, int(resources.get("CPU", 1))), 0
 
 
-def _pipeline(ray: Any, job: Job, folder: Path) -> Any:
+def _pipeline(ray: Any, job: Job, folder: Path, device: Device) -> Any:
     sources = len(job.inputs.sources)
-    actors, gpus = actor_pool(ray.cluster_resources(), can_use_gpu=can_use_gpu(job.folder))
+    actors, gpus = actor_pool(ray.cluster_resources(), can_use_gpu=can_use_gpu(job.folder, device))
+    if device not in ("auto", "cpu") and not gpus:
+        raise InputError(
+            "The cluster has no GPU that this model can use. Drop ", Setting("device"), "."
+        )
     return (
         ray.data.from_items(list(range(sources)), override_num_blocks=sources)
         .map_batches(
@@ -118,7 +142,7 @@ class _ShardWriter:
             raise AxiolensError(f"This node has another model {model!r} than the driver has.")
         self._job, self._folder = job, folder
         # Ray leaves the GPUs visible to an actor that asked for none.
-        self._scorer = load_scorer(here, threads=1, gpu=gpu)
+        self._scorer = load_scorer(here, threads=1, device="cuda" if gpu else "cpu")
         self._cached: CachedScorer | None = None
 
     def __call__(self, batch: Batch) -> Iterator[Batch]:

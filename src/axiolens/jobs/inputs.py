@@ -28,6 +28,10 @@ from axiolens.sources.text import check_not_utf8
 _CHECK_SECONDS = 10
 
 
+class ChangedError(InputError):
+    """An input was saved again during a run."""
+
+
 @dataclass(frozen=True)
 class Source:
     """An input, with enough to open it again, here or on another node."""
@@ -95,7 +99,8 @@ class Inputs:
         unreadable = 0
         for at, source in enumerate(sources):
             source = replace(source, path=source.path.absolute(), extracts=extracts, alone=alone)
-            source, found = source.inspect()
+            with _naming_its_encoding(source):
+                source, found = source.inspect()
             if copy and scratch:
                 found = replace(found, table=found.table.copied_to(_new_folder(scratch) / "rows"))
                 source = replace(source, copy=found)
@@ -142,7 +147,7 @@ class Inputs:
     def _check_versions(self) -> None:
         for source, version in self.versions:
             if _version(source.path) != version:
-                raise InputError(
+                raise ChangedError(
                     f"{source.name} was changed during the run, which has therefore stopped. Run "
                     "it again: the scores that were saved are used."
                 )
@@ -154,6 +159,23 @@ def _version(path: Path) -> object:
     if path.is_dir():
         files = [f for f in sorted(path.rglob("[!.~]*")) if format_of(f) in (*DOCUMENTS, *TABLES)]
     return [(f, (s := f.stat()).st_size, s.st_mtime_ns) for f in files if f.is_file()]
+
+
+@contextmanager
+def _naming_its_encoding(source: Source) -> Iterator[None]:
+    """Among several files, the advice must be for this one alone."""
+    try:
+        yield
+    except InputError as error:
+        if source.alone or error.setting != "encoding":
+            raise
+        parts = (
+            replace(part, value=f"{source.path.name}={part.value}")
+            if isinstance(part, Setting) and part.name == "encoding" and part.value
+            else part
+            for part in error.parts
+        )
+        raise InputError(*parts) from error
 
 
 def _was_chosen(found: TextColumns) -> bool:

@@ -11,6 +11,7 @@ from axiolens.detection.remarks import on_passages
 from axiolens.errors import Note
 from axiolens.files import atomic, sha256
 from axiolens.jobs.job import Job, Tally
+from axiolens.jobs.settings import Machine
 from axiolens.jobs.workspace import SCORES, workspace
 from axiolens.models.cache import CachedScorer
 from axiolens.models.scorer import Scorer
@@ -38,12 +39,12 @@ def run_locally(
     output: Path | None,
     kind: str,
     reporter: Reporter,
-    threads: int | None = None,
+    machine: Machine = Machine(),  # noqa: B008 (a tuple)
     check_output: Callable[[], None] = lambda: None,
 ) -> Summary:
     """`check_output` is called last of all, for a file that has come or changed meanwhile."""
     check_size(kind, job.rows, job.width)
-    scorer = load_scorer(job.folder, threads)
+    scorer = load_scorer(job.folder, *machine)
     if output is None:
         with reporter.bar("Scoring", total=job.rows) as advance:
             return write_scored(job, scorer, None, kind, advance)

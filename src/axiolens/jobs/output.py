@@ -15,7 +15,8 @@ from axiolens.scored import columns as scored
 from axiolens.scored.sidecar import read_sidecar
 from axiolens.sources.dispatch import read_table
 from axiolens.sources.formats import output_format
-from axiolens.taxonomy import schwartz
+from axiolens.sources.writing import unguarded
+from axiolens.taxonomy import name_key, schwartz
 
 _RUN_IDS = (["Argument ID"], ["Text-ID", "Sentence-ID"])
 _GOLD_LABELS = re.compile(r"(level1-)?labels\b|.*gold", re.IGNORECASE)
@@ -42,15 +43,23 @@ class Output:
             return "parquet" if self.ray else output_format(self.path)
         return "jsonl" if self.as_json else "csv" if settings.layout == "scores" else "tsv"
 
-    def check(self, inputs: Sequence[Path], settings: Settings) -> None:
-        """Refuse an output that would take the place of something of the user's."""
+    def check(
+        self, inputs: Sequence[Path], settings: Settings, columns: Sequence[str] | None = None
+    ) -> None:
+        """Refuse an output that would take the place of something of the user's.
+
+        Args:
+            inputs: The files and folders to be scored.
+            settings: Of the job.
+            columns: Those of the inputs, once they are known.
+        """
         if self.path is None:
             if self.ray:
                 raise InputError("--ray writes a folder of Parquet shards. Name it with -o.")
             return
         if not self.ray:
             metadata = [Path(settings.reading.metadata)] if settings.reading.metadata else []
-            is_own = partial(_is_from_detect, model=settings.model)
+            is_own = partial(_is_from_detect, model=settings.model, inputs=columns)
             check_file(self.path, is_own, force=self.force, inputs=[*inputs, *metadata])
         for path in inputs:
             if self.path.resolve().parent.is_relative_to(path.resolve()):
@@ -59,7 +68,7 @@ class Output:
                 )
 
 
-def _is_from_detect(path: Path, model: str) -> bool:
+def _is_from_detect(path: Path, model: str, inputs: Sequence[str] | None) -> bool:
     """A scored table that still has its sidecar's hash or, with no hash to go by, our layout."""
     sidecar = read_sidecar(path)
     if sidecar and sidecar.table_hash:
@@ -74,4 +83,8 @@ def _is_from_detect(path: Path, model: str) -> bool:
         return False
     while bare and bare[-1] in (*values, *scored.LATER_COLUMNS):
         bare.pop()
-    return bare[-3:] == [scored.ROW, scored.STATUS, scored.VALUES]
+    # A column before ours that no input has was put there by somebody.
+    theirs = {name_key(unguarded(column)) for column in columns[: len(bare)][:-3]}
+    known = map(name_key, [*(inputs or ()), scored.QUESTION, scored.TEXT])
+    added = inputs is not None and not theirs <= set(known)
+    return bare[-3:] == [scored.ROW, scored.STATUS, scored.VALUES] and not added

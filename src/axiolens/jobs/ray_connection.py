@@ -25,7 +25,7 @@ def connected(address: str) -> Iterator[Any]:
         options = {"num_cpus": usable_cores(), "include_dashboard": False}
     with needs_extra("cluster", "--ray"):
         import ray
-        import ray.data
+        import ray.data.exceptions
     try:
         if address not in ("local", "auto"):
             _knock(address)
@@ -49,7 +49,7 @@ def without_usage_reporter() -> AbstractContextManager[object]:
     """Start a head without the one process that is left of its dashboard, the usage reporter.
 
     Even with usage statistics off, it asks the metadata addresses of three clouds where it runs.
-    Ray has no setting for that.
+    Ray has no setting for that, so pyproject.toml admits only versions on which this was tried.
     """
     return patch("ray._private.node.Node.start_api_server")
 

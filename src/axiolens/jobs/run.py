@@ -14,7 +14,7 @@ from axiolens.files import scratch_folder
 from axiolens.jobs.job import Job
 from axiolens.jobs.local import run_locally
 from axiolens.jobs.output import Output
-from axiolens.jobs.settings import Settings
+from axiolens.jobs.settings import Machine, Settings
 from axiolens.progress import Reporter
 
 STANDARD_INPUT = Path("-")
@@ -25,22 +25,27 @@ def score_files(
     settings: Settings,
     output: Output,
     reporter: Reporter,
-    threads: int | None = None,
+    machine: Machine,
 ) -> None:
     """Score files, folders or standard input, or one text as a table of one row."""
     kind = output.format(settings)
-    check_output = partial(output.check, [] if isinstance(given, Argument) else given, settings)
-    check_output()
+    paths = [] if isinstance(given, Argument) else given
+    output.check(paths, settings)
     with scratch_folder() as scratch:
         job = _job_for(given, settings, scratch)
+        columns = [name for scan in job.inputs.surveys for name in scan.schema.names]
+        check_output = partial(output.check, paths, settings, columns)
+        check_output()
         for note in [*job.inputs.notes, *job.cautions]:
             reporter.note(note)
         if output.ray and output.path:
             from axiolens.jobs.cluster import run_on_ray
 
-            summary = run_on_ray(job, output.path, output.ray, reporter, force=output.force)
+            summary = run_on_ray(
+                job, output.path, output.ray, reporter, machine.device, force=output.force
+            )
         else:
-            summary = run_locally(job, output.path, kind, reporter, threads, check_output)
+            summary = run_locally(job, output.path, kind, reporter, machine, check_output)
     unscored = remarks.on_statuses(summary.statuses, job.folder.manifest.taxonomy)
     for note in [*summary.notes, summary.describe(output.path), *unscored]:
         reporter.note(note)

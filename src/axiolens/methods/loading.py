@@ -14,6 +14,7 @@ from transformers import AutoConfig
 
 from axiolens.errors import ModelError, listing
 from axiolens.methods.base import build_network
+from axiolens.models.downloads import downloading
 from axiolens.models.folder import CONFIG, ONNX, SAFETENSORS, ModelFolder
 from axiolens.networks.backbone import Backbone
 from axiolens.networks.hardware import Hardware
@@ -82,7 +83,8 @@ def _base_model(folder: ModelFolder) -> nn.Module:
     base = f"{backbone.name} ({folder.network.base_model_bytes / 1e9:.1f} GB)"
     Reporter().note(f"Downloading {base}. This happens once.")
     try:
-        return backbone.encoder(with_head=with_head)
+        with downloading(backbone.name):
+            return backbone.encoder(with_head=with_head)
     except ModelError as error:
         raise ModelError(
             f"This model builds on {base}, which could not be downloaded from Hugging Face. It "

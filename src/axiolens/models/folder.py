@@ -1,19 +1,17 @@
 """Opening a model folder, by a shipped model's name or by its path."""
 
-import hashlib
-import json
 import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
-from pydantic import ValidationError
 from tokenizers import Tokenizer
 
-from axiolens.errors import ModelError, listing, problems
+from axiolens.errors import ModelError, listing
 from axiolens.files import sha256
 from axiolens.models.layouts import LAYOUTS, Layout
-from axiolens.models.manifest import FORMAT, Manifest, Network
+from axiolens.models.manifest import Manifest, Network
+from axiolens.versioned import load_versioned
 
 SHIPPED = Path(__file__).with_name("shipped")
 DEFAULT = "default"
@@ -54,8 +52,9 @@ class ModelFolder:
             )
         if not (path / MANIFEST).is_file():
             raise ModelError(f"{path} is not a model folder: it has no {MANIFEST}.")
-        content = (path / MANIFEST).read_bytes()
-        folder = cls(path, _parse(content, path), hashlib.sha256(content).hexdigest())
+        name = f"The {MANIFEST} of the model {path}"
+        manifest = load_versioned(Manifest, path / MANIFEST, name, _ADVICE, error=ModelError)
+        folder = cls(path, manifest, sha256(path / MANIFEST))
         for name in folder.manifest.files:
             if sha256(folder.part(name)) != folder.manifest.files[name]:
                 raise ModelError(f"The model {path} is damaged: {name} has changed. {_ADVICE}")
@@ -78,6 +77,11 @@ class ModelFolder:
         inside = [self.open(self.part(f"{m}/{MANIFEST}").parent) for m in self.manifest.members]
         return inside or [self]
 
+    @property
+    def assembled(self) -> list[str]:
+        """The ONNX files that `download` has put into it, for use without the base model."""
+        return [file.name for file in self.path.glob(f"{'[0-9a-f]' * 16}-*.onnx")]
+
     def tokenizer(self) -> Tokenizer:
         return Tokenizer.from_file(str(self.part(TOKENIZER)))
 
@@ -88,28 +92,8 @@ class ModelFolder:
 def model_parts(path: Path) -> list[str]:
     """The entries that axiolens wrote, if the folder holds a whole model."""
     try:
-        manifest = ModelFolder.open(path).manifest
+        folder = ModelFolder.open(path)
     except ModelError:
         return []
-    assembled = [file.name for file in path.glob(f"{'[0-9a-f]' * 16}-*.onnx")]
-    return [MANIFEST, CARD, CHART, *assembled, *(name.split("/")[0] for name in manifest.files)]
-
-
-def _parse(content: bytes, path: Path) -> Manifest:
-    damaged = f"The model {path} is damaged: {MANIFEST} is not valid"
-    try:
-        fields = json.loads(content)
-    except (ValueError, RecursionError) as error:
-        raise ModelError(f"{damaged} JSON. {_ADVICE}") from error
-    found = fields.get("format") if isinstance(fields, dict) else None
-    if not isinstance(found, int):
-        raise ModelError(f"{damaged} (it names no format). {_ADVICE}")
-    if found > FORMAT:
-        raise ModelError(
-            f"The model {path} has format {found}, and this axiolens reads up to format {FORMAT}. "
-            "Upgrade axiolens."
-        )
-    try:
-        return Manifest.model_validate(fields)
-    except ValidationError as error:
-        raise ModelError(f"{damaged} ({problems(error)}). {_ADVICE}") from error
+    parts = (name.split("/")[0] for name in folder.manifest.files)
+    return [MANIFEST, CARD, CHART, *folder.assembled, *parts]

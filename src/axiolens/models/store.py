@@ -9,6 +9,7 @@ from filelock import FileLock
 
 from axiolens.errors import ModelError
 from axiolens.files import atomic, cache_folder, sha256
+from axiolens.models.downloads import downloading
 from axiolens.models.folder import GRAPH, ONNX, SAFETENSORS, ModelFolder
 from axiolens.models.manifest import Network
 from axiolens.progress import Reporter
@@ -91,7 +92,8 @@ def base_weights(
         reporter.note(f"Downloading {base} from Hugging Face. This happens once.")
     hub.logging.set_verbosity_error()
     try:
-        return Path(hub.hf_hub_download(**where, force_download=afresh))  # type: ignore[call-overload]
+        with downloading(network.base_model):
+            return Path(hub.hf_hub_download(**where, force_download=afresh))  # type: ignore[call-overload]
     except Exception as error:  # each version of the client has its own HTTP library's errors
         cause = (str(error).strip() or type(error).__name__).splitlines()[0]
         raise ModelError(

@@ -63,7 +63,7 @@ class InputScan:
         fingerprint = hashlib.blake2b(digest_size=6)
         digest = hashlib.blake2b(ascii([table.name, table.columns]).encode())
         no_answers: dict[int, str] = {}
-        last, raw, worded = table.schema.empty_table(), "", False
+        last, raw, worded = pa.Table.from_batches([], table.schema), "", False
         for batch in table.batches:
             digest.update(batch.serialize())
             for arguments in columns.arguments(batch, rows + 1):
@@ -76,7 +76,7 @@ class InputScan:
             if table.unread is None:
                 marked = _interviewers_rows(batch, transcripts) | marked_rows(batch, columns.texts)
                 no_answers |= {rows + 1 + at: status for at, status in marked.items()}
-                last = pa.concat_tables([last, pa.table(batch)])[-LAST_ROWS:]
+                last = pa.concat_tables([last, pa.Table.from_batches([batch])])[-LAST_ROWS:]
             rows += len(batch)
         no_answers |= {rows + 1 + at: status for at, status in closing_rows(last, columns.texts)}
         if raw and not worded:

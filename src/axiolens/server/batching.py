@@ -17,7 +17,7 @@ _ANY = 0
 class Batching:
     """Any passages share a call, which the scorer spreads over its cores or its GPU."""
 
-    lanes = 1
+    workers = 1
     """Calls that may be under way at a time."""
     calls_in_a_row = 1
     """Calls after which the answers go out together."""
@@ -45,9 +45,9 @@ class ByLength(Batching):
 
     calls_in_a_row = 4
 
-    def __init__(self, scorer: OnnxScorer, lanes: int) -> None:
+    def __init__(self, scorer: OnnxScorer, workers: int) -> None:
         super().__init__(scorer)
-        self._network, self._layout, self.lanes = scorer, scorer.layout, lanes
+        self._network, self._layout, self.workers = scorer, scorer.layout, workers
 
     def prepare(self, arguments: Sequence[Argument]) -> list[tuple[int, Any]]:
         prepared: list[tuple[int, Any]] = []

@@ -1,8 +1,12 @@
-"""Time limits on a connection. uvicorn has one only for the silence between two requests."""
+"""Time limits on a connection. uvicorn has one only for the silence between two requests.
+
+It has no public way to add others, so pyproject.toml admits only versions on which this was tried.
+"""
 
 import asyncio
 from collections.abc import Callable
 
+import httptools
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol, RequestResponseCycle
 
 from axiolens.server import limits
@@ -16,6 +20,8 @@ class Connection(HttpToolsProtocol):
     _head_bytes: int | None = 0  # None inside a body
     _answering: RequestResponseCycle | None = None
     _stopping = False
+    _plain_head = b""
+    """That of a request for another protocol, without that wish."""
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
@@ -25,11 +31,32 @@ class Connection(HttpToolsProtocol):
     def data_received(self, data: bytes) -> None:
         if self._head_bytes is not None:
             self._head_bytes += len(data)
-        super().data_received(data)
+        self._unset_keepalive_if_required()
+        while data:
+            data = self._parse(data)
         if (self._head_bytes or 0) > limits.HEAD_BYTES and not self.transport.is_closing():
             self.send_400_response("The headers are too long.")
 
+    def _parse(self, data: bytes) -> bytes:
+        """What is left to parse. Java and curl offer HTTP/2, at which httptools drops the body."""
+        try:
+            self.parser.feed_data(data)
+        except httptools.HttpParserUpgrade as upgrade:
+            head, self._plain_head = self._plain_head, b""
+            if head:
+                self.parser = httptools.HttpRequestParser(self)
+                return head + data[upgrade.args[0] :]
+        except httptools.HttpParserError:
+            self.send_400_response("Invalid HTTP request received.")
+        return b""
+
     def on_headers_complete(self) -> None:
+        if self.parser.should_upgrade() and b"upgrade" in dict(self.headers):
+            version = self.parser.get_http_version().encode()
+            lines = [b"%s %s HTTP/%s" % (self.parser.get_method(), self.url, version)]
+            lines += [b"%s: %s" % field for field in self.headers if field[0] != b"upgrade"]
+            self._plain_head = b"\r\n".join([*lines, b"", b""])
+            return
         super().on_headers_complete()
         _cancel(self._head_timer)
         self._head_bytes = None
@@ -37,8 +64,9 @@ class Connection(HttpToolsProtocol):
             self._answering = self.cycle
 
     def on_message_complete(self) -> None:
-        super().on_message_complete()
-        self._head_bytes = 0
+        if not self._plain_head:
+            super().on_message_complete()
+            self._head_bytes = 0
 
     def on_response_complete(self) -> None:
         if self.pipeline:

@@ -26,8 +26,8 @@ class _Task:
     plan: Plan[Any]
     future: Future[Any] = field(default_factory=Future)
     asked: list[Argument] = field(default_factory=list)
-    lined_up: int = 0
-    """How many of those have been put in line, answered or not."""
+    queued: int = 0
+    """How many of those have been put in a queue, answered or not."""
     answers: dict[int, Logits] = field(default_factory=dict)
 
     def advance(self) -> bool:
@@ -39,7 +39,7 @@ class _Task:
             self.end(end.value)
         except Exception as error:
             self.end(error)
-        self.lined_up, self.answers = 0, {}
+        self.queued, self.answers = 0, {}
         return not self.future.done()
 
     def end(self, outcome: object) -> None:
@@ -59,8 +59,8 @@ class _Passage(NamedTuple):
 class Engine:
     """Answers many plans at once, from shared calls of the model.
 
-    Passages wait in one line for each kind, and the oldest line goes next. Every plan has an equal
-    share of the places, so a long text never holds up a short one.
+    Passages wait in one queue for each kind, and the oldest queue goes next. Every plan has an
+    equal share of the places, so a long text never holds up a short one.
     """
 
     def __init__(self, batching: Batching) -> None:
@@ -70,18 +70,18 @@ class Engine:
         self._new: list[_Task] = []
         self._answered: list[_Task] = []
         self._due = 0  # the call after which those are to go on
-        self._lines: dict[int, list[_Passage]] = {}
+        self._queues: dict[int, list[_Passage]] = {}
         self._door, self._stopped = threading.Condition(), False
-        self._lanes = [
+        self._workers = [
             threading.Thread(target=self._work, name="engine", daemon=True)
-            for _ in range(batching.lanes)
+            for _ in range(batching.workers)
         ]
-        for lane in self._lanes:
-            lane.start()
+        for worker in self._workers:
+            worker.start()
 
     @property
     def alive(self) -> bool:
-        return all(lane.is_alive() for lane in self._lanes)
+        return all(worker.is_alive() for worker in self._workers)
 
     def submit(self, plan: Plan[Result]) -> Future[Result]:
         task = _Task(plan)
@@ -106,8 +106,8 @@ class Engine:
         with self._door:
             self._stopped = True
             self._door.notify_all()
-        for lane in self._lanes:
-            lane.join()
+        for worker in self._workers:
+            worker.join()
         for task in list(self._tasks):
             task.end(StoppedError("The server is shutting down."))
 
@@ -118,31 +118,33 @@ class Engine:
     def _next_step(self) -> Callable[[], None] | None:
         """Wait for work. None means stop."""
         with self._door:
-            self._door.wait_for(lambda: self._new or self._answered or self._lines or self._stopped)
+            self._door.wait_for(
+                lambda: self._new or self._answered or self._queues or self._stopped
+            )
             if self._stopped:
                 return None
             if self._new:
                 tasks, self._new = self._new, []
-            elif self._answered and (self.calls >= self._due or not self._lines):
+            elif self._answered and (self.calls >= self._due or not self._queues):
                 tasks, self._answered = self._answered, []
                 self._due = self.calls + self._batching.calls_in_a_row
             else:
-                return partial(self._call, *self._oldest_line())
+                return partial(self._call, *self._oldest_queue())
             return partial(self._advance, tasks)
 
-    def _oldest_line(self) -> tuple[int, list[_Passage]]:
-        kind = next(iter(self._lines))
-        line = [passage for passage in self._lines.pop(kind) if not passage.task.future.done()]
+    def _oldest_queue(self) -> tuple[int, list[_Passage]]:
+        kind = next(iter(self._queues))
+        queue = [passage for passage in self._queues.pop(kind) if not passage.task.future.done()]
         most = self._batching.most(kind)
-        if rest := line[most:]:
-            self._lines[kind] = rest
-        return kind, line[:most]
+        if rest := queue[most:]:
+            self._queues[kind] = rest
+        return kind, queue[:most]
 
     def _advance(self, tasks: list[_Task]) -> None:
         asking = [task for task in tasks if task.advance()]
         with self._door:
             places = self._places_for(asking)
-        self._line_up(places)
+        self._enqueue(places)
 
     def _call(self, kind: int, passages: list[_Passage]) -> None:
         if not passages:
@@ -157,26 +159,26 @@ class Engine:
                     passage.task.answers[passage.position] = row
                 self._answered += [task for task in tasks if len(task.answers) == len(task.asked)]
                 places = self._places_for(tasks)
-            self._line_up(places)
+            self._enqueue(places)
 
     def _places_for(self, tasks: Iterable[_Task]) -> list[tuple[_Task, int]]:
         """The passages that now fit in these tasks' shares. The caller holds the door."""
-        share, places = max(1, ROUND * len(self._lanes) // max(1, len(self._tasks))), []
+        share, places = max(1, ROUND * len(self._workers) // max(1, len(self._tasks))), []
         for task in tasks:
-            positions = range(task.lined_up, min(len(task.asked), len(task.answers) + share))
+            positions = range(task.queued, min(len(task.asked), len(task.answers) + share))
             places += [(task, position) for position in positions]
-            task.lined_up += len(positions)
+            task.queued += len(positions)
         return places
 
-    def _line_up(self, places: list[tuple[_Task, int]]) -> None:
+    def _enqueue(self, places: list[tuple[_Task, int]]) -> None:
         if not places:
             return
         with _failing(task for task, _ in places):
             prepared = self._batching.prepare([task.asked[position] for task, position in places])
             with self._door:
                 for place, (kind, ready) in zip(places, prepared, strict=True):
-                    self._lines.setdefault(kind, []).append(_Passage(*place, ready))
-                self._door.notify(len(places) - 1)  # this lane takes one itself
+                    self._queues.setdefault(kind, []).append(_Passage(*place, ready))
+                self._door.notify(len(places) - 1)  # this worker takes one itself
 
 
 @contextmanager

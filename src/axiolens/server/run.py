@@ -43,6 +43,7 @@ def run(app: FastAPI, listener: socket.socket) -> None:
     config = uvicorn.Config(
         app,
         http=Connection,
+        ws="none",
         timeout_graceful_shutdown=limits.SHUTDOWN_SECONDS,
         log_level="warning",
         access_log=False,  # the address of an upload holds the name of a user's file

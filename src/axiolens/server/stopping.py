@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from axiolens.models.downloads import abandon_downloads
 from axiolens.progress import Reporter
 
 _SIGNALS = [
@@ -27,6 +28,7 @@ def own_temporary_folder(parent: Path | None = None) -> Iterator[None]:
     folder, usual = tempfile.mkdtemp(prefix="axiolens-", dir=parent), tempfile.tempdir
 
     def remove() -> None:
+        abandon_downloads()
         shutil.rmtree(folder, ignore_errors=True)
         if Path(folder).exists():  # Windows keeps a file that is open
             Reporter().note(f"Could not remove {folder}. It may hold texts, so delete it.")

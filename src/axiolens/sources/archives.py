@@ -1,5 +1,7 @@
 """A zip file, which is read as the folder that it holds."""
 
+import errno
+import lzma
 import zipfile
 import zlib
 from collections import Counter
@@ -10,7 +12,14 @@ from axiolens.sources.formats import unreadable
 from axiolens.sources.limits import Budget, TooLargeError
 
 MAX_FILES = 100_000
-ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError)
+ZIP_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    EOFError,
+    NotImplementedError,
+    UnicodeError,
+)
 
 
 def unpack(path: Path, name: str, folder: Path) -> None:
@@ -23,7 +32,9 @@ def unpack(path: Path, name: str, folder: Path) -> None:
             for entry in files:
                 entry.filename = entry.filename.replace("\\", "/")  # as older Windows tools write
                 archive.extract(entry, folder)
-    except (*ZIP_DAMAGE, FileExistsError, NotADirectoryError, IsADirectoryError) as error:
+    except (*ZIP_DAMAGE, OSError) as error:
+        if getattr(error, "errno", None) in (errno.ENOSPC, errno.EACCES):
+            raise
         raise unreadable(path, name, "a zip file") from error
 
 

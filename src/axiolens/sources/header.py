@@ -8,7 +8,7 @@ from typing import Any
 
 from axiolens.errors import InputError, Message, Note, Setting
 from axiolens.sources.cells import Row, cell_text, filled, is_gap
-from axiolens.sources.exports import QUALTRICS_IDS, SURVEYMONKEY_LABELS, export_of
+from axiolens.sources.exports import QUALTRICS_IDS, SURVEYMONKEY_LABELS, Export, export_of
 from axiolens.sources.options import Description
 from axiolens.taxonomy import name_key
 from axiolens.texts.non_answers import is_non_answer
@@ -144,11 +144,7 @@ def _exported_header(grid: Grid, latest: int) -> tuple[int, int, str] | None:
     for at, row in enumerate(grid[: latest + 1]):
         under = grid[at + 1] if at + 1 < len(grid) else []
         if export := export_of(row):
-            keys = list(map(name_key, row))
-            dated = [keys.index(key) for key in map(name_key, export.dated) if key in keys]
-            cells = [under[column] for column in dated if column < len(under)]
-            undated = cells and not re.search(r"\d", "".join(cells))
-            if under and (export.wrote(under) or (undated and not _is_sparse_answer(under, cells))):
+            if export.wrote(under) or _goes_on(export, dict(zip(row, under, strict=False))):
                 return at, 2, export.name
             if at and filled(grid[at - 1]) >= filled(row):  # other names stand above its own
                 return at - 1, 2, export.name
@@ -164,30 +160,38 @@ def _exported_header(grid: Grid, latest: int) -> tuple[int, int, str] | None:
     return None
 
 
-def _is_sparse_answer(row: list[str], dates: list[str]) -> bool:
-    """A respondent may lack a date. Under a blank, SurveyMonkey has choices such as 1, 2, 3."""
-    return all(map(is_gap, dates)) and (any(dates) or any(row[:4]))
+def _goes_on(export: Export, under: dict[str, str]) -> bool:
+    """Whether the row under the names has words or nothing where a respondent's has digits."""
+    dated = [cell for n, cell in under.items() if name_key(n) in map(name_key, export.dated)]
+    if not dated or re.search(r"\d", "".join(dated)):
+        return False
+    return not all(map(is_gap, dated)) or not any(c for n, c in under.items() if export.adds(n))
 
 
 def _under_notes(grid: Grid, numbers: list[int], start: int) -> int:
-    """Notes may be as wide as the table. A blank row and then names over figures give them away."""
+    """Notes may be as wide as the table. A blank row and then a row of names give them away."""
     for at in range(start + 1, min(len(grid) - 1, _MOST_NOTE_ROWS)):
         row, below = grid[at], grid[at + 1 :]
-        if numbers[at] == numbers[at - 1] + 1 or any(map(_FIGURE.fullmatch, row)):
+        set_off = numbers[at] - numbers[at - 1] > numbers[at + 1] - numbers[at]
+        wide = filled(row) >= max(2, sorted(map(filled, below))[len(below) // 2])
+        if not (set_off and wide) or any(map(_is_datum, row)) or names_columns(grid, start):
             continue
         figures = _columns_of_figures(below)
-        over = [row[c] if c < len(row) else "" for c in figures]
-        named = not any(is_gap(cell) or is_non_answer(cell) for cell in over)
-        data_above = figures and any(_has_figures(other, figures) for other in grid[start + 1 : at])
-        known = names_columns(grid, at) and not names_columns(grid, start)
-        wide = filled(row) >= max(2, sorted(map(filled, below))[len(below) // 2])
-        if wide and named and not data_above and (known or (figures and at < len(grid) - 2)):
-            return start if names_columns(grid, start) and not names_columns(grid, at) else at
+        if figures and any(
+            set(figures) <= set(_columns_of_figures([r])) for r in grid[start + 1 : at]
+        ):
+            break  # there are data above it
+        words = [row[c] for c in figures if c < len(row) and not is_gap(row[c])]
+        named = len(words) == len(figures) and not all(map(is_non_answer, words))
+        if names_columns(grid, at) or (named and len(below) > 1):
+            return at
     return start
 
 
-def _has_figures(row: list[str], columns: list[int]) -> bool:
-    return all(c < len(row) and _FIGURE.fullmatch(row[c]) for c in columns)
+def _is_datum(cell: str) -> bool:
+    """A figure, or a sentence that asks for nothing."""
+    sentence = len(cell.split()) >= 3 and cell[-1] in ".!" and not _QUESTION.match(cell)
+    return sentence or bool(_FIGURE.fullmatch(cell))
 
 
 def _plain_header(

@@ -40,8 +40,9 @@ class Clock:
 
 def _counting(unit: str, formats: str, usual: str, start: Any, step: timedelta) -> Clock:
     def read(count: float) -> Any:
+        whole, part = divmod(count, 1)
         # Beyond five decimals of a second, a double holds only noise after four centuries.
-        return start + step * (round(count, 5) if step == _SECOND else count)
+        return start + step * int(whole) + step * (round(part, 5) if step == _SECOND else part)
 
     return Clock(unit, formats, usual, read, lambda moment: (moment - start) / step)
 

@@ -1,5 +1,6 @@
 """Reading one sheet of an xlsx, xls or ods workbook."""
 
+import errno
 import io
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -81,7 +82,8 @@ def _opened(path: Path, name: str) -> Iterator[CalamineWorkbook]:
     except InputError:
         raise
     except BaseException as error:  # a panic in calamine is no Exception, and cannot be imported
-        if isinstance(error, _DAMAGE) or type(error).__name__ == "PanicException":
+        bad_offset = isinstance(error, OSError) and error.errno in (None, errno.EINVAL)
+        if isinstance(error, _DAMAGE) or bad_offset or type(error).__name__ == "PanicException":
             raise unreadable(path, name, "an xlsx, xls or ods workbook") from error
         raise
 

@@ -1,0 +1,76 @@
+import json
+
+import pytest
+from support import FAITH, NATURE, SAFETY
+
+from axiolens.errors import InputError
+from axiolens.scored.inputs import InputScan, entries
+from axiolens.sources.columns import ColumnNames, TextColumns
+from axiolens.sources.table import Table
+
+ANSWERS = [["1", NATURE, "1.5"], ["2", SAFETY, "0.5"]]
+
+
+def statuses(names, rows):
+    columns = TextColumns.find(Table.from_rows("t", names, rows), ColumnNames(text="said"))
+    return [entry.unread for _, entry in entries(columns, InputScan.of(columns))]
+
+
+@pytest.mark.parametrize(
+    ("row", "status"),
+    [
+        (["Total", "", "2"], "total"),
+        (["Grand Total:", "2", "2"], "total"),
+        (["North Total", "", "2"], "total"),
+        (["Gesamt", "", "2"], "total"),
+        (["Total (n=2)", "", ""], "total"),
+        (["", "Total", "2"], "total"),
+        (["Source: the harbour office", "", ""], "total (footnote)"),
+        (["Total", FAITH, "2"], None),
+        (["3", "Total", "2"], None),
+        (["3", "Note: I like it here", "2"], None),
+        (["3", "", "2"], None),
+    ],
+)
+def test_a_total_is_told_from_an_answer(row, status):
+    assert statuses(["id", "said", "weight"], [*ANSWERS, row]) == [None, None, status]
+
+
+def test_a_subtotal_may_stand_anywhere_and_one_column_has_no_totals():
+    rows = [["Subtotal", "", "2"], *ANSWERS * 600]
+    assert statuses(["id", "said", "weight"], rows) == ["total"] + [None] * 1200
+    assert statuses(["said"], [[NATURE], ["Total"], ["Note: more parks"]]) == [None] * 3
+
+
+@pytest.mark.parametrize(
+    "marks",
+    [
+        [["Survey Preview", "anonymous"], ["IP Address", "anonymous"]],
+        [["2", "anonymous"], ["0", "email"]],
+        [["Umfragevorschau", "preview"], ["IP-Adresse", "anonymous"]],
+    ],
+)
+def test_qualtrics_previews(marks):
+    rows = [["R_1", *mark, NATURE] for mark in marks]
+    assert statuses(["ResponseId", "Status", "DistributionChannel", "said"], rows) == [
+        "preview",
+        None,
+    ]
+    assert statuses(["id", "Status", "channel", "said"], rows) == [None, None]
+
+
+def test_withdrawn_consent():
+    rows = [
+        ["CONSENT_REVOKED", "", NATURE],
+        ["30", "Withdrawn", SAFETY],
+        ["Withdrawn", "No", FAITH],
+    ]
+    assert statuses(["age", "consent", "said"], rows) == [*["consent withdrawn"] * 2, None]
+
+
+def test_raw_json_is_never_a_text():
+    raw = json.dumps({"body": NATURE})
+    rows = [[raw], [json.dumps([SAFETY])], ["[laughs] Yes"], ['["Eye for an eye"] is wrong']]
+    assert statuses(["said"], rows) == [*["unreadable (JSON)"] * 2, None, None]
+    with pytest.raises(InputError, match=r"text_column=: 'said\.body'"):
+        statuses(["said"], [[raw], [""]])
