@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from axiolens.scored.released import released_model
+from axiolens.scored.sidecar import Sidecar, sidecar_path
 from axiolens.taxonomy import schwartz
 
 NAMES = schwartz().level("higher-order").names
@@ -28,6 +30,19 @@ def scored_frame(rows, seed=0, *, score=None, words=12, **columns):
     return pd.DataFrame(columns | {"text": list(map("".join, letters))} | ours)
 
 
+def with_model(frame, folder, **about):
+    """The path of the frame as a file, whose sidecar says this about its model."""
+    model = released_model("default").model_copy(update={"hash": "0123abcd"} | about)
+    ours = {name: name for name in ("words", "document", "model")}
+    fields = {"axiolens": "0", "level": "higher-order", "thresholds": {}, "options": {}}
+    sidecar = Sidecar(
+        **fields, model=model, text_columns=["text"], score_columns=NAMES, columns=ours
+    )
+    frame.to_parquet(path := folder / "scored.parquet")
+    sidecar_path(path).write_bytes(sidecar.to_bytes())
+    return path
+
+
 def as_released(frame):
     return frame.drop(columns=["words", "document", "model"])
 
@@ -35,6 +50,7 @@ def as_released(frame):
 def pick(found, measure="prevalence", value=VALUE, **cells):
     """The one row of the figures with these cells, where the other places are empty."""
     figures = found.figures
+    figures = figures if isinstance(figures, pd.DataFrame) else figures.to_pandas()
     wanted = dict.fromkeys(["group", "period", "adjusted_for"]) | cells
     for name, cell in (wanted | {"measure": measure, "value": value}).items():
         figures = figures[figures[name].isna() if cell is None else figures[name] == cell]

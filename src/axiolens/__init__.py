@@ -1,7 +1,7 @@
 """Find the human values behind arguments and other text."""
 
 from axiolens import privacy as _privacy  # noqa: F401 (before any library reads its settings)
-from axiolens.api import profile, sample
+from axiolens.api import aggregate, profile, sample
 from axiolens.argument import Argument
 from axiolens.detection.detector import Detector
 from axiolens.detection.result import Detection, Span
@@ -14,6 +14,7 @@ __all__ = [
     "Detection",
     "Detector",
     "Span",
+    "aggregate",
     "learn",
     "profile",
     "sample",

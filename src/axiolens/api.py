@@ -1,4 +1,4 @@
-"""`axiolens.profile` and `axiolens.sample`: studies of data frames and files, from Python."""
+"""`profile`, `sample` and `aggregate`: studies of data frames and files, from Python."""
 
 import os
 from collections.abc import Sequence
@@ -199,6 +199,33 @@ def sample(
     if path:
         save_sheet(drawn, source.layout.taxonomy, chosen, path)
     return _frame(drawn, scored)
+
+
+def aggregate(
+    scored: FrameOrPath,
+    *,
+    by: Names = None,
+    text_column: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> Any:
+    """Give each respondent or document one row of mean scores, to merge back into your data.
+
+    Args:
+        scored: A pandas or polars frame from `Detector.detect_frame`, or a scored file's path.
+        by: Columns, such as an author's id, whose entries get a row each in their place.
+        text_column: The column of texts, if axiolens cannot tell which it is.
+        encoding: The encoding of a scored file that is not UTF-8.
+        sheet: The sheet to read of a scored workbook.
+
+    Returns:
+        The columns that are constant within every such row, its scored `texts` and their `words`,
+        and the mean scores. It is the kind of frame that `scored` is, or Arrow for a file.
+    """
+    from axiolens import study
+
+    source = _source(scored, text_column, encoding, sheet)
+    return _frame(study.aggregate(source, _names("by", by), []), scored)
 
 
 def _is_path(given: object) -> bool:

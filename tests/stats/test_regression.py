@@ -10,8 +10,10 @@ import statsmodels.api as sm
 from scipy import stats
 from support import unavailable, write_csv
 
+from axiolens.stats.clustering import Clustering, lack_of_fit, multiway
 from axiolens.stats.design import Design
-from axiolens.stats.inference import Estimate, benjamini_hochberg, p_of_both
+from axiolens.stats.inference import Estimate, benjamini_hochberg, korn_graubard, p_of_both, simes
+from axiolens.stats.log_odds import weighted_log_odds
 from axiolens.stats.regression import Skew, natural_spline, regress
 
 
@@ -50,19 +52,24 @@ def designs():
 DESIGNS = dict(designs())
 
 
+def run_r(script, folder):
+    if not shutil.which("Rscript"):
+        unavailable("needs R with clubSandwich and survey")
+    script = Path(__file__).with_name(script)
+    done = subprocess.run(["Rscript", script, folder], capture_output=True, text=True)
+    if "no package called" in done.stderr:
+        unavailable("needs R with clubSandwich and survey")
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
 @pytest.fixture(scope="module")
 def club_sandwich(tmp_path_factory):
-    if not shutil.which("Rscript"):
-        unavailable("needs R with clubSandwich")
     folder = tmp_path_factory.mktemp("r")
     for name, (x, *others) in DESIGNS.items():
         header = [*(f"x{i}" for i in range(x.shape[1])), "y", "weight", "cluster"]
         write_csv(folder / f"{name}.in", header, np.column_stack([x, *others]).tolist())
-    script = Path(__file__).with_name("club_sandwich.R")
-    done = subprocess.run(["Rscript", script, folder], capture_output=True, text=True)
-    if "no package called" in done.stderr:
-        unavailable("needs R with clubSandwich")
-    assert done.returncode == 0, done.stderr
+    run_r("club_sandwich.R", folder)
     return {name: np.loadtxt(folder / f"{name}.out") for name in DESIGNS}
 
 
@@ -128,6 +135,48 @@ def test_a_small_group_with_skewed_scores_gives_no_more_than_its_share_of_small_
     assert (found.p_values() < 0.0025).mean() < 0.0025
     low, high = found.interval()
     assert (((low > 0) | (high < 0)) == (found.p_values() < 0.05)).all()
+
+
+def test_the_interval_of_a_share_is_svyciprops(tmp_path):
+    random, clusters = np.random.default_rng(0), np.repeat(np.arange(16), 50)
+    y = (random.random(800) < random.uniform(0, 0.1, 16)[clusters])[:, None].astype(float)
+    write_csv(tmp_path / "rows.csv", ["y", "cluster"], np.column_stack([y, clusters]).tolist())
+    design = Design(np.ones((800, 1)), np.ones(800), clusters)
+    (share,) = regress(design, y, np.eye(1), Skew.of(y, clusters))
+    expected = list(map(float, run_r("svyciprop.R", tmp_path / "rows.csv").split()))
+    assert np.ravel(korn_graubard(share, 800)) == pytest.approx(expected, rel=1e-5)
+
+
+def test_clusters_that_cross_add_their_variances_and_nested_ones_are_one():
+    random, rows = np.random.default_rng(0), np.arange(3600)
+    people, years = rows % 60, rows // 120
+    y = random.normal(size=(3600, 1)) + random.normal(size=(60, 1))[people]
+    y += random.normal(size=(30, 1))[years]
+    clustering = Clustering((rows,)).also(people).also(years).also(people // 1)
+    assert len(clustering.ways) == 2 and clustering.count() == 30
+    designs = [Design(np.ones((3600, 1)), np.ones(3600), c) for c in clustering.partitions()]
+    found = multiway([regress(d, y, np.eye(1), Skew.none())[0] for d in designs])
+    groups = {"groups": np.column_stack([people, years])}
+    expected = sm.OLS(y, np.ones(3600)).fit(cov_type="cluster", cov_kwds=groups).bse
+    assert found.se == pytest.approx(expected, rel=0.005) and found.df == pytest.approx(29)
+
+
+def test_the_lack_of_fit_of_one_outcome_is_the_f_test_against_a_mean_for_each_level():
+    random, x = np.random.default_rng(0), np.arange(200) % 8
+    y = random.normal(size=200) + 0.3 * random.normal(size=8)[x]
+    line, means = sm.OLS(y, with_constant(x)).fit(), sm.OLS(y, np.eye(8)[x]).fit()
+    assert lack_of_fit(line.resid[:, None], x, 2) == pytest.approx(means.compare_f_test(line)[1])
+
+
+def test_a_joint_test_is_simes_and_skips_what_was_not_tested():
+    p = np.array([[0.04, np.nan], [0.03, np.nan], [np.nan, np.nan], [0.5, np.nan]])
+    assert simes(p) == pytest.approx([0.06, np.nan], nan_ok=True)
+
+
+def test_weighted_log_odds_are_as_their_equations_give_them():
+    z = weighted_log_odds(np.array([30.0, 70]), np.array([5.0, 195]), np.array([1.0, 9]))
+    expected = (np.log(31 / 79) - np.log(6 / 204)) / np.sqrt(1 / 31 + 1 / 6)
+    assert z[0] == pytest.approx(expected) and z[1] < 0
 
 
 def test_two_effects_are_as_sure_as_the_less_sure_and_must_agree():

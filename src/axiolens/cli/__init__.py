@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from axiolens.cli import (
+    aggregate,
     detect,
     download,
     evaluate,
@@ -32,7 +33,8 @@ app = typer.Typer(
 )
 app.command("app", cls=Command)(open_app)
 for command in (
-    *(detect.detect, profile.profile, sample.sample, values.values, serve.serve),
+    *(detect.detect, profile.profile, aggregate.aggregate, sample.sample),
+    *(values.values, serve.serve),
     *(learn.learn, train.train, tune.tune, evaluate.evaluate, download.download),
 ):
     app.command(cls=Command)(command)

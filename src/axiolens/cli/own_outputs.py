@@ -24,6 +24,16 @@ def is_from_profile(path: Path) -> bool:
     return _FIGURES <= set(read_table(path).columns) <= set(SCHEMA.names)
 
 
+def is_from_aggregate(path: Path, fresh: "pa.Table") -> bool:
+    """A table to which nobody has added a column. SPSS and Stata respell the names."""
+    from axiolens.sources.dispatch import read_table
+
+    def letters(name: str) -> str:
+        return re.sub(r"[\W_]", "", name)[:20]
+
+    return list(map(letters, read_table(path).columns)) == list(map(letters, fresh.column_names))
+
+
 def is_from_sample(path: Path, fresh: "pa.Table") -> bool:
     """A sheet in which nobody has coded: only what a fresh one fills is filled."""
     from axiolens.study.coding.sheets import NO_VALUE, open_sheet

@@ -177,7 +177,10 @@ def _estimating(profile: Profile) -> Iterator[str]:
     if ways + any(slope.clustered for slope in profile.slopes) > 1:
         yield "Clusters that cross were combined by multiway clustering (Cameron et al. 2011)."
     if not profile.coding and not options.centre:
-        yield "A mean has a 95% beta interval at its effective size (Korn and Graubard 1998)."
+        yield (
+            "A mean has a 95% beta interval at its effective size (Korn and Graubard 1998), which "
+            "reaches up to Wilson's upper end where that is higher (Wilson 1927)."
+        )
     if profile.coding or options.centre or profile.findings:
         yield (
             "Other intervals and tests use Student's t. Since scores are skewed, the variance was "

@@ -35,11 +35,15 @@ class Estimate:
 
     def interval(self, alpha: float = 0.05) -> tuple[Floats, Floats]:
         """The values that a test at the level `alpha` would not reject."""
-        margin, z = special.stdtrit(self.df, 1 - alpha / 2) * self.se, special.ndtri(1 - alpha / 2)
+        margin = special.stdtrit(self.df, 1 - alpha / 2) * self.se
+        low, high = self.score_interval(special.ndtri(1 - alpha / 2))
+        return np.minimum(self.value - margin, low), np.maximum(self.value + margin, high)
+
+    def score_interval(self, z: float) -> tuple[Floats, Floats]:
+        """Wilson's, for the critical value `z`: the variance is as it would be at each end."""
         shift = z**2 * self.variance_slopes / 2
         reach = np.hypot(z * self.se, shift)
-        below = np.maximum(margin, (reach - shift).max(0, initial=0))
-        above = np.maximum(margin, (reach + shift).max(0, initial=0))
+        below, above = ((reach + sign * shift).max(0, initial=0) for sign in (-1, 1))
         return self.value - below, self.value + above
 
     def p_values(self) -> Floats:
@@ -53,7 +57,7 @@ class Estimate:
 
 
 def korn_graubard(share: Estimate, rows: int, alpha: float = 0.05) -> tuple[Floats, Floats]:
-    """Clopper and Pearson's interval at the effective sample size, as R's `svyciprop` gives it.
+    """Clopper and Pearson's interval at the effective sample size: R's `svyciprop(method="beta")`.
 
     Korn and Graubard (1998), Confidence intervals for proportions with small expected number of
     positive counts estimated from survey data, Survey Methodology 24.
@@ -65,6 +69,15 @@ def korn_graubard(share: Estimate, rows: int, alpha: float = 0.05) -> tuple[Floa
     high = special.betaincinv(size * p + 1, size * (1 - p), 1 - alpha / 2)
     unknown = np.isnan(size)
     return np.where((p > 0) | unknown, low, 0), np.where((p < 1) | unknown, high, 1)
+
+
+def share_interval(share: Estimate, rows: int, alpha: float = 0.05) -> tuple[Floats, Floats]:
+    """Korn and Graubard's, or up to Wilson's upper end where that is higher.
+
+    A small group may lack the few high scores, and its own variance cannot show that.
+    """
+    low, high = korn_graubard(share, rows, alpha)
+    return low, np.maximum(high, share.score_interval(special.stdtrit(share.df, 1 - alpha / 2))[1])
 
 
 def simes(p: Floats) -> Floats:

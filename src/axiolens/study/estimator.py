@@ -12,7 +12,7 @@ from scipy import sparse
 from axiolens.stats.arrays import Floats, Ints, centred
 from axiolens.stats.clustering import Clustering, crossed, lack_of_fit, multiway
 from axiolens.stats.design import Design
-from axiolens.stats.inference import Estimate, cohens_d, cohens_h, korn_graubard
+from axiolens.stats.inference import Estimate, cohens_d, cohens_h, share_interval
 from axiolens.stats.ppi import codes_needed, power_tuning, ppi_regress
 from axiolens.stats.regression import Skew, regress
 from axiolens.study.findings import Basis, Prevalence
@@ -158,7 +158,7 @@ class Estimator:
         fit = fit or self.fit(rows)
         (mean,) = self.regress(rows, np.ones((len(rows), 1)), MEAN, fit)
         is_share = not self._centre and not self._sample
-        ends = korn_graubard(mean, len(fit.firsts)) if is_share else mean.interval()
+        ends = share_interval(mean, len(fit.firsts)) if is_share else mean.interval()
         value, low, high = np.clip([mean.value, *ends], -1 if self._centre else 0, 1)
         uncorrected = value
         if self._sample and len(rows):

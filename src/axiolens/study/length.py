@@ -11,6 +11,7 @@ through. Mickey and Greenland (1989), The impact of confounder selection criteri
 estimation, American Journal of Epidemiology 129."""
 MOST_INFLATION = 2.5
 """Of the variance. Beyond it, length and what is compared are usually called collinear."""
+_SHOWN = 0.01
 
 
 def may_differ(gap: Estimate) -> bool:
@@ -24,9 +25,9 @@ def verdict(effect: Estimate, at_equal_length: Estimate) -> tuple[Floats, Flags]
     Where lengths overlap, the effect must hold at equal length too. Where they hardly do, that
     comparison has no power, and counts only if it shows that length explains most of the effect.
     """
-    low, high = at_equal_length.interval()
-    widths = np.diff(effect.interval(), axis=0)[0]
-    precise = (high - low) ** 2 <= MOST_INFLATION * widths**2
+    widths, wider = (np.diff(one.interval(), axis=0)[0] for one in (effect, at_equal_length))
+    precise = wider**2 <= MOST_INFLATION * widths**2
+    low, high = at_equal_length.interval(_SHOWN)
     differs = (effect.value < low) | (high < effect.value)
     explained = differs & (2 * at_equal_length.value * effect.value < effect.value**2)
     both = p_of_both(effect, at_equal_length)

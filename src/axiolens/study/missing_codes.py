@@ -16,16 +16,16 @@ def undeclared_codes(numbers: Floats) -> Floats:
     An age of 99 beside one of 94 is an age, and -1 is a point of a scale that runs through 0.
     """
     distinct = np.unique(numbers[~np.isnan(numbers)])
-    customary = np.isin(np.abs(distinct), _LARGE) | np.isin(distinct, -np.arange(1, 10))
+    small = [*range(-9, 0), *([8, 9] if 9 in distinct else [])]
+    customary = np.isin(np.abs(distinct), _LARGE) | np.isin(distinct, small)
     others = distinct[~customary]
     if len(others) < _FEWEST_OTHERS:
         return distinct[:0]
     least, most = others[0], others[-1]
     margin = (most - least) / 2
     apart = (distinct > most + margin) | (distinct < min(least - margin, -9))
-    below = distinct[(distinct < 0) & ~apart]
-    runs_through_zero = np.isin([-1, 0], distinct).all() or np.isin([-1, 1], distinct).all()
-    is_scale = runs_through_zero and (len(below) > 1 or most <= 2) and -below[0] <= most
+    negative = distinct[(distinct < 0) & ~apart]
+    is_scale = np.isin(np.arange(negative.min(initial=0), 2), [0, *distinct]).all()
     if least >= 0 and not is_scale:
         apart |= distinct < 0
     codes: Floats = distinct[customary & apart]

@@ -71,7 +71,9 @@ def interviewers_rows(source: ScoredTable) -> Flags:
     return found
 
 
-def documents_of(variables: Variables, rows: Ints, options: ProfileOptions) -> Ints:
+def documents_of(
+    variables: Variables, rows: Ints, options: ProfileOptions, setting: str = "cluster"
+) -> Ints:
     """Stacked tables of version 0.1.0 repeat their row numbers, so a column must part them."""
     source, places = variables.source, variables.source.places.take(rows)
     if not repeats(places.passages)[places.by_number].any():
@@ -88,6 +90,6 @@ def documents_of(variables: Variables, rows: Ints, options: ProfileOptions) -> I
         f"Row numbers repeat in {source.name}, as in stacked tables of axiolens 0.1.0, so its "
         "documents cannot be told apart. Name a column that has an entry for each respondent or "
         "document with ",
-        Setting("cluster"),
+        Setting(setting),
         f", or add a last column {columns.SOURCE!r} that names each table.",
     )

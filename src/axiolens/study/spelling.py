@@ -6,7 +6,7 @@ import unicodedata
 
 from axiolens.scored.factors import number
 
-_IDLE_END = re.compile(r"(?<=\d)\.0+$|(?<=\w)[.,;!]+$")
+_IDLE_END = re.compile(r"(?<=\d)\.0+$|(?<=\w)[.,;!]$")
 
 
 def label_key(label: str) -> str:

@@ -12,7 +12,7 @@ import pyarrow as pa
 from axiolens.errors import InputError, Setting
 from axiolens.scored.factors import entries, merged, number, plain_numbers
 from axiolens.scored.table import ScoredTable
-from axiolens.sources.arrays import CODES, said
+from axiolens.sources.arrays import CODES, metadata
 from axiolens.stats.arrays import Floats, Ints
 from axiolens.study.missing_codes import undeclared_codes
 from axiolens.study.options import ProfileOptions
@@ -180,7 +180,7 @@ class Variable:
 
     def _label_codes(self) -> dict[str, float]:
         about = self.source.data.field(self.source.index(self.name, self.setting))
-        codes: dict[str, float] = json.loads(said(about, CODES) or "{}")
+        codes: dict[str, float] = json.loads(metadata(about, CODES) or "{}")
         return codes
 
     def _order(self, names: list[str]) -> list[int]:

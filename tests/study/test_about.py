@@ -1,0 +1,160 @@
+"""What a finding is about: its phrases, its questions, its columns and its direction."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+from studied import NAMES, VALUE, pick, said, scored_frame
+
+from axiolens import AxiolensError, profile, sample
+from axiolens.study.phrases import phrases_in
+
+ROWS = np.arange(800)
+LUCK = np.random.default_rng(2).random(800)
+
+
+def test_phrases_set_each_groups_texts_with_the_value_apart(cli, tmp_path):
+    town, has = ROWS % 2, np.where(ROWS % 2, 0.6, 0.2) > LUCK
+    about = np.where(has, np.where(town, "the night buses", "our parish church"), "dull weather")
+    frame = scored_frame(800, score=0.1 + 0.8 * has, place=np.where(town, "Town", "Country"))
+    frame["text"] = "We all care about " + pd.Series(about) + ", says " + frame["text"]
+    found = profile(frame, by="place")
+    phrases = found.figures.query("measure == 'key phrase'")
+    assert dict(zip(phrases["group"], phrases["phrase"], strict=True)) == {
+        "Country": "parish church",
+        "Town": "night buses",
+    }
+    assert len(phrases) == 2 and (phrases["estimate"] > 2).all()
+    folded = (
+        found.to_html().partition("<bdi>night buses</bdi></summary>")[2].partition("</details>")[0]
+    )
+    assert folded.count("the night buses, says") == 3 and "place: Town; row " in folded
+    frame.to_csv(path := tmp_path / "scored.csv", index=False)
+    assert "Typical of Town: night buses" in cli("profile", path, "--by", "place").out
+
+
+def test_a_phrase_stays_within_its_clause_and_has_no_function_word_at_its_ends():
+    assert phrases_in("The cost of living, isn\u2019t it 2 high?") == {
+        "cost",
+        "living",
+        "cost of living",
+        "high",
+    }
+    assert "环 境" in phrases_in("保护环境。")
+
+
+def test_the_question_that_carries_a_difference_is_named():
+    person, worries = ROWS // 2, ROWS % 2
+    score = 0.1 + 0.3 * worries + 0.2 * worries * (person % 2) + 0.2 * LUCK
+    frame = scored_frame(
+        800, score=score, g=person % 2, question=np.where(worries, "worries", "hopes")
+    )
+    found = profile(frame.assign(row=person, document=[f"{0:012x}-{p}" for p in person]), by="g")
+    gaps = found.figures.query("measure == 'difference in a question'").set_index("question")
+    assert gaps["estimate"].to_dict() == pytest.approx({"hopes": 0, "worries": -0.2}, abs=0.015)
+    for name, column in [("question", "question"), ("group", "g")]:
+        expected = smf.ols(f"{VALUE} ~ C({column})", frame).fit().rsquared
+        assert pick(found, f"variance by {name}")["estimate"] == pytest.approx(expected, rel=1e-4)
+    assert "It shows in 1 of 2 questions: “worries” (+" in found.to_html()
+
+
+@pytest.mark.parametrize("extra", [0, 0.1])
+def test_two_columns_give_each_ones_effect_and_their_interaction_ahead_of_the_pairs(extra):
+    random = np.random.default_rng(0)
+    party = random.choice(["a", "b"], 800)
+    sex = np.where(random.random(800) < np.where(party == "a", 0.8, 0.3), "f", "m")
+    score = 0.3 + (0.2 + extra * (party == "a")) * (sex == "f") + random.normal(0, 0.1, 800)
+    frame = scored_frame(800, score=score, party=party, sex=sex)
+    found = profile(frame, by=["party", "sex"])
+    own = pick(found, "adjusted difference", group="a", adjusted_for="sex")
+    additive = smf.ols(f"{VALUE} ~ party + sex", frame).fit()
+    assert own["estimate"] == pytest.approx(-additive.params["party[T.b]"], rel=1e-4)
+    both = pick(found, "interaction", group="a minus b", versus="f minus m")
+    crossed = smf.ols(f"{VALUE} ~ party * sex", frame).fit(cov_type="HC2")
+    term = "party[T.b]:sex[T.m]"
+    assert both[["estimate", "se"]].tolist() == pytest.approx(
+        [crossed.params[term], crossed.bse[term]], rel=1e-4
+    )
+    assert (own["adjusted_p"] < 0.05) == (both["adjusted_p"] < 0.05) == bool(extra)
+    html = found.to_html()
+    titles = [
+        "by party, within",
+        "by sex, within",
+        "change with sex?",
+        "Differences by party and sex",
+    ]
+    assert list(map(html.index, titles)) == sorted(map(html.index, titles))
+
+
+def test_an_interaction_of_many_groups_is_one_test_that_survives_an_empty_cell():
+    party, age = ROWS % 7, ROWS % 3
+    score = 0.3 + 0.3 * (party == 5) * (age == 2) + 0.2 * LUCK
+    frame = scored_frame(800, score=score, party=party, age=age).query("party + age > 0")
+    tests = profile(frame, by=["party", "age"]).figures.query("measure == 'interaction'")
+    assert tests["value"].tolist() == NAMES
+    ((value, group),) = tests.query("adjusted_p < 0.05")[["value", "group"]].to_numpy()
+    assert (value, group) == (VALUE, "5 minus all others")
+
+
+@pytest.fixture(scope="module")
+def directed():
+    """Both groups appeal alike. One sees the value threatened, and the other also opposes it."""
+    side, appeals = ROWS % 2, LUCK < 0.4
+    opposes = ~appeals & (LUCK > 0.8) & (side == 0)
+    frame = scored_frame(800, score=0.05 + 0.9 * appeals, g=side)
+    added = {"opposed": np.where(opposes, VALUE, "")}
+    for direction, own in [("threatened", 0.9 * appeals * side), ("opposed", 0.9 * opposes)]:
+        added |= {f"{direction}: {n}": own if n == VALUE else 0.01 * LUCK for n in NAMES}
+    after = ["words", "document", "model"]
+    return pd.concat([frame.drop(columns=after), pd.DataFrame(added), frame[after]], axis=1)
+
+
+@pytest.mark.parametrize(
+    ("direction", "gap", "meaning"),
+    [
+        (None, 0, "Opposing a value does not count"),
+        ("upheld", 0.36, "that serves the value"),
+        ("threatened", -0.36, "see a value as threatened"),
+        ("opposed", 0.18, "oppose a value"),
+    ],
+)
+def test_a_direction_is_studied_by_itself(directed, direction, gap, meaning):
+    found = profile(directed, by="g", direction=direction)
+    row = pick(found, "difference", group="0")
+    assert row["estimate"] == pytest.approx(gap, abs=0.06) and (row["adjusted_p"] < 0.05) == bool(
+        gap
+    )
+    assert row["direction"] == (direction or "appeal") and meaning in found.to_html()
+
+
+def test_the_report_says_what_is_opposed_and_what_is_threatened(directed):
+    found = profile(directed)
+    for way in ("threatened", "opposed"):
+        share = pick(found, "direction", direction=way)["estimate"]
+        assert share == pytest.approx(directed[f"{way}: {VALUE}"].mean(), rel=1e-4)
+    html = found.to_html()
+    assert f"most often oppose {VALUE} (" in html and f"as threatened: {VALUE} (" in html
+    listed = directed[[name for name in directed if ": " not in name]]
+    share = pick(profile(listed), "direction", direction="opposed")["estimate"]
+    assert share == pytest.approx((directed["opposed"] == VALUE).mean())
+    with pytest.raises(AxiolensError, match="again with directions=True"):
+        profile(listed, direction="opposed")
+
+
+def test_tables_and_sheets_of_earlier_releases_keep_their_meaning(directed):
+    old = profile(scored_frame(50))
+    assert pick(old)["direction"] == "appeal or opposition" and "Attacking a" in old.to_html()
+    with pytest.raises(AxiolensError, match="by a model that tells directions apart"):
+        profile(scored_frame(50), direction="opposed")
+    sheet = sample(directed, 200)[["row", "text", "draw"]]
+    rows = directed.iloc[sheet["row"] - 1]
+    sheet[VALUE] = ((rows[VALUE] > 0.5).astype(int) - (rows["opposed"] == VALUE)).to_numpy()
+    opposed = pick(profile(directed, coded=sheet, direction="opposed"))
+    assert opposed["estimate"] == pytest.approx((directed["opposed"] == VALUE).mean(), abs=0.02)
+    earlier = profile(
+        directed, coded=sheet.drop(columns="draw").assign(**{VALUE: sheet[VALUE].abs()})
+    )
+    assert (
+        pick(earlier)["direction"] == "appeal or opposition" and "Attacking a" in earlier.to_html()
+    )
+    assert "how it was drawn" not in said(earlier)
