@@ -32,20 +32,35 @@ class Client(httpx.Client):
         assert reply.status_code in (409, 422), reply.text
         return reply.json()["detail"]
 
-    def add(self, *files):
-        key = ""
+    def add(self, *files, study="", root=None):
+        """Upload to a new study, to a draft, or as a further wave."""
+        query = {"study": study.removeprefix("studies/"), "arrival": ""}
         for file in files:
-            query = {"name": file.name, "study": key}
+            name = file.relative_to(root).as_posix() if root else file.name
+            query |= {"name": name, "last": file is files[-1]}
             reply = self.post("files", params=query, content=file.read_bytes())
-            key = reply.raise_for_status().json()["id"]
-        return f"studies/{key}"
+            assert reply.is_success, reply.text
+            query["arrival"] = reply.json()["id"]
+        return f"studies/{query['arrival']}"
 
-    def scored(self, *files, **setup):
-        study = self.add(*files)
-        self.ask(f"{study}/score", self.ask(study)["setup"] | setup)
+    def score(self, study, *, preview=True, **setup):
+        setup = self.ask(study)["setup"] | setup
+        self.ask(
+            f"{study}/score", self.ask(f"{study}/preview", setup)["setup"] if preview else setup
+        )
         until(lambda: self.ask(study)["state"] != "scoring")
         assert self.ask(study)["error"] is None
         return study
+
+    def scored(self, *files, **setup):
+        return self.score(self.add(*files), preview=False, **setup)
+
+    def figures(self, study, asked, folder):
+        found, file = self.ask(f"{study}/findings", {"asked": asked}), folder / "figures.csv"
+        file.write_bytes(
+            self.ask(f"{study}/figures.csv", {"asked": asked, "stamp": found["stamp"]})
+        )
+        return found, file
 
     def code(self, study, coder, codes, first=1):
         """Give the texts from `first` on these lists of values, as a new or known coder."""

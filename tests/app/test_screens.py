@@ -125,6 +125,37 @@ def test_each_file_has_its_own_settings(page, app, tmp_path):
     expect(page.get_by_role("alert")).to_contain_text("no such study")
 
 
+def test_the_preview_asks_who_interviews_and_a_second_wave_joins(page, app, tmp_path):
+    talk = f"Jane: What of nature?\nTom: {SAFETY}\nJane: Why?\nTom: {FAITH}"
+    first = write_csv(tmp_path / "t.csv", ["talk"], [[talk], [GERMAN], [GERMAN]])
+    visit(page, app)
+    page.set_input_files("#files", first)
+    expect(page.locator("#languages")).to_contain_text("2 in German (not read by this model)")
+    check_screen(page)
+    button(page, "Use “multilingual”").click()
+    expect(page.locator("#languages")).to_contain_text("2 in German, 1 in English")
+    choose(page, "Model", "default (quick)")
+    button(page, "Score 3 texts").click()
+    expect(page.get_by_role("dialog")).to_contain_text("only 1 of 3 texts")
+    expect(page.get_by_role("dialog")).to_contain_text("No speaker is ticked")
+    button(page, "Cancel").click()
+    page.get_by_label("Jane:").check()
+    button(page, "Score 3 texts").click()
+    expect(page.get_by_role("dialog")).not_to_contain_text("No speaker")
+    button(page, "Score all the same").click()
+
+    link(page, "Add texts").click()
+    expect(page.get_by_role("heading", name="Add a wave")).to_be_visible()
+    later = [[talk.replace(SAFETY, text)] for text in (NATURE, FAITH, TRAIN)]
+    page.set_input_files("#files", write_csv(first, ["text"], later))
+    expect(page.get_by_label("“text” is").locator(":checked")).to_have_text("talk")
+    page.get_by_label("Name of this wave").fill("Spring")
+    check_screen(page)
+    button(page, "Score 3 texts").click()
+    expect(page.locator(".waves li").last).to_contain_text("Spring3 texts scored")
+    check_screen(page)
+
+
 def code(page, position, keys):
     expect(page.get_by_role("heading", name=f"Text {position} of")).to_be_visible()
     for key in [*keys, "Enter"]:

@@ -29,7 +29,7 @@ def figures(client, study, asked):
 
 def test_every_option_of_a_profile_can_be_asked_and_has_a_label():
     assert set(Asked.model_fields) == {*ProfileOptions.__dataclass_fields__, "coded"}
-    assert {*Asked.model_fields, *Setup.model_fields} <= set(CONTROLS)
+    assert {*Asked.model_fields, *Setup.model_fields} <= {*CONTROLS, "files", "renamed"}
 
 
 def test_the_commands_repeat_the_study_from_its_export(app, study, cli, tmp_path, monkeypatch):
@@ -214,7 +214,7 @@ def test_a_deletion_that_an_open_file_holds_up_is_finished_later(tmp_path, table
     """Windows deletes no file that is open."""
     store = Store(tmp_path / "studies")
     study = store.create(Record(name="Secret"))
-    study.add_file("town.csv", table)
+    study.add_files({"town.csv": table})
 
     def in_use(*_):
         raise PermissionError

@@ -23,8 +23,8 @@ from axiolens.app.changes import (
     SetScheme,
     SetSettled,
 )
-from axiolens.app.durable import flush, flush_folder
 from axiolens.errors import InputError, problems
+from axiolens.files import sync
 
 Kind = TypeVar("Kind", bound=Entry)
 LARGEST = 200_000_000
@@ -107,9 +107,9 @@ class History:
         with self._path.open("ab") as file:
             file.truncate(self._read_to)
             file.write(line)
-        flush(self._path)
+        sync(self._path)
         if not self._read_to:
-            flush_folder(self._path.parent)
+            sync(self._path.parent)
         self.catch_up()
         return len(self.changes)
 

@@ -3,6 +3,7 @@
 import hashlib
 import tempfile
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Protocol
@@ -14,14 +15,24 @@ from axiolens.errors import InputError
 from axiolens.server import limits
 from axiolens.server.admission import busy
 
+_STUDIES_EACH = 4
+_WITH_RESULTS = 8
+"""How many times larger than its files an export may be."""
+
 
 class Homes(Protocol):
     lasting: bool
 
     def store(self, visitor: str) -> Store: ...
 
-    def check_room(self, study: Study | None, size: int, files: int = 1) -> None:
-        """Refuse that many more bytes and files for a study, or for a new one."""
+    def check_place(self, store: Store, spare: int = 0) -> None:
+        """Refuse a further study, where `spare` of those that are there do not count."""
+
+    def check_files(self, sizes: Sequence[int]) -> None:
+        """Refuse a study with files of these sizes."""
+
+    def check_export(self, size: int, files: int) -> None:
+        """Refuse an upload of which no study could have been made, scores and codes included."""
 
     def expired(self) -> list[Study]:
         """The studies that are now to be deleted."""
@@ -38,11 +49,15 @@ class OwnFolder:
     def store(self, visitor: str) -> Store:
         return self._store
 
-    def check_room(self, study: Study | None, size: int, files: int = 1) -> None:
-        if size > limits.OWN_UPLOAD_BYTES:
-            raise InputError(
-                f"That is more than the limit of {limits.OWN_UPLOAD_BYTES / 1e9:g} GB."
-            )
+    def check_place(self, store: Store, spare: int = 0) -> None:
+        pass
+
+    def check_files(self, sizes: Sequence[int]) -> None:
+        if max(sizes, default=0) > limits.OWN_UPLOAD_BYTES:
+            raise InputError(f"A file may have up to {limits.OWN_UPLOAD_BYTES / 1e9:g} GB.")
+
+    def check_export(self, size: int, files: int) -> None:
+        pass
 
     def expired(self) -> list[Study]:
         return []
@@ -65,15 +80,22 @@ class Visitors:
             self._seen[folder] = time.monotonic()
         return Store(folder)
 
-    def check_room(self, study: Study | None, size: int, files: int = 1) -> None:
-        held = [path.stat().st_size for path in study.files().values()] if study else []
-        if sum(held) + size > limits.UPLOAD_BYTES or len(held) + files > limits.STUDY_FILES:
+    def check_place(self, store: Store, spare: int = 0) -> None:
+        if len(store.studies()) - spare >= _STUDIES_EACH:
             raise InputError(
-                f"On this server a study takes up to {limits.UPLOAD_BYTES / 1e6:g} MB, in up to "
-                f"{limits.STUDY_FILES:,} files. The app on your own computer takes more."
+                f"On this server a visitor can have {_STUDIES_EACH} studies. Export one, and "
+                "delete it."
             )
-        if not study and len(list(self._root.glob("*/*"))) >= limits.STUDIES:
+        if len(list(self._root.glob("*/*"))) - spare >= limits.STUDIES:
             raise busy("The server holds as many studies as it can. Delete one, or wait.")
+
+    def check_files(self, sizes: Sequence[int]) -> None:
+        if sum(sizes) > limits.UPLOAD_BYTES or len(sizes) > limits.STUDY_FILES:
+            raise _too_large()
+
+    def check_export(self, size: int, files: int) -> None:
+        if size > _WITH_RESULTS * limits.UPLOAD_BYTES or files > _WITH_RESULTS * limits.STUDY_FILES:
+            raise _too_large()
 
     def expired(self) -> list[Study]:
         now, studies = time.monotonic(), []
@@ -87,3 +109,10 @@ class Visitors:
                 for study in Store(folder).studies():
                     study.tidy()
         return studies
+
+
+def _too_large() -> InputError:
+    return InputError(
+        f"On this server a study takes up to {limits.UPLOAD_BYTES / 1e6:g} MB, in up to "
+        f"{limits.STUDY_FILES:,} files. The app on your own computer takes more."
+    )

@@ -20,6 +20,7 @@ from axiolens.server.app import create_app
 from axiolens.server.guard import Access
 from axiolens.server.run import listen, public_access, run, warm_engine
 from axiolens.server.stopping import own_temporary_folder
+from axiolens.sources import isolation
 
 _LOOPBACK, _USUAL_PORT = "127.0.0.1", 8765
 _RUNNING = ".axiolens-app"
@@ -38,6 +39,7 @@ def run_app(studies: Path | None, port: int | None, *, browser: bool) -> None:
         (keys := Keys(own)).void_tickets()
         shutil.rmtree(scratch := own / "temporary", ignore_errors=True)  # what a kill has left
         scratch.mkdir(exist_ok=True)
+        isolation.processes()  # now, since the temporary folder below is too deep for a socket
         with _listen_on_loopback(port) as listener, own_temporary_folder(scratch.absolute()):
             folder, key = ModelFolder.open(DEFAULT), keys.key()
             routes = partial(screens, OwnFolder(studies.resolve()))

@@ -14,12 +14,12 @@ from axiolens.app.changes import (
     SetScheme,
     SetSettled,
 )
-from axiolens.app.durable import written
 from axiolens.app.history import History
 from axiolens.app.record import Draw, load
 from axiolens.app.store import HISTORY, Study
 from axiolens.errors import InputError
-from axiolens.sources.dispatch import read_table
+from axiolens.files import atomic
+from axiolens.sources.isolation import read_isolated
 from axiolens.study.coding.codes import Mark
 from axiolens.study.coding.sheets import read_codes
 from axiolens.taxonomy import Taxonomy
@@ -33,6 +33,7 @@ class _Coder(BaseModel):
 
 
 class _Codes(BaseModel):
+    format: int = 1
     draw: Draw
     coders: list[_Coder] = []
     settled: dict[int, dict[str, bool]] = {}
@@ -42,7 +43,7 @@ def migrate(study: Study, taxonomy: Taxonomy) -> None:
     """The old files stay as they are, and are not read again."""
     if (study.folder / HISTORY).exists() or not (study.folder / OLD_CODES).exists():
         return
-    with written(study.folder / HISTORY) as draft:
+    with atomic(study.folder / HISTORY, durable=True) as draft:
         _replay(study.folder, taxonomy, History(draft))
         study.change()  # to the present format, so that the earlier release adds no codes to it
 
@@ -50,7 +51,7 @@ def migrate(study: Study, taxonomy: Taxonomy) -> None:
 def _replay(folder: Path, taxonomy: Taxonomy, history: History) -> None:
     old = load(_Codes, folder / OLD_CODES)
     level = taxonomy.level(old.draw.level)
-    table = read_table(folder / OLD_SAMPLE, name=f"The study's file {OLD_SAMPLE}")
+    table = read_isolated(folder / OLD_SAMPLE, name=f"The study's file {OLD_SAMPLE}")
     lines = read_codes([table], level.names).coders[0].codes[: old.draw.size]
     texts = {position: Known(text=code.text) for position, code in enumerate(lines, 1)}
     named = {position for coder in old.coders for position in coder.codes} | set(old.settled)

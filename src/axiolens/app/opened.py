@@ -1,19 +1,21 @@
 """Scored studies in memory, with what has been worked out from them."""
 
 import threading
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
 from fastapi import HTTPException
 
-from axiolens.app.coded import Coded
+from axiolens.app.coded import Coded, Within
 from axiolens.app.history import History
 from axiolens.app.migration import migrate
-from axiolens.app.record import State
+from axiolens.app.record import Record, Setup, State
+from axiolens.app.stacking import Wave, stacked
 from axiolens.app.store import CHANGING, HISTORY, SCORED, Study
 from axiolens.errors import InputError
 from axiolens.scored import columns
@@ -25,6 +27,7 @@ from axiolens.study.variables import Factor, Variable
 
 Kept = TypeVar("Kept")
 _OPEN_STUDIES, _KEPT_RESULTS, _GLANCE = 3, 32, 500
+_NAME = "The study"
 _OURS_TO_OFFER = (
     columns.QUESTION,
     columns.SPEAKER,
@@ -55,16 +58,23 @@ class Recent:
 
 
 class Opened:
-    def __init__(self, study: Study) -> None:
-        self.study = study
+    def __init__(self, study: Study, parts: Sequence[tuple[Study, Record]]) -> None:
+        self.study, self.version = study, _version(parts)
         try:
-            self.source: ScoredTable = replace(open_scored(study.folder / SCORED), name="The study")
+            tables = [open_scored(part.folder / SCORED) for part, _ in parts]
         except InputError as error:
             raise InputError(
                 "This study's scores are damaged or missing. Choose “Score again” in its menu."
             ) from error
+        self.source: ScoredTable = replace(tables[0], name=_NAME)
+        self.waves: dict[str, Within] = {"": None}
+        if len(parts) > 1:
+            pairs = zip(parts, tables, strict=True)
+            waves = [Wave(own.wave, table, own.setup.renamed) for (_, own), table in pairs]
+            self.source, column = stacked(waves, _NAME)
+            self.waves = {p.folder.name if p.whole else "": (column, own.wave) for p, own in parts}
         self.kept, self.profiles = Recent(_KEPT_RESULTS), Recent(4)
-        self._coded = Coded(History(study.folder / HISTORY), self.source, {"": None})
+        self._coded = Coded(History(study.folder / HISTORY), self.source, self.waves)
 
     @contextmanager
     def coding(self) -> Iterator[Coded]:
@@ -74,6 +84,15 @@ class Opened:
             migrate(self.study, self.source.layout.taxonomy)
             self._coded.history.catch_up()
             yield self._coded
+
+    def wave_of(self, row: int) -> str | None:
+        """Its name, if the study has several."""
+        within = self.waves[""]
+        return within and self.source.cell(row, self.source.data.column_names.index(within[0]))
+
+    def setup_of(self, row: int) -> Setup:
+        further = (own for _, own in self.study.waves() if own.wave == self.wave_of(row))
+        return next(further, self.study.read()).setup
 
     def groups(self, column: str) -> Factor:
         every = np.arange(len(self.source.data))
@@ -119,8 +138,14 @@ class Opened:
         }
 
 
+def _version(parts: Sequence[tuple[Study, Record]]) -> list[tuple[str, str]]:
+    """It changes when a wave is added, renamed or removed."""
+    return [(part.id, record.wave) for part, record in parts]
+
+
 def score_columns(source: ScoredTable) -> set[int]:
-    return set(source.layout.scores)
+    """Those of the directions too."""
+    return {*source.layout.scores, *chain(*source.layout.directions.values())}
 
 
 class Shelf:
@@ -130,9 +155,14 @@ class Shelf:
         self._open = Recent(_OPEN_STUDIES)
 
     def open(self, study: Study) -> Opened:
-        if study.read().state is not State.SCORED:
+        if study.whole or (record := study.read()).state is not State.SCORED:
             raise HTTPException(409, "This study is not scored yet.")
-        return self._open.get(study, lambda: Opened(study))
+        parts = [(study, record), *(w for w in study.waves() if w[1].state is State.SCORED)]
+        while (opened := self._open.get(study, lambda: Opened(study, parts))).version != _version(
+            parts
+        ):
+            self.close(study)
+        return opened
 
     def close(self, study: Study) -> None:
         self._open.forget(study)

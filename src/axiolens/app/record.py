@@ -1,17 +1,19 @@
 """What a study keeps on disk. docs/app.md describes this format, which must open for ever."""
 
 import json
+import re
 from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, Field, StringConstraints, ValidationError
+from pydantic import BaseModel, Field, StringConstraints
 
-from axiolens.app.durable import written
-from axiolens.errors import InputError, problems
+from axiolens.files import atomic
 from axiolens.models.folder import DEFAULT
+from axiolens.sources.options import Description
 from axiolens.study.options import DateOrder, ProfileOptions, Step
+from axiolens.versioned import load_versioned
 
 FORMAT = 2
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
@@ -19,6 +21,8 @@ Stored = TypeVar("Stored", bound=BaseModel)
 
 
 class State(StrEnum):
+    ARRIVING = "arriving"
+    """Its files are on their way, and no list shows it."""
     DRAFT = "draft"
     SCORING = "scoring"
     SCORED = "scored"
@@ -26,17 +30,23 @@ class State(StrEnum):
     """What is left of its folder is to be removed."""
 
 
-class Setup(BaseModel):
-    """The options of `detect`. Whatever is None is found from the files."""
+class Reading(BaseModel):
+    """How to read a file. Whatever is None is found from it."""
+
+    input_format: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    skip_rows: int | None = Field(None, ge=0)
+    header_rows: int | None = Field(None, ge=0)
+
+
+class Setup(Reading):
+    """The options of `detect`."""
 
     model: str = DEFAULT
     text_column: list[str] | None = None
     conclusion_column: str | None = None
     stance_column: str | None = None
-    input_format: str | None = None
-    encoding: str | None = None
-    sheet: str | None = None
-    header_rows: int | None = Field(None, ge=0)
     metadata: str | None = None
     """The name of one of the study's files."""
     per: Literal["text", "passage"] = "text"
@@ -44,6 +54,11 @@ class Setup(BaseModel):
     any_language: bool = False
     score_non_answers: bool = False
     missing: list[str] = []
+    interviewer: list[str] = []
+    files: dict[str, Reading] = {}
+    """By name, for the files that have their own."""
+    renamed: dict[str, str] = {}
+    """In a further wave: from its names of columns to the study's."""
 
 
 class Asked(BaseModel):
@@ -75,16 +90,33 @@ class Record(BaseModel):
 
     format: int = FORMAT
     name: Name
+    wave: Name = "Wave 1"
     created: datetime = Field(default_factory=lambda: datetime.now(UTC))
     state: State = State.DRAFT
     setup: Setup = Setup()
     asked: Asked = Asked()
     """The last question that had an answer."""
+    read_as: dict[str, Description] = {}
+    """Each table as the preview showed it, which scoring obeys."""
+    readable: bool | None = None
+    """Whether any preview has shown anything. None before the first."""
     texts: int = 0
+    scored: int | None = None
+    """How many of the texts. Format 1 did not say."""
     notes: list[str] = []
     """On how the files were read and scored."""
     error: str | None = None
     """Why the last scoring stopped."""
+
+    @property
+    def is_stray(self) -> bool:
+        """An upload that is unfinished, or that could never be read."""
+        return self.state is State.ARRIVING or (
+            self.state is State.DRAFT and self.readable is False
+        )
+
+    def stored(self) -> str:
+        return json.dumps(self.model_dump(mode="json") | {"format": FORMAT}) + "\n"
 
 
 class Draw(BaseModel):
@@ -97,20 +129,22 @@ class Draw(BaseModel):
 
 
 def load(kind: type[Stored], path: Path) -> Stored:
-    try:
-        fields = json.loads(path.read_bytes())
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"The study's file {path.name} is damaged: it is not JSON.") from error
-    found = fields.get("format") if isinstance(fields, dict) else None
-    if isinstance(found, int) and found > FORMAT:
-        raise InputError("A newer axiolens has saved this study. Upgrade axiolens to open it.")
-    try:
-        return kind.model_validate(fields)
-    except ValidationError as error:
-        raise InputError(f"The study's file {path.name} is damaged ({problems(error)}).") from error
+    return load_versioned(kind, path, f"The study's file {path.name}", migrate=_without_paths)
 
 
 def save(record: Record, path: Path) -> None:
-    fields = record.model_dump(mode="json") | {"format": FORMAT}
-    with written(path) as draft:
-        draft.write_text(json.dumps(fields) + "\n", encoding="utf-8")
+    """Once this returns the file is on disk, and until then the one before it is."""
+    with atomic(path, durable=True) as draft:
+        draft.write_text(record.stored(), encoding="utf-8")
+
+
+def _without_paths(fields: Any) -> Any:
+    """A note of format 1 could begin with the study's folder."""
+    if (
+        isinstance(fields, dict)
+        and fields.get("format") == 1
+        and isinstance(fields.get("notes"), list)
+    ):
+        folder = re.compile(r"^(/|[A-Za-z]:\\).*?[/\\][0-9a-f]{12}[/\\](?=files)")
+        return fields | {"notes": [folder.sub("", str(note)) for note in fields["notes"]]}
+    return fields

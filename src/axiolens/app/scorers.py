@@ -1,16 +1,22 @@
 """The models that the screens offer, each loaded when it is first needed."""
 
+import math
 import threading
 import time
+from collections.abc import Sequence
 from concurrent.futures import Future
 from functools import cache
 from typing import Any
 
+from axiolens.argument import Argument
 from axiolens.errors import InputError, Setting
 from axiolens.models.folder import ModelFolder, shipped_models
 from axiolens.models.store import bytes_to_fetch
 from axiolens.server.engine import Engine
 from axiolens.server.run import warm_engine
+from axiolens.texts.words import count_words
+
+_TIMED_PASSAGES, _TIMING_KEEPS = 32, 60
 
 
 class Loading(Future[Engine]):
@@ -43,6 +49,7 @@ class Scorers:
         self._served, self._engine = served, engine
         self._others: dict[str, Loading] = {}
         self._lock = threading.Lock()
+        self._per_word, self._timed_at = 0.0, -math.inf
 
     def folder(self, name: str) -> ModelFolder:
         if name not in self.names:
@@ -60,6 +67,16 @@ class Scorers:
             if not loading or (loading.done() and loading.exception()):
                 loading = self._others[name] = Loading(self.folder(name))
         return loading
+
+    def seconds_per_word(self, passages: Sequence[Argument]) -> float:
+        """How fast this computer runs the usual model, as tried on a few of these just now."""
+        if passages and time.monotonic() - self._timed_at > _TIMING_KEEPS:
+            trial, began = passages[:_TIMED_PASSAGES], time.monotonic()
+            self._engine.logits(trial)
+            self._timed_at = time.monotonic()
+            words = sum(count_words(passage.premise) for passage in trial)
+            self._per_word = (self._timed_at - began) / max(words, 1)
+        return self._per_word
 
     def to_fetch(self, name: str) -> int:
         return 0 if name == self.usual else bytes_to_fetch(self.folder(name))

@@ -6,23 +6,26 @@ import shutil
 import threading
 from concurrent.futures import CancelledError
 from contextlib import closing, suppress
+from pathlib import Path
 from typing import Any
 
 from fastapi import HTTPException
 
-from axiolens.app.durable import written
 from axiolens.app.fetching import engine_for
 from axiolens.app.importing import job_of
 from axiolens.app.progress import Progress, Run, WatchedScorer
 from axiolens.app.record import State
 from axiolens.app.scorers import Scorers
-from axiolens.app.store import CHANGING, FILES, RECORD, SCORED, Study
-from axiolens.app.wording import as_control, for_screen
+from axiolens.app.store import CHANGING, RECORD, SCORED, Study
+from axiolens.app.waves import with_shared
+from axiolens.app.wording import about_files
 from axiolens.detection import remarks
-from axiolens.errors import AxiolensError
+from axiolens.errors import AxiolensError, InputError, ModelError
+from axiolens.files import atomic, scratch_folder
 from axiolens.jobs.local import write_scored
 from axiolens.models.cache import CachedScorer
-from axiolens.scored.sidecar import sidecar_path
+from axiolens.scored.columns import OK
+from axiolens.scored.sidecar import read_sidecar, sidecar_path
 from axiolens.server.engine import StoppedError
 
 
@@ -39,6 +42,13 @@ class Scoring:
             self._runs[study] = run = Run(study)
         self._waiting.put(run)
 
+    def go_on(self, study: Study) -> None:
+        """Start what waits: the study itself or, once that is scored, its further waves."""
+        parts = [(study, record := study.read())]
+        for part, own in study.waves() if record.state is State.SCORED else parts:
+            if own.state is State.SCORING and part not in self._runs:
+                self.start(part)
+
     def cancel(self, study: Study) -> None:
         with CHANGING:
             if run := self._runs.pop(study, None):
@@ -52,7 +62,8 @@ class Scoring:
         while True:
             run = self._waiting.get()
             try:
-                outcome = self._score(run)
+                with scratch_folder() as scratch:
+                    outcome = self._score(run, scratch)
             except (CancelledError, StoppedError):  # a server that stops leaves it to the next
                 outcome = {}
             except Exception as error:
@@ -64,43 +75,59 @@ class Scoring:
                     if outcome["state"] is State.SCORED:
                         for saved in run.study.folder.glob("scores-*"):
                             saved.unlink()
+                        self.go_on(run.study)
             run.study.tidy()
-            if not (run.study.folder / RECORD).exists():  # it may have written after the deletion
-                shutil.rmtree(run.study.folder, ignore_errors=True)
+            for study in filter(None, [run.study, run.study.whole]):
+                if not (study.folder / RECORD).exists():  # it may have written after the deletion
+                    shutil.rmtree(study.folder, ignore_errors=True)
 
-    def _score(self, run: Run) -> dict[str, Any]:
+    def _score(self, run: Run, scratch: Path) -> dict[str, Any]:
         run.show(Progress("Reading the files"))
-        study, setup = run.study, run.study.read().setup
-        job = job_of(study, setup, self._scorers.folder(setup.model))
-        engine = engine_for(run, self._scorers, setup.model)
+        study, record = run.study, run.study.read()
+        setup = with_shared(study, record.setup)
+        job = job_of(study, setup, self._scorers.folder(setup.model), scratch, as_previewed=True)
+        if study.whole and not _was_scored_by(study.whole, job.folder.hash):
+            raise InputError("The study's model has changed. Choose “Score again” in its menu.")
+        try:
+            engine = engine_for(run, self._scorers, setup.model)
+        except (CancelledError, StoppedError):
+            raise
+        except Exception as error:
+            raise ModelError(str(error)) from error
         saved, scored = study.folder / f"scores-{job.folder.hash[:8]}.sqlite", study.folder / SCORED
-        with closing(CachedScorer(engine, saved)) as cached, written(scored) as draft:
+        with closing(CachedScorer(engine, saved)) as cached, atomic(scored, durable=True) as draft:
             watched = WatchedScorer(cached, run, job.rows)
             summary = write_scored(job, watched, draft, "parquet", watched.advance)
         sidecar = job.sidecar()
         assert sidecar
-        if setup.metadata:  # an export is to name no folder of this machine
-            sidecar.options["reading"]["metadata"] = f"{FILES}/{setup.metadata}"
-        with written(sidecar_path(scored)) as draft:
+        with atomic(sidecar_path(scored), durable=True) as draft:
             draft.write_bytes(sidecar.to_bytes())
         unscored = remarks.on_statuses(summary.statuses, job.folder.manifest.taxonomy)
-        notes = [*job.inputs.notes, *summary.notes, *unscored]
+        previewed = record.notes if record.read_as else []
+        notes = [summary.describe(), *previewed, *job.inputs.notes, *summary.notes, *unscored]
         return {
             "state": State.SCORED,
+            "setup": setup,
             "texts": job.rows,
-            "notes": for_screen([summary.describe(), *notes]),
+            "scored": summary.statuses[OK],
+            "notes": about_files(notes, study.folder, scratch),
         }
 
 
+def _was_scored_by(study: Study, model_hash: str) -> bool:
+    sidecar = read_sidecar(study.folder / SCORED)
+    return bool(sidecar and sidecar.model.hash == model_hash)
+
+
 def _explained(error: Exception, run: Run) -> str:
-    if run.progress.step.endswith("model"):  # the message would name paths
+    if isinstance(error, ModelError):  # the message would name paths
         logging.getLogger("uvicorn.error").error("%s", error)
         return (
             "The model could not be fetched or loaded. Check the network and the free disk space, "
             "or choose another model. The terminal that runs axiolens has the details."
         )
     if isinstance(error, AxiolensError):
-        return error.worded(as_control)
+        return about_files([error], run.study.folder)[0]
     if isinstance(error, OSError):
         return "The scores could not be saved. Is the disk full?"
     if not run.cancelled:  # the message itself might quote a text

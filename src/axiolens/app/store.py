@@ -1,10 +1,10 @@
-"""A folder of studies, each in a folder of its own."""
+"""A folder of studies, each in a folder of its own. A further wave is a study within its study."""
 
 import re
 import secrets
 import shutil
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -12,18 +12,17 @@ from typing import Any
 
 from fastapi import HTTPException
 
-from axiolens.app.durable import flush, flush_folder
 from axiolens.app.record import Record, State, load, save
 from axiolens.errors import InputError
-from axiolens.files import is_draft, remove
+from axiolens.files import is_draft, remove, sync
 
 RECORD, FILES, SCORED = "study.json", "files", "scored.parquet"
-HISTORY = "history.jsonl"
+HISTORY, WAVES = "history.jsonl", "waves"
 
 _ID = re.compile(r"[0-9a-f]{12}")
 _NOT_IN_A_NAME = re.compile(r'[\x00-\x1f\ud800-\udfff/\\:*?"<>|]|[. ]$')  # by Windows' rules
 _DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)
-_LONGEST_NAME, _DEEPEST = 200, 8
+_LONGEST_NAME, _DEEPEST = 200, 12
 
 CHANGING = threading.RLock()
 """Held while a study's small files are read or written. One process has a store to itself."""
@@ -32,10 +31,25 @@ CHANGING = threading.RLock()
 @dataclass(frozen=True)
 class Study:
     folder: Path
+    whole: "Study | None" = None
+    """The study of which this is a further wave."""
 
     @property
     def id(self) -> str:
-        return self.folder.name
+        return f"{self.whole.id}-{self.folder.name}" if self.whole else self.folder.name
+
+    @property
+    def further(self) -> "Store":
+        """Where its further waves are kept."""
+        return Store(self.folder / WAVES, self)
+
+    def waves(self) -> list[tuple["Study", Record]]:
+        """The further ones, in the order in which they were added."""
+        found = []
+        for wave in self.further.studies():
+            with suppress(HTTPException):  # it is being deleted
+                found.append((wave, wave.read()))
+        return sorted(found, key=lambda pair: pair[1].created)
 
     def read(self) -> Record:
         with CHANGING:
@@ -53,7 +67,7 @@ class Study:
     def as_draft(self) -> Iterator[Record]:
         """Hold the study for a change that only a draft may have."""
         with CHANGING:
-            if (record := self.read()).state is not State.DRAFT:
+            if (record := self.read()).state not in (State.DRAFT, State.ARRIVING):
                 raise HTTPException(409, "This study has gone on to scoring. Reload the page.")
             yield record
 
@@ -62,19 +76,35 @@ class Study:
         found = sorted(path for path in root.rglob("*") if path.is_file())
         return {path.relative_to(root).as_posix(): path for path in found}
 
-    def add_file(self, name: str, arrived: Path) -> None:
-        """Move a file in. A name may have folders in it, as those of a dropped folder do."""
+    def place_for(self, name: str) -> Path:
+        """A name may have folders in it, as those of a dropped folder do."""
         parts = [part for part in PurePosixPath(name).parts if part not in ("/", "..")]
         if not 0 < len(parts) <= _DEEPEST:
             raise InputError(f"A file needs a name, and may lie {_DEEPEST - 1} folders deep.")
-        target = self.folder.joinpath(FILES, *map(file_name, parts))
-        flush(arrived)
+        return self.folder.joinpath(FILES, *map(file_name, parts))
+
+    def add_files(self, arrived: Mapping[str, Path]) -> None:
+        """Move all of them in, or none."""
+        targets = {self.place_for(name): file for name, file in arrived.items()}
+        for file in arrived.values():
+            sync(file)
         with self.as_draft():
-            if target.exists():
-                raise InputError(f"This study has a file {parts[-1]!r} already. Remove it first.")
-            target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.move(arrived, target)
-            flush_folder(target.parent)
+            for target in targets:
+                if target.exists() or any(map(Path.is_file, target.parents)):
+                    raise InputError(
+                        f"This study has a file {target.name!r} already, so nothing was added. "
+                        "Remove that one first."
+                    )
+            try:
+                for target, file in targets.items():
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    shutil.move(file, target)
+            except OSError:
+                for target in targets:
+                    target.unlink(missing_ok=True)
+                raise
+            for folder in {self.folder, *(target.parent for target in targets)}:
+                sync(folder)
 
     def delete(self) -> None:
         with CHANGING:
@@ -90,32 +120,39 @@ class Study:
                 self.folder.rmdir()
 
 
+@dataclass(frozen=True)
 class Store:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    folder: Path
+    whole: Study | None = None
 
     def studies(self) -> list[Study]:
         """With those that are damaged or half deleted."""
-        records = self.folder.glob(f"*/{RECORD}")
-        return [Study(path.parent) for path in records if _ID.fullmatch(path.parent.name)]
+        folders = (path.parent for path in self.folder.glob(f"*/{RECORD}"))
+        return [Study(folder, self.whole) for folder in folders if _ID.fullmatch(folder.name)]
 
     def get(self, key: str) -> Study:
-        if not (_ID.fullmatch(key) and (self.folder / key / RECORD).is_file()):
+        own, _, wave = key.partition("-")
+        if not (_ID.fullmatch(own) and (self.folder / own / RECORD).is_file()):
             raise no_such_study()
-        return Study(self.folder / key)
+        study = Study(self.folder / own, self.whole)
+        return study.further.get(wave) if wave else study
 
-    def create(self, record: Record) -> Study:
-        study = Study(self.folder / secrets.token_hex(6))
+    def create(self, record: Record, key: str | None = None) -> Study:
+        study = Study(self.folder / (key or secrets.token_hex(6)), self.whole)
         study.folder.mkdir(0o700, parents=True)
         save(record, study.folder / RECORD)
-        flush_folder(self.folder)
+        sync(self.folder)
         return study
 
     def recover(self) -> None:
-        """Remove what a process that was killed has left half written or half deleted."""
+        """Remove what a process that was killed has left half written, uploaded or deleted."""
         for study in self.studies():
             for draft in filter(is_draft, list(study.folder.iterdir())):
                 remove(draft)
+            study.further.recover()
+            with suppress(HTTPException, InputError):
+                if study.read().is_stray:
+                    study.delete()
             study.tidy()
 
 

@@ -1,7 +1,9 @@
 """Messages in the words of the screens."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import groupby
+from pathlib import Path
 
 from axiolens.errors import Note, Setting, worded
 from axiolens.texts.language import language_name
@@ -15,6 +17,8 @@ CONTROLS = {
     "input_format": "Format",
     "encoding": "Encoding",
     "sheet": "Sheet",
+    "skip_rows": "Rows above the header",
+    "interviewer": "Who interviews",
     "header_rows": "Header rows",
     "metadata": "Table about the documents",
     "per": "One row for each",
@@ -43,6 +47,7 @@ CONTROLS = {
 """The label of each setting's control. The screens take them from here."""
 
 ENCODINGS = {
+    "utf-8": "Unicode, UTF-8",
     "cp1252": "Western, Windows",
     "mac-roman": "Western, Mac",
     "cp1250": "Central European, Windows",
@@ -79,11 +84,20 @@ def as_control(setting: Setting) -> str:
     label = CONTROLS.get(setting.name, setting.name.replace("_", " ").capitalize())
     if setting.value is None or setting.value is True:
         return f"“{label}”"
-    return f"“{label}: {CHOICES.get(setting.name, {}).get(str(setting.value), setting.value)}”"
+    value = str(setting.value)
+    if setting.name == "encoding":  # each file has its own control, so none needs naming
+        value = value.rpartition("=")[2]
+    return f"“{label}: {CHOICES.get(setting.name, {}).get(value, value)}”"
 
 
 def for_screen(notes: Iterable[Note]) -> list[str]:
     return list(dict.fromkeys(worded(note, as_control) for note in notes))
+
+
+def about_files(notes: Iterable[Note], *folders: Path) -> list[str]:
+    """The same without this computer's folders, which an export would pass on."""
+    paths = "|".join(re.escape(str(own)) for f in folders for own in (f.resolve(), f))
+    return [re.sub(rf"({paths})[/\\]?", "", note) for note in for_screen(notes)]
 
 
 def counted(number: int, noun: str) -> str:

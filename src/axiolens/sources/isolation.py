@@ -5,6 +5,7 @@ import signal
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import cache
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, TypeVar
@@ -25,13 +26,24 @@ SECONDS, BYTES_PER_SECOND = 60, 50_000
 _WATCH_SECONDS = 0.02
 _PLACES = threading.BoundedSemaphore(4)
 
-_processes: Any = multiprocessing.get_context("spawn")
-if "forkserver" in multiprocessing.get_all_start_methods():
-    # A copy of a process that has made the imports starts at once.
-    _processes = multiprocessing.get_context("forkserver")
-    _processes.set_forkserver_preload(
-        ["axiolens.jobs.inputs", "axiolens.sources.workbooks", __name__]
-    )
+
+@cache
+def processes() -> Any:
+    """How to start a reader. The first call starts the process that readers are copies of.
+
+    That one listens on a socket in the temporary folder, whose path may have about 100 bytes.
+    """
+    if "forkserver" in multiprocessing.get_all_start_methods():
+        from multiprocessing import forkserver
+
+        # A copy of a process that has made the imports starts at once.
+        forkserver.set_forkserver_preload(
+            ["axiolens.jobs.inputs", "axiolens.sources.workbooks", __name__]
+        )
+        with suppress(OSError):
+            forkserver.ensure_running()
+            return multiprocessing.get_context("forkserver")
+    return multiprocessing.get_context("spawn")
 
 
 def isolated(function: Callable[..., Result], *arguments: Any, files: Sequence[Path]) -> Result:
@@ -46,9 +58,9 @@ def isolated(function: Callable[..., Result], *arguments: Any, files: Sequence[P
     name = files[0].name if len(files) == 1 and files[0].is_file() else "one of the files"
     memory = min(MEMORY + MEMORY_PER_BYTE * size, psutil.virtual_memory().total // 2)
     seconds = SECONDS + size / BYTES_PER_SECOND
-    ours, theirs = _processes.Pipe(duplex=False)
+    ours, theirs = processes().Pipe(duplex=False)
     with _PLACES, ours:
-        child = _processes.Process(target=_answer, args=(theirs, function, arguments), daemon=True)
+        child = processes().Process(target=_answer, args=(theirs, function, arguments), daemon=True)
         with theirs:
             child.start()
         try:

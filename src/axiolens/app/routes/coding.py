@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Any, Literal
 
@@ -16,6 +17,7 @@ from axiolens.app.record import Draw
 from axiolens.app.routes.common import Workspace, arriving, attachment, reply
 from axiolens.app.store import file_name
 from axiolens.errors import InputError
+from axiolens.sources.isolation import isolated
 from axiolens.study.coding.codes import Mark
 from axiolens.study.coding.sheets import open_sheet
 
@@ -163,7 +165,7 @@ def add_routes(router: APIRouter, workspace: Workspace) -> None:
         """It replaces nothing until it is sent again with the `seen` of what it would replace."""
 
         def take_in(file: Path) -> dict[str, Any]:
-            table = open_sheet(file, encoding or None, name=name)
+            table = isolated(partial(open_sheet, name=name), file, encoding or None, files=[file])
             with held(request) as coded:
                 intake, now = sheets.intake(coded, table, coder), len(coded.history.changes)
                 if seen != now and (lost := intake.replacements(coded)):

@@ -11,14 +11,14 @@ from fastapi.routing import APIRoute
 
 from axiolens.app.homes import Homes
 from axiolens.app.opened import Opened, Shelf
-from axiolens.app.record import State
 from axiolens.app.scorers import Scorers
 from axiolens.app.scoring import Scoring
-from axiolens.app.store import Store, Study
+from axiolens.app.store import SCORED, Store, Study
 from axiolens.app.wording import as_control
-from axiolens.errors import AxiolensError
+from axiolens.errors import AxiolensError, InputError
 from axiolens.files import scratch_folder
 from axiolens.models.folder import ModelFolder
+from axiolens.scored.sidecar import read_sidecar
 from axiolens.server.admission import Admission
 from axiolens.server.engine import Engine
 
@@ -41,12 +41,29 @@ class Workspace:
         return self.store(request).get(request.path_params["study"])
 
     def opened(self, request: Request) -> Opened:
-        return self._shelf.open(self.study(request))
+        return self.open(self.study(request))
+
+    def open(self, study: Study) -> Opened:
+        return self._shelf.open(study)
+
+    def has_model(self, study: Study) -> bool:
+        """Whether the very model that scored the study is here. An upgrade may replace it."""
+        name, sidecar = study.read().setup.model, read_sidecar(study.folder / SCORED)
+        known = name in self.scorers.names
+        return bool(sidecar and known and self.scorers.folder(name).hash == sidecar.model.hash)
+
+    def check_model(self, study: Study) -> None:
+        if not self.has_model(study):
+            raise InputError(
+                "The model that scored this study is no longer installed, and the scores of two "
+                "models cannot be compared. Choose “Score again”, which keeps the codes."
+            )
 
     def delete(self, study: Study) -> None:
-        self.scoring.cancel(study)
+        for part in (study, *study.further.studies()):
+            self.scoring.cancel(part)
         study.delete()
-        self._shelf.close(study)
+        self._shelf.close(study.whole or study)
 
     def resume(self) -> None:
         """Go on with what the last process left unfinished."""
@@ -55,8 +72,7 @@ class Workspace:
             store.recover()
             for study in store.studies():
                 with suppress(AxiolensError, HTTPException):
-                    if study.read().state is State.SCORING:
-                        self.scoring.start(study)
+                    self.scoring.go_on(study)
 
     def sweep(self) -> None:
         for study in self.homes.expired():

@@ -1,55 +1,73 @@
 """Bringing files into a study, and seeing how they will be read."""
 
 import asyncio
-from functools import partial
-from pathlib import Path, PurePosixPath
+from contextlib import suppress
+from pathlib import Path
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, HTTPException, Request, Response
 
-from axiolens.app import archive, importing
-from axiolens.app.record import Record, Setup
+from axiolens.app import arrivals, importing, waves
+from axiolens.app.preview import preview
+from axiolens.app.record import Setup, State
 from axiolens.app.routes.common import Workspace, arriving, reply
-from axiolens.app.store import Store, Study, file_name
+from axiolens.app.store import Store, Study
 
 
 def add_routes(router: APIRouter, workspace: Workspace) -> None:
     homes, scorers = workspace.homes, workspace.scorers
 
-    def start_afresh(study: Study) -> None:
-        study.change(setup=importing.first_setup(study, scorers.usual), error=None)
+    def refit(study: Study) -> None:
+        """The user's settings stay, whichever files come and go."""
+        with study.as_draft() as record:
+            setup = importing.fitted(study, record.setup, guess=True)
+            study.change(setup=setup, read_as={}, error=None)
 
-    def new_study(store: Store, name: str, file: Path) -> Study:
-        if name.lower().endswith(".zip"):
-            return archive.unpack(file, store, partial(homes.check_room, None))
-        homes.check_room(None, file.stat().st_size)
-        folder, *inside = PurePosixPath(name).parts or ["Study"]
-        title = file_name(folder if inside else PurePosixPath(folder).stem).strip() or "Study"
-        study = store.create(Record(name=title, setup=Setup(model=scorers.usual)))
-        try:
-            study.add_file(name, file)
-        except BaseException:
-            study.delete()
-            raise
-        return study
-
-    def one_more(study: Study, name: str, file: Path, last: bool) -> Study:
-        homes.check_room(study, file.stat().st_size)
-        study.add_file(name, file)
-        if last:
-            start_afresh(study)
-        return study
+    def arrival_named(store: Store, key: str) -> Study:
+        if (arrival := store.get(key)).read().state is not State.ARRIVING:
+            raise HTTPException(409, "That upload has ended. Add the files again.")
+        return arrival
 
     @router.post("/files")
-    async def add(request: Request, name: str, study: str = "", last: bool = True) -> Response:
-        """Nothing is made or changed until the whole file is here."""
+    async def add(
+        request: Request,
+        name: str,
+        study: str = "",
+        arrival: str = "",
+        offset: int = 0,
+        last: bool = True,
+    ) -> Response:
+        """A file or a piece of one. Nothing shows until the last is here, and a failure ends all.
+
+        They go to a new study, to the draft `study`, or to a new wave of the scored `study`.
+        """
+
+        def take(piece: Path) -> Study:
+            store = workspace.store(request)
+            into = store.get(study) if study else None
+            if into and into.read().state is State.SCORED:
+                workspace.check_model(into)
+            own = (
+                arrival_named(store, arrival)
+                if arrival
+                else arrivals.begin(homes, store, scorers.usual)
+            )
+            ended = True
+            try:
+                arrivals.add_piece(homes, own, name, offset, piece)
+                if not (ended := last):
+                    return own
+                found = arrivals.finish(homes, store, own, into)
+            finally:
+                if ended:
+                    own.delete()
+            with suppress(HTTPException):  # an export may be scored already
+                if found.read().error is None:
+                    refit(found)
+            return found
+
         workspace.store(request)
         async with arriving(request) as file:
-            store = workspace.store(request)
-            if study:
-                found = await asyncio.to_thread(one_more, store.get(study), name, file, last)
-            else:
-                found = await asyncio.to_thread(new_study, store, name, file)
-        return reply({"id": found.id})
+            return reply({"id": (await asyncio.to_thread(take, file)).id})
 
     @router.delete("/studies/{study}/files")
     def remove(request: Request, name: str) -> None:
@@ -57,14 +75,17 @@ def add_routes(router: APIRouter, workspace: Workspace) -> None:
         with study.as_draft():
             if file := study.files().get(name):
                 file.unlink()
-                start_afresh(study)
+                refit(study)
 
     @router.post("/studies/{study}/preview")
-    def preview(request: Request, setup: Setup) -> Response:
-        study = workspace.study(request)
+    def show(request: Request, setup: Setup) -> Response:
+        study, earlier = workspace.study(request), None
+        if study.whole:
+            workspace.check_model(study.whole)
+            earlier = waves.earlier_columns(workspace.open(study.whole))
+        setup = importing.fitted(study, waves.with_shared(study, setup), guess=False)
         if setup.model not in scorers.names:  # the study has come from elsewhere
             setup.model = scorers.usual
         with study.as_draft():
-            study.change(setup=setup)
-        shown = importing.preview(study, setup, scorers.folder(setup.model))
-        return reply(shown | {"model": setup.model})
+            study.change(setup=setup, read_as={})
+        return reply(preview(study, setup, scorers, earlier))

@@ -72,6 +72,7 @@ def add_routes(router: APIRouter, workspace: Workspace) -> None:
                 any_language=setup.any_language,
                 missing=tuple(setup.missing),
                 score_non_answers=setup.score_non_answers,
+                interviewers=tuple(opened.setup_of(row).interviewer),
             )
             analysis = Analysis(scorers.folder(setup.model).manifest, level.name, screen)
             live = scorers.engine(setup.model).submit(read_closely(analysis, argument)).result()

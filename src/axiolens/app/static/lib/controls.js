@@ -1,6 +1,8 @@
 // Labelled controls. A choice is [value, label], or { group, choices } for a titled part of a list.
 import { h } from "./dom.js";
 
+const TYPING_MILLISECONDS = 1000; // as long as browsers wait for a name's next letter
+
 // The server names settings in its messages, so it also gives the controls their labels.
 export const labels = {};
 
@@ -10,12 +12,28 @@ export function field(label, control, hint) {
     hint && h("p.hint", { id: `${control.id}-hint` }, hint));
 }
 
+// A closed list changes with each letter or arrow key. It tells of that only once the keys have stopped.
 export function select(id, choices, chosen, onchange = () => {}) {
   const values = [];
   const option = (choice) => choice.group
     ? choice.choices.length > 0 && h("optgroup", { label: choice.group }, choice.choices.map(option))
     : h("option", { value: values.push(choice[0]) - 1, selected: choice[0] === (chosen ?? null) }, choice[1]);
-  const list = h("select", { id, onchange: () => onchange(list.chosen()) }, choices.map(option));
+  let keyed = -Infinity, waiting = null;
+  function tell() {
+    clearTimeout(waiting);
+    waiting = null;
+    onchange(list.chosen());
+  }
+  function wait() {
+    clearTimeout(waiting);
+    waiting = setTimeout(tell, TYPING_MILLISECONDS);
+  }
+  function onkeydown({ key }) {
+    keyed = key === "Enter" || key === "Tab" ? -Infinity : performance.now();
+    if (waiting) (keyed < 0 ? tell : wait)();
+  }
+  const list = h("select", { id, onkeydown, onblur: () => waiting && setTimeout(() => waiting && tell()),
+    onchange: () => (performance.now() - keyed < TYPING_MILLISECONDS ? wait : tell)() }, choices.map(option));
   list.chosen = () => values[list.value];
   return list;
 }

@@ -26,11 +26,13 @@ export function h(selector, ...parts) {
 export const svg = (tag, ...parts) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), parts);
 
-// Replaces the children. A control that comes back with the same id keeps the keyboard's focus.
+// Replaces the children. What comes back with the same id keeps the keyboard's focus, or stays unfolded.
 export function put(element, ...children) {
   const focused = element.contains(document.activeElement) && document.activeElement.id;
+  const unfolded = [...element.querySelectorAll("details[id][open]")].map(({ id }) => id);
   element.replaceChildren();
   fill(element, children);
+  for (const fold of element.querySelectorAll("details[id]")) fold.open ||= unfolded.includes(fold.id);
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
   return element;
 }

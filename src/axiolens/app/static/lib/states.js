@@ -14,6 +14,7 @@ export async function load(region, signal, make, { dim = false, what } = {}) {
   const mine = {}, stale = () => signal.aborted || latest.get(region) !== mine;
   latest.set(region, mine);
   region.ariaBusy = "true";
+  const focused = region.contains(document.activeElement) && document.activeElement.id; // an inert region loses it
   if (dim && region.hasChildNodes()) region.inert = true;
   else put(region, loading(what));
   let content;
@@ -32,6 +33,7 @@ export async function load(region, signal, make, { dim = false, what } = {}) {
   region.inert = false;
   region.ariaBusy = null;
   put(region, content);
+  if (focused && document.activeElement === document.body) document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
 // Where the failures of actions are told.

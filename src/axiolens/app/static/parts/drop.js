@@ -1,9 +1,10 @@
 // Choosing or dropping files and folders, and sending them one by one.
 import { ask } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { counted, size, whole } from "../lib/format.js";
+import { size, whole } from "../lib/format.js";
 import { problems } from "../lib/states.js";
 
+const PIECE = 16_000_000;
 const isHidden = (name) => name.split("/").some((part) => part.startsWith(".") || part.startsWith("~$"));
 
 async function filesIn(entry) {
@@ -23,32 +24,31 @@ async function dropped({ items }) {
   return (await Promise.all(each)).flat();
 }
 
-// A study that is new and got only some of its files is deleted, so that none seems whole.
+// The server shows none of the files until the last piece of the last one has come.
 async function send(files, study, tell) {
-  let id = study;
+  const total = files.reduce((sum, { file }) => sum + file.size, 0);
+  let arrival = "", sent = 0;
   try {
     for (const [i, { name, file }] of files.entries()) {
-      tell(files.length > 1 ? `Adding file ${whole(i + 1)} of ${whole(files.length)}…` : `Adding ${name}…`);
-      const query = { name, study: id ?? "", last: i === files.length - 1 };
-      ({ id } = await ask("files", { method: "POST", body: file, query }));
+      for (let offset = 0; !offset || offset < file.size; offset += PIECE) {
+        const which = files.length > 1 ? `file ${whole(i + 1)} of ${whole(files.length)}` : name;
+        tell(`Adding ${which}${total > PIECE ? `: ${size(sent)} of ${size(total)}` : ""}…`);
+        const body = file.slice(offset, offset + PIECE), last = i === files.length - 1 && offset + PIECE >= file.size;
+        ({ id: arrival } = await ask("files", { method: "POST", body, query: { name, study: study ?? "", arrival, offset, last } }));
+        sent += body.size;
+      }
     }
-    if (!study && files.length > 1 && !files[0].name.includes("/")) {
-      const name = `${files[0].name.slice(0, 150)} and ${counted(files.length - 1, "more file")}`;
-      await ask(`studies/${id}/name`, { json: { name } });
-    }
-    return id;
+    return arrival;
   } catch (error) {
-    if (id && !study) await ask(`studies/${id}`, { method: "DELETE" }).catch(() => {});
+    if (arrival) await ask(`studies/${arrival}`, { method: "DELETE" }).catch(() => {});
     throw error;
   }
 }
 
+// An export may be larger than any file in it.
 function check(files, about) {
   if (!files.length) throw new Error("There is no file in that.");
-  if (files.length > 1 && files.some(({ name }) => /^[^/]*\.zip$/i.test(name))) {
-    throw new Error("Add a zip file by itself. If it holds your texts, unpack it first.");
-  }
-  const large = files.find(({ file }) => file.size > about.largest_file);
+  const large = files.find(({ name, file }) => file.size > about.largest_file && !/\.(zip|parquet)$/i.test(name));
   if (large) throw new Error(`${large.name} is larger than the limit of ${size(about.largest_file)}.`);
 }
 

@@ -1,31 +1,15 @@
 // A draft: its files, how they are to be read, and a preview of that.
 import { showAgain } from "../lib/address.js";
 import { ask } from "../lib/api.js";
-import { blame } from "../lib/controls.js";
+import { blame, field } from "../lib/controls.js";
 import { confirmThen } from "../lib/dialogs.js";
 import { h, put } from "../lib/dom.js";
 import { counted, size } from "../lib/format.js";
-import { empty, load, problems } from "../lib/states.js";
+import { load, problems } from "../lib/states.js";
 import { dropZone } from "../parts/drop.js";
-import { scrolling } from "../parts/table.js";
+import { filesAsRead } from "./import-files.js";
 import { setupForm } from "./import-form.js";
-
-const MOST_COLUMNS = 60;
-
-function rowsAsRead(seen, setup) {
-  const texts = setup.text_column ?? seen.text_column ?? [];
-  const isText = (i) => texts.includes(seen.columns[i].name);
-  const order = [...seen.columns.keys()].sort((a, b) => isText(b) - isText(a)).slice(0, MOST_COLUMNS);
-  const style = (i) => ({ class: isText(i) && "text", dir: "auto" });
-  return [
-    scrolling("The first rows", h("table.preview",
-      h("thead", h("tr", order.map((i) => h("th", { scope: "col" }, style(i),
-        seen.columns[i].name.trim() || "(no name)", isText(i) && h("span.badge.scored", "text"),
-        seen.columns[i].label && h("small", seen.columns[i].label))))),
-      h("tbody", seen.rows.map((row) => h("tr", order.map((i) => h("td", style(i), h("div", row[i])))))))),
-    seen.columns.length > MOST_COLUMNS && h("p.hint", `These are ${MOST_COLUMNS} of ${seen.columns.length} columns.`),
-  ];
-}
+import { isUnanswered, languagesAndModel, remnant, speakers } from "./import-texts.js";
 
 function fileList({ study, route, about }, problem) {
   const files = Object.entries(study.files);
@@ -44,21 +28,9 @@ export async function importing(context) {
   const about = await ask("about"); // a model may have been downloaded since the page was loaded
   const form = h("div"), preview = h("div"), problem = problems();
   const start = h("button.primary.wide", { type: "button", onclick: problem.handler(score) }, "Score the texts");
-  let seen, reading, drawn;
-
-  function drawForm() {
-    // Drawing it again would close a list that is open, so that waits for a reason.
-    const { columns, sheets, tables, documents, text_column, conclusion_column, stance_column } = seen;
-    const basis = JSON.stringify([columns, sheets, tables, documents, setup.model,
-      setup.text_column ?? text_column, conclusion_column, stance_column]);
-    if (basis !== drawn) {
-      const more = form.querySelector("details")?.open, top = form.querySelector(".ticks")?.scrollTop;
-      put(form, setupForm(setup, seen, about, change, more));
-      form.querySelector(".ticks")?.scrollTo(0, top ?? form.querySelector(".ticks :checked")?.offsetTop - 30);
-    }
-    drawn = basis;
-    blame(form, seen.problem?.setting);
-  }
+  const wave = h("input", { id: "wave", dir: "auto", maxlength: 200, value: study.wave, onchange: () => problem.attempt(nameWave) });
+  const nameWave = () => ask(`${route}/wave`, { json: { name: wave.value.trim() || study.wave } });
+  let seen, reading;
 
   function change(fields) {
     Object.assign(setup, fields);
@@ -67,12 +39,17 @@ export async function importing(context) {
       const answer = await ask(`${route}/preview`, { json: setup });
       if (stale()) return null;
       seen = answer;
-      setup.model = seen.model;
-      drawForm();
+      Object.assign(setup, seen.setup);
+      const top = form.querySelector(".ticks")?.scrollTop;
+      put(form, setupForm(setup, seen, about, change));
+      form.querySelector(".ticks")?.scrollTo(0, top ?? form.querySelector(".ticks :checked")?.offsetTop - 30);
+      blame(form, seen.problem?.setting);
       start.textContent = seen.problem ? "Score the texts" : `Score ${counted(seen.texts, "text")}`;
       return [
         seen.problem && h("p.problem", { role: "alert" }, seen.problem.detail),
-        seen.rows.length ? rowsAsRead(seen, setup) : empty("There are no rows to show yet."),
+        seen.problem?.setting === "interviewer" && h("button", { type: "button", onclick: () => change({ interviewer: [] }) }, "Choose anew"),
+        languagesAndModel(seen, change), speakers(seen, setup, change),
+        filesAsRead(seen, setup, { about, study }, change),
         seen.notes.length > 0 && h("ul.notes", seen.notes.map((note) => h("li", note))),
       ];
     }, { dim: true, what: "Reading" });
@@ -80,20 +57,28 @@ export async function importing(context) {
 
   async function score() {
     await reading;
-    if (seen?.problem) throw new Error("First mend what the preview points out.");
+    if (!seen || seen.problem) throw new Error("First mend what the preview points out.");
+    if (study.whole) await nameWave();
     const begin = () => ask(`${route}/score`, { json: setup }).then(showAgain);
     const model = (await ask("about")).models.find(({ name }) => name === setup.model);
-    if (!model?.download) return begin();
-    const content = h("p", `The model “${model.name}” first needs a download of ${size(model.download)} from ` +
+    const doubts = [
+      remnant(seen) && `${remnant(seen)} ${seen.advice?.here ? `The model “${seen.advice.model}” reads more of them.` : ""}`,
+      isUnanswered(seen, setup) && `No speaker is ticked as the interviewer in ${counted(seen.without_interviewer, "transcript")}, so any questions there count as answers.`,
+    ].filter(Boolean);
+    const download = model?.download > 0 && h("p", `The model “${model.name}” first needs a download of ${size(model.download)} from ` +
       "huggingface.co. This happens once, and none of your texts is sent.");
-    return confirmThen({ title: "Download the model?", content, verb: "Download and score" }, begin);
+    if (!doubts.length && !download) return begin();
+    const [title, verb] = doubts.length ? ["Score like this?", "Score all the same"] : ["Download the model?", "Download and score"];
+    return confirmThen({ title, verb, content: [doubts.map((doubt) => h("p.warning", doubt)), download] }, begin);
   }
 
   change({});
   return [
     study.error && h("p.problem", { role: "alert" }, `Scoring stopped. ${study.error}`),
     h("div.split",
-      h("section.card.side", h("h2", "How to read it"), form, h("div.start", problem, start)),
-      h("div.stack", h("section.card", h("h2", "The rows as they will be read"), preview), fileList(context, problem))),
+      h("section.card.side", h("h2", "How to score it"), study.whole && field("Name of this wave", wave), form,
+        study.waves.length > 1 && h("p.hint", `Its ${counted(study.waves.length - 1, "further wave")} will then be scored in the same way.`),
+        h("div.start", problem, start)),
+      h("div.stack", h("section.card", h("h2", "The texts as they will be read"), preview), fileList(context, problem))),
   ];
 }

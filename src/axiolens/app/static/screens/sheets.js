@@ -36,7 +36,7 @@ export function sheetsCard({ route, study, about }, { draw, disputed }, refresh,
     const [file] = input.files;
     input.value = "";
     const coder = h("input", { id: "sheet-coder", dir: "auto", required: true, maxlength: 40, value: file.name.replace(/\.[^.]*$/, "").slice(0, 40) });
-    const encoding = select("coded_encoding", [["", "Unicode, the usual one"], ...Object.entries(about.choices.encoding)], "");
+    const encoding = select("coded_encoding", [["", "Unicode, the usual one"], ...Object.entries(about.choices.encoding).slice(1)], "");
     const content = [
       field("Who coded it", coder, "You are asked before any code is replaced. A sheet of disagreements or of final codes needs no name."),
       /\.(csv|tsv|txt)$/i.test(file.name) && field(labels.coded_encoding, encoding),

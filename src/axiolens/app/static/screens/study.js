@@ -1,4 +1,5 @@
 // The frame of a study, and which of its screens goes inside.
+import { note, showAgain } from "../lib/address.js";
 import { ask } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { load, problems } from "../lib/states.js";
@@ -13,21 +14,26 @@ import { progress } from "./progress.js";
 import { settling } from "./settling.js";
 import { studyMenu } from "./study-menu.js";
 import { texts } from "./texts.js";
+import { unfinishedWaves, waves } from "./waves.js";
 
 const TABS = { findings: "Findings", texts: "Texts", coding: "Coding" };
-const SCREENS = { findings, texts, coding, settle: settling, history, paused: coding };
+const SCREENS = { findings, texts, coding, settle: settling, history, waves, paused: coding };
 
 export async function study(given) {
   const [, id = "none", asked] = given.path, route = `studies/${id}`;
   const context = { ...given, route, study: await ask(route) };
-  const { name, state } = context.study;
+  const { name, state, whole } = context.study;
+  if (whole && state === "scored") {
+    note(`#/studies/${whole.id}/waves`, { replace: true });
+    return showAgain();
+  }
   // A coder sees nothing of the study but its texts.
   if (state === "scored") {
     const blind = await (asked === "code" ? coder : asked === "review" ? review : paused)(context);
     if (blind) return blind;
   }
 
-  const part = Object.hasOwn(SCREENS, asked) ? asked : "findings", tab = Object.hasOwn(TABS, part) ? part : "coding";
+  const part = Object.hasOwn(SCREENS, asked) ? asked : "findings", tab = Object.hasOwn(TABS, part) ? part : part !== "waves" && "coding";
   const problem = problems(), inside = h("div");
   load(inside, given.signal, async () => {
     if (state === "draft") return importing(context);
@@ -35,10 +41,11 @@ export async function study(given) {
     return SCREENS[part]({ ...context, table: await ask(`${route}/table`) });
   });
   return [
-    h("div.study-head", h("h1", h("bdi", name)), studyMenu(context.study, problem)),
+    h("div.study-head", h("h1", whole && [h("a", { href: `#/studies/${whole.id}/waves` }, h("bdi", whole.name)), ": "], h("bdi", name)), studyMenu(context.study, problem)),
     problem,
     state === "scored" && h("nav.tabs", { "aria-label": "Study" }, Object.entries(TABS).map(([key, label]) =>
       h("a", { href: `#/${route}/${key}`, "aria-current": key === tab && "page" }, label))),
+    state === "scored" && part !== "waves" && unfinishedWaves(context.study),
     inside,
   ];
 }
