@@ -47,8 +47,7 @@ def watched(tmp_path):
         done = subprocess.run(whole, cwd=tmp_path, env=environment, capture_output=True, text=True)
         assert not done.returncode, done.stderr
         addresses = re.findall(r'sa_family=AF_INET.*?htons\((\d+)\).*?"(.*?)"', calls.read_text())
-        files = [path for path in home.rglob("*") if path.is_file()]
-        left = [path.name for path in files if "matplotlib" not in path.parts]  # its list of fonts
+        left = [path.name for path in home.rglob("*") if path.is_file()]
         return {f"{host}:{port}" for port, host in addresses}, left
 
     return run

@@ -10,6 +10,7 @@ from studied import VALUE, scored_frame
 import axiolens
 from axiolens.models.folder import ModelFolder
 from axiolens.models.note import model_stamp
+from axiolens.reports import fonts
 from axiolens.reports.drawing import wrapped
 from axiolens.reports.profile_charts import NARROW, charts
 from axiolens.reports.report import render_report
@@ -122,18 +123,17 @@ def test_each_chart_can_be_saved_as_svg_and_pdf(report, page):
             assert download.value.suggested_filename == f"{name}.{kind.lower()}"
             saved[kind] = download.value.path().read_bytes()
         assert "Tradition" in "".join(ElementTree.fromstring(saved["SVG"]).itertext())
-        printed = pypdfium2.PdfDocument(saved["PDF"])[0].render().to_numpy()[..., :3]
+        sheet = pypdfium2.PdfDocument(saved["PDF"])[0]
+        assert "Tradition" in sheet.get_textpage().get_text_range()
+        printed = sheet.render().to_numpy()[..., :3]
         labels, dots = printed[:, :100].max(2) < 100, np.ptp(printed, axis=2) > 100
         assert labels.sum() > 100 or name == "circle"
         assert dots.sum() > 100
         page.wait_for_timeout(250)  # Chromium allows a page ten downloads in a second
 
 
-def test_a_script_without_a_font_gets_no_pdf_of_empty_boxes(monkeypatch):
-    from matplotlib.font_manager import fontManager
-
-    usual = [font for font in fontManager.ttflist if font.name == "DejaVu Sans"]
-    monkeypatch.setattr(fontManager, "ttflist", usual)
+def test_a_chart_without_a_pdf_says_what_to_do(monkeypatch):
+    monkeypatch.setattr(fonts, "FONT_FOLDERS", ())
     html = axiolens.profile(scored_frame(40, city=["北京", "上海"] * 20), by="city").to_html()
     assert 'download="groups.svg"' in html and 'download="groups.pdf"' not in html
     assert 'download="values.pdf"' in html and "open the SVG and print it" in html

@@ -55,7 +55,7 @@ def test_non_answers_count_in_the_models_languages_only(language):
 
 
 def test_no_english_answer_becomes_a_non_answer():
-    path = ROOT / "benchmarks" / "model-written" / "survey-answers.tsv"
+    path = ROOT / "benchmarks" / "build" / "model-written" / "survey-answers.tsv"
     with path.open(encoding="utf-8") as file:
         answers = [row["Premise"] for row in csv.DictReader(file, delimiter="\t")]
     answers += [word for word in english_words() if len(word) < 8]
@@ -111,8 +111,9 @@ def test_thai_is_cut_at_its_spaces():
     ("text", "words"),
     [
         ("我们要保护环境, don't 😀 we", ["我们", "要", "保护", "环境", "don't", "we"]),
-        ("家族のiPhone健康", ["家族", "の", "iPhone", "健康"]),
-        ("ฉันรักครอบครัว", ["ฉัน", "รัก", "ครอบครัว"]),
+        ("家族のiPhone健康", ["家族の", "iPhone", "健康"]),
+        ("我們應該保護環境", ["我們", "應該", "保護", "環境"]),
+        ("ฉันรักสุขภาพ", ["ฉัน", "รัก", "สุขภาพ"]),
     ],
 )
 def test_words_are_found_where_there_are_no_spaces(text, words):

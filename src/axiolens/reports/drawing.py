@@ -1,39 +1,37 @@
 """A drawing as plain shapes, and as SVG.
 
-Charts are laid out here and not by matplotlib, since each is drawn for a phone as well as for a
-page, and a browser sets its text. Lengths are pixels from the top left.
+Charts are laid out here, since each is drawn for a phone as well as for a page, and a plotting
+library takes ten times as long for that. Lengths are pixels from the top left.
 """
 
-import unicodedata
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from functools import cache
+from dataclasses import dataclass, field, replace
 from html import escape
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from axiolens.reports.fonts import FONT, advance
+
 FONT_SIZE, LINE_HEIGHT = 12, 14
-FONT = "DejaVu Sans"
-"""It comes with matplotlib, and is wider than a browser's usual fonts: what fits in it, fits."""
 INK, QUIET, GRID, STRIPE, PAPER = "#111827", "#4b5563", "#d9dde3", "#f4f5f7", "#ffffff"
 _ISOLATE, _END_OF_ISOLATE = "\N{FIRST STRONG ISOLATE}", "\N{POP DIRECTIONAL ISOLATE}"
 
 Anchor = Literal["start", "middle", "end"]
 Marker = Literal["o", "s", "D", "^", "v", "<", ">", "p"]
-# Each starts at the marker's centre. The keys are matplotlib's.
-_OUTLINES: dict[Marker, str] = {
-    "o": "m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0z",
-    "s": "m-2.7-2.7h5.4v5.4h-5.4z",
-    "D": "m0-3.6 3.6 3.6-3.6 3.6-3.6-3.6z",
-    "^": "m0-3.4 3.2 6h-6.4z",
-    "v": "m0 3.4 3.2-6h-6.4z",
-    "<": "m-3.4 0 6 3.2v-6.4z",
-    ">": "m3.4 0-6 3.2v-6.4z",
-    "p": "m0-3.4 3.2 2.3-1.2 3.8h-4l-1.2-3.8z",
+RADIUS = 3
+"""Of the marker "o". The others have corners, which are measured from their centre."""
+CORNERS: dict[Marker, list[tuple[float, float]]] = {
+    "s": [(-2.7, -2.7), (2.7, -2.7), (2.7, 2.7), (-2.7, 2.7)],
+    "D": [(0, -3.6), (3.6, 0), (0, 3.6), (-3.6, 0)],
+    "^": [(0, -3.4), (3.2, 2.6), (-3.2, 2.6)],
+    "v": [(0, 3.4), (3.2, -2.6), (-3.2, -2.6)],
+    "<": [(-3.4, 0), (2.6, 3.2), (2.6, -3.2)],
+    ">": [(3.4, 0), (-2.6, 3.2), (-2.6, -3.2)],
+    "p": [(0, -3.4), (3.2, -1.1), (2, 2.7), (-2, 2.7), (-3.2, -1.1)],
 }
-MARKERS = tuple(_OUTLINES)
+MARKERS: tuple[Marker, ...] = ("o", *CORNERS)
 
 
 @dataclass(frozen=True)
@@ -133,6 +131,11 @@ class Drawing:
             f"<title>{escape(title)}</title>{''.join(parts)}</svg>"
         )
 
+    def to_file(self, title: str) -> str:
+        """As SVG on white, since a file may be shown on a dark page."""
+        paper = Box(0, 0, self.width, self.height, PAPER)
+        return replace(self, shapes=[paper, *self.shapes]).to_svg(title)
+
 
 def segments(
     x: tuple[ArrayLike, ArrayLike],
@@ -148,7 +151,7 @@ def segments(
 
 
 def text_width(text: str) -> float:
-    return FONT_SIZE * sum(map(_advance, text))
+    return FONT_SIZE * sum(map(advance, text))
 
 
 def wrapped(text: str, width: float) -> list[str]:
@@ -168,22 +171,8 @@ def wrapped(text: str, width: float) -> list[str]:
 
 
 def _fitting(text: str, width: float) -> int:
-    ends = FONT_SIZE * np.cumsum([_advance(character) for character in text])
+    ends = FONT_SIZE * np.cumsum([advance(character) for character in text])
     return max(1, int(np.searchsorted(ends, width + 0.01)))
-
-
-@cache
-def _advance(character: str) -> float:
-    """In ems."""
-    from matplotlib.font_manager import findfont, get_font
-
-    if unicodedata.category(character) in ("Mn", "Cf"):
-        return 0
-    font = get_font(findfont(FONT))
-    if not font.get_char_index(ord(character)):
-        return 1.25 if unicodedata.category(character) == "So" else 1
-    font.set_size(100, 72)
-    return float(font.load_char(ord(character)).linearHoriAdvance) / 65536 / 100
 
 
 def _element(shape: Shape) -> str:
@@ -196,7 +185,7 @@ def _element(shape: Shape) -> str:
                 f'stroke-width="{shape.width:g}" stroke-linejoin="round"{faint}/>'
             )
         case Marks():
-            outline = _OUTLINES[shape.marker]
+            outline = _outline(shape.marker)
             path = "".join(f"M{point}{outline}" for run in runs(shape) for point in run)
             fill = shape.colour if shape.filled else PAPER
             return f'<path d="{path}" fill="{fill}" stroke="{shape.colour}"/>'
@@ -210,6 +199,15 @@ def _element(shape: Shape) -> str:
                 f'<text x="{shape.x:.1f}" y="{shape.baseline:.1f}" text-anchor="{shape.anchor}" '
                 f'fill="{shape.colour}">{escape(shape.text)}</text>'
             )
+
+
+def _outline(marker: Marker) -> str:
+    """A path that starts at the marker's centre."""
+    if marker == "o":
+        half = f"a{RADIUS} {RADIUS} 0 1 0"
+        return f"m-{RADIUS} 0{half} {2 * RADIUS} 0{half}-{2 * RADIUS} 0z"
+    steps = np.diff([(0, 0), *CORNERS[marker]], axis=0)
+    return f"m{' '.join(f'{step:.2g}' for step in steps.flat)}z"
 
 
 def _anchor(spot: Spot, link: Link) -> str:

@@ -51,15 +51,13 @@ class Series:
 
 @dataclass(frozen=True)
 class Scale:
-    """It always includes zero."""
-
     low: float
     high: float
     ticks: Floats
 
     @classmethod
-    def of(cls, numbers: Sequence[Floats], most_ticks: int) -> Self:
-        known = np.concatenate([[0], *(part[np.isfinite(part)] for part in numbers)])
+    def of(cls, numbers: Sequence[Floats], most_ticks: int, including: float = 0) -> Self:
+        known = np.concatenate([[including], *(part[np.isfinite(part)] for part in numbers)])
         low, high = known.min(), known.max()
         if high - low < 1e-9:
             high = low + 1
@@ -67,7 +65,9 @@ class Scale:
         power = 10 ** math.floor(math.log10(least))
         step = next(n * power for n in (1, 2, 2.5, 5, 10) if n * power >= least)
         ticks = step * np.arange(math.ceil(low / step), math.floor(high / step) + 1)
-        return cls(low, high, ticks) if len(ticks) > 1 else cls.of(numbers, most_ticks + 1)
+        if len(ticks) < 2:
+            return cls.of(numbers, most_ticks + 1, including)
+        return cls(low, high, ticks)
 
     def place(self, numbers: Floats, start: float, end: float) -> Floats:
         return start + (end - start) * (numbers - self.low) / (self.high - self.low)

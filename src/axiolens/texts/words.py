@@ -1,5 +1,7 @@
 """What counts as a word, in scripts with spaces and without."""
 
+from collections.abc import Callable
+from functools import cache
 from itertools import accumulate, pairwise
 
 import regex
@@ -15,8 +17,13 @@ WORD = regex.compile(
     regex.VERSION1,
 )
 LETTER = regex.compile(r"\p{L}")
-_UNSPACED_RUN = regex.compile(
-    rf"((?:[[\p{{L}}\p{{N}}]&&[{_UNSPACED}]]\p{{M}}*+)++)", regex.VERSION1
+_LANGUAGES = {
+    r"[\p{Hiragana}\p{Katakana}\u30fc]": ["japanese"],
+    r"\p{Han}": ["simplified_chinese", "traditional_chinese"],
+    r"\p{Thai}": ["thai"],
+}
+_SEGMENTED_RUN = regex.compile(
+    rf"((?:[[\p{{L}}\p{{N}}]&&[{''.join(_LANGUAGES)}]]\p{{M}}*+)++)", regex.VERSION1
 )
 
 
@@ -32,18 +39,30 @@ def count_words(text: str) -> int:
 def word_places(text: str) -> list[tuple[int, int]]:
     """Where each word starts and ends, for showing it to a reader.
 
-    Stand-ins do for counting, but would cut through real words. ICU's dictionaries find those.
+    Stand-ins do for counting, but would cut through real words.
     """
     places, start = [], 0
-    for number, part in enumerate(_UNSPACED_RUN.split(text)):
+    for number, part in enumerate(_SEGMENTED_RUN.split(text)):
         if number % 2:
-            from icu4py.breakers import WordBreaker
-
-            # Its own positions count in UTF-16, where a rare Chinese character is two.
-            ends = accumulate(map(len, WordBreaker(part, "und")), initial=0)
-            inside = list(pairwise(ends))
+            inside = list(pairwise(accumulate(map(len, _segmented(part)), initial=0)))
         else:
             inside = [word.span() for word in WORD.finditer(part)]
         places += [(start + first, start + last) for first, last in inside]
         start += len(part)
     return places
+
+
+def _segmented(run: str) -> list[str]:
+    """By BudouX, which leaves a Japanese particle on its word."""
+    languages = next(names for script, names in _LANGUAGES.items() if regex.search(script, run))
+    # Each model for Chinese leaves the other's characters in long lumps.
+    ways = [_segmenter(language)(run) for language in languages]
+    return min(ways, key=lambda words: sum(len(word) ** 2 for word in words))
+
+
+@cache
+def _segmenter(language: str) -> Callable[[str], list[str]]:
+    import budoux
+
+    parser: budoux.Parser = getattr(budoux, f"load_default_{language}_parser")()
+    return parser.parse
