@@ -61,7 +61,7 @@ def lines(*texts, top=720, step=14):
     return "".join(line(text, top - step * i) for i, text in enumerate(texts))
 
 
-def pdf(*pages, locked=False):
+def pdf(*pages, locked=False, packings=1):
     """Each page is its drawing commands, on 600 by 800 points."""
     face = "<</Type /Font /Subtype /Type1 /BaseFont /Helvetica{}>>".format
     font = f"<</Font <</F {face('')} /B {face('-Bold')} >> >>"
@@ -71,11 +71,13 @@ def pdf(*pages, locked=False):
         f"<</Type /Pages /Kids [{kids}] /Count {len(pages)}>>".encode(),
     ]
     for page in pages:
-        packed = zlib.compress(page.encode(), 1)
+        packed, filters = page.encode(), b"/FlateDecode " * packings
+        for _ in range(packings):
+            packed = zlib.compress(packed, 1)
         objects += [
             f"<</Type /Page /Parent 2 0 R /MediaBox [0 0 600 800] /Resources {font} "
             f"/Contents {len(objects) + 2} 0 R>>".encode(),
-            b"<</Length %d /Filter /FlateDecode>>\nstream\n%b\nendstream" % (len(packed), packed),
+            b"<</Length %d /Filter [%b]>>\nstream\n%b\nendstream" % (len(packed), filters, packed),
         ]
     data, index = b"%PDF-1.4\n", b"0000000000 65535 f \n"
     for number, content in enumerate(objects, 1):

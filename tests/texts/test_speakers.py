@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from support import FAITH, GERMAN, NATURE, SAFETY
 
 from axiolens import Argument
@@ -62,6 +64,13 @@ def speakers_of(text, *named):
         ("[00:00.000 --> 00:04.000] [{}]: {}\n", "SPEAKER_00", "SPEAKER_01"),
         ("{}: [00:00:02] {} (..)\n\n", "S00", "S01"),
         ("#00:00:01-0# {}: {} #00:00:05-3#\n", "I", "B"),
+        ("[{}]\n{}\n", "Speaker 1", "Speaker 2"),
+        ("({}) {}\n", "Interviewer", "Ann"),
+        ("{} 00:03 {}\n", "Ana Roe", "Bo Poe"),
+        ("![](data:image/png) **{}** 0:15\n{}\n", "Ana Roe", "Bo Poe"),
+        ("{}\n(Fen) (Lab)\n{}\n2.31 pm\n", "Ana Roe", "Bo Poe"),
+        ("Q1. [900001] {} (Fen) (Lab): {}\n", "Ana Roe", "Bo Poe"),
+        ("  {} (Mr. Roe of\nOhio). {}\n[[Page H12]]\n", "The CHAIR", "Ms. POE"),
         ("{}-\t{}\n", "Nurse 1", "Nurse 2"),
         ("{} - {}\n", "Nurse 1", "Nurse 2"),
         ("  {}. {}\n", "Mr. ROE of Ohio", "The SPEAKER pro tempore"),
@@ -95,6 +104,7 @@ def test_a_turn_is_screened_like_a_text():
         f"Health: {SAFETY}\nNature: {NATURE}\nReligion: {FAITH}",
         f"From: Ann\nTo: Bob\nSubject: Forests\n\n{NATURE}\n\nFrom: Bob\nTo: Ann",
         "We met at 10:30.\nWe left at 11:45.\nJohn 3:16 was read.\nJohn 3:17 was not.",
+        "See [one] and [two].\n\n[one]: docs/one.md\n[two]: #two",
         f"Speaker: Ann Lee\nVenue: Town hall\n\n{NATURE} {SAFETY}",
         f"Health\n{SAFETY}\nNature\n{NATURE}\nHealth\n{FAITH}\nNature\n{NATURE}",
         f"A. {SAFETY}\nB. {NATURE}\nA. {FAITH}\nB. {NATURE}",
@@ -187,6 +197,11 @@ def test_one_person_is_one_speaker(labels, speakers):
     assert turns_of(text) == [(name, NATURE) for name in speakers.strip("|").split("|")]
 
 
+def test_two_speeches_in_congress_are_enough():
+    text = f"A TRIBUTE\n  The SPEAKER. Go on.\n  Mr. ROE. Mr. Speaker, I thank\nher. {NATURE}"
+    assert [speaker for speaker, _ in turns_of(text)] == [None, "The SPEAKER", "Mr. ROE"]
+
+
 def test_layouts_may_be_mixed():
     text = f"Q. Why?\nA. {NATURE}\nMR. ROE: Objection.\nQ. And?\nA: {SAFETY}"
     assert [speaker for speaker, _ in turns_of(text)] == ["Q", "A", "MR. ROE", "Q", "A"]
@@ -265,3 +280,44 @@ def test_speakers_have_their_share_of_the_words_and_a_wrong_name_stops():
     whole.check_names()
     with pytest.raises(InputError, match=r"no speaker is called so\. Choose from 'Al', 'Bo'"):
         parts[1].check_names()
+
+
+PIECES = [
+    "Ann",
+    "Q",
+    "A",
+    "Mr. ROE",
+    "Interviewer",
+    ": ",
+    "\n",
+    " ",
+    "\t",
+    "(",
+    ")",
+    "[",
+    "]",
+    "0:03",
+]
+PIECES += [
+    "1/2/23, 18:10 - ",
+    "//",
+    "**",
+    ". ",
+    " - ",
+    "12",
+    "?",
+    "\u200e",
+    "\0",
+    "<b>",
+    "@",
+    NATURE,
+]
+
+
+@given(st.lists(st.sampled_from(PIECES)).map("".join))
+def test_any_transcript_gives_passages_in_order_and_keeps_its_last_words(middle):
+    text = f"Interviewer: Why?\nAnn: So.\n{middle}\nAnn: {SAFETY}"
+    passages = read(text, interviewers=["Q"])[1]
+    assert all(text[p.start : p.end] == p.text and "\0" not in p.argument.premise for p in passages)
+    offsets = [offset for p in passages for offset in (p.start, p.end)]
+    assert offsets == sorted(offsets) and passages[-1].text.endswith(SAFETY)

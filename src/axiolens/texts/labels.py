@@ -21,6 +21,7 @@ PLAIN, RESUMED = "plain", "//"
 _LONGEST_MEAN_TURN = 3_000  # characters
 _CUT_LINE = regex.compile(r"(?r).{50}[\p{Ll},]\n\Z")
 _LINE = regex.compile(r".+")
+_CAPITALS = regex.compile(r" \p{Lu}{3}")  # as in "Mr. ROE", which prose does not write
 _CLOCK = regex.compile(CLOCK)
 _NOTICE = "\u200e"  # begins what WhatsApp on an iPhone writes under a member's name
 
@@ -64,13 +65,13 @@ def labels_of(tidied: Tidied, known: Collection[str] = ()) -> tuple[list[Label],
 def _matches(layout: Layout, tidied: Tidied) -> Iterator[Label]:
     text, may_be_inline = tidied.text, "inline" in layout.pattern.groupindex
     for match in layout.pattern.finditer(text):
-        start, end = match.span()
+        (start, end), name = match.span(), (match["name"] or "").replace("\n", " ")
         if layout.proof is Proof.SIGNATURE:
             said = tidied.origin(end, end)[0]
             if tidied.original[said - 1 : said] == _NOTICE and (line := _LINE.match(text, end)):
-                yield Label(start, line.end(), match["name"] or "")
+                yield Label(start, line.end(), name)
                 continue
-        yield Label(start, end, match["name"] or "", may_be_inline and match["inline"] is not None)
+        yield Label(start, end, name, may_be_inline and match["inline"] is not None)
 
 
 def _proven(layout: Layout, found: list[Label], text: str, known: Collection[str]) -> list[Label]:
@@ -128,6 +129,8 @@ def _continues(label: Label, text: str) -> bool:
 def _outside_prose(found: list[Label], text: str, known: Collection[str]) -> list[Label]:
     """Without lines such as "Well - I think" and "London.", and with one label for one turn."""
     counts = Counter(label.key for label in found)
+    if not any(names.is_role(label.name) for label in found):  # "A." then numbers a list
+        found = [label for label in found if not _is_answer(label)]
 
     def rank(label: Label) -> tuple[bool, int]:
         plain = label.key in known or names.is_role(label.name) or names.is_official(label.name)
@@ -149,14 +152,15 @@ def _outside_prose(found: list[Label], text: str, known: Collection[str]) -> lis
 
 def _is_conversation(labels: list[Label], proof: Proof, text: str, known: Collection[str]) -> bool:
     counts = Counter(label.key for label in labels)
+    officials = [label.name for label in labels if names.is_official(label.name)]
+    if len(counts) > 1 and len(officials) > (1 if all(map(_CAPITALS.search, officials)) else 2):
+        return True
     if len(labels) < (3 if proof in (Proof.PEOPLE, Proof.TURNS) else 2):
         return False
     if len(counts) > 1 and any(x.key in known or names.is_role(x.name) for x in labels):
         return True
     if len(labels) < 3:
         return False
-    if len(counts) > 1 and sum(names.is_official(label.name) for label in labels) > 2:
-        return True
     returning = [label for label in labels if counts[label.key] > 1]
     if proof is Proof.PEOPLE:
         returning = [x for x in returning if " " in x.key or (x.name.isupper() and len(x.key) > 1)]

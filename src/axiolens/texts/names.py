@@ -22,7 +22,7 @@ NAME = (
     rf"(?:{_PART}|(?i:{_ROLES})\d*|[qair]\d*)"
     rf"(?: (?:(?:{_PARTICLE}) ){{0,2}}(?:{_PART}|#?\d{{1,4}}|tempore)){{0,4}}"
 )
-REMARK = r"(?:\([^()\n]{1,80}\)|\[[^\[\]\n]{1,40}\])"
+REMARK = r"(?:\([^()]{1,80}\)|\[[^\[\]\n]{1,40}\])"
 
 _NAME = regex.compile(NAME)
 _REMARK = regex.compile(rf" ?{REMARK}")

@@ -47,7 +47,7 @@ _CHARACTER = regex.compile(
 )
 _ADDRESS = r"(?:https?://|www\.)[^\s<>\"]*[^\s<>\".,;:!?')\]]"
 _MARKDOWN = regex.compile(
-    r"\[(?=[^\[\]\n]*+\]\(https?://)|\]\(https?://[^\s()]*+\)"
+    r"!\[[^\[\]\n]*+\]\([^\s()]*+\)|\[(?=[^\[\]\n]*+\]\(https?://)|\]\(https?://[^\s()]*+\)"
     r"|\*{2,3}+|~~|^[ \t]*+(?:>[ >]*+|#{1,6} )"
     r"|^\*(?=[^\s*][^*\n]*+\*\r?$)|\*(?=\r?$)(?<=^\*[^\s*][^*\n]*\*)",
     regex.MULTILINE,
@@ -65,11 +65,12 @@ _ASIDE = regex.compile(
     r"(?: and applause)?(?: [\d:]{4,8})?\.? ?[\])]"
     r"|\[(?:music|silence)\]|#\d\d:\d\d:\d\d-\d#"
     r"|^Transcribed by https://otter\.ai|<This message was edited>"
+    r"|<attached: [^<>\n]{1,200}>|^\S{1,200} \(file attached\)"
     r"|(?:\A[^\n\0]{0,200}\s+)?^Transcribed with noScribe.*(?:\s+(?:Audio file:|\(.*\|).*){0,2}"
     r"|^(?-i:\p{Lu}\S{1,30} ){2,4}(?:started|stopped) transcription(?=\r?$)",
     regex.IGNORECASE | regex.MULTILINE,
 )
-_SIGNS_OF_ASIDE = ("(", "[", "#", "ranscri", "<T")
+_SIGNS_OF_ASIDE = ("(", "[", "#", "ranscri", "<T", "<a")
 _SPACING = regex.compile(r"\A\s+|\s{2,}|[^\S \n]|\s\Z")
 _CASELESS = regex.compile(r"\p{Lo}")
 _LINE_BREAK = regex.compile("[\n\r\x0b\x0c\u2028\u2029]")

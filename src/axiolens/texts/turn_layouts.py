@@ -39,7 +39,8 @@ _TIME = rf"(?:{_BRACKETED}|\({_SPAN}\)|{_SPAN}|#\d\d:\d\d:\d\d-\d#)"
 _DATE = r"\d{1,4}[./-] ?(?:\d\d?|\p{L}{3})[./-] ?\d{1,4}\.?"
 _HOUR = rf"(?:[\p{{L}}.]{{1,6}} ?)?\d\d?[:.]\d\d(?:[:.]\d\d)?{_HALF_OF_DAY}(?: \p{{L}}{{2,11}}\.?)?"
 _MOMENT = rf"(?:{_DATE}[,\u060c]? {_HOUR}|{_HOUR}, {_DATE})"
-_LEAD = rf"(?:- |\d{{1,5}}[.)]?[ \t]|{_TIME}[ \t](?:- )?){{0,3}}"  # a turn's number or time
+_QUESTION = r"[QT]\d\d?\. (?=[^\n:]{1,80}\) ?:)|\[\d{4,7}\] "  # as Hansard numbers them
+_LEAD = rf"(?:[-*\u2022] |\d{{1,5}}[.)]?[ \t]|{_TIME}[ \t](?:- )?|{_QUESTION}){{0,3}}"
 _ACCOUNT = r"(?P<name>[^\[\]\t\n:]{1,60}?)"  # as its owner typed it
 _NAMED = rf"(?P<name>{NAME}(?: {REMARK}){{0,3}})"
 _DESCRIBED = (
@@ -70,7 +71,7 @@ LAYOUTS = (
     _layout(
         "Zoom's captions, WhisperX and subtitles",
         Proof.SIGNATURE,
-        rf"^(?:{_TIME} )?\[(?!\^?\d+\]){_ACCOUNT}\](?: {_TIME}\n|: (?!https?:))",
+        rf"^(?:{_TIME} )?\[(?!\^?\d+\]){_ACCOUNT}\](?: {_TIME}\n|: (?!\S*[/#]\S*$))",
     ),
     _layout("Teams until 2023", Proof.SPEAKERS, rf"^{_CUE}\n{_ACCOUNT}\n(?!{_CUE})"),
     _layout("Teams, Otter and Slack", Proof.TIMES, rf"^{_ACCOUNT}(?<!\d{{4}},)[ \t]{_TIME}\n"),
@@ -88,7 +89,13 @@ LAYOUTS = (
         r"^(?:[^\t\n]{1,20}\t){0,3}(?i:speaker(?:\t[\w ]{1,20})+)\n"
         rf"|^{_LEAD}{_ACCOUNT}:?\t(?:{_TIME}\t){{0,2}}(?=[^\t\n]++$)",
     ),
-    _layout("a line, as in Hansard", Proof.PEOPLE, rf"^(?:{_OFFICE}|{_NAMED})\n"),
+    _layout(
+        "a line, as in Hansard",
+        Proof.PEOPLE,
+        rf"^(?:{_OFFICE}|(?P<name>{NAME}(?:\s\(\p{{Lu}}[^()\n]{{1,80}}\)){{1,3}})|{_NAMED})\n",
+    ),
+    _layout("brackets", Proof.PEOPLE, rf"^{_LEAD}[\[(<]{_NAMED}[\])>]\s"),
+    _layout("a time before the words", Proof.PEOPLE, rf"^{_NAMED}[ \t]{_TIME}[ \t]"),
     _layout("a dash", Proof.PEOPLE, rf"^{_LEAD}{_NAMED}\.? ?[-\u2013\u2014]\s"),
     _layout(
         "a full stop, as in Congress and in court",
@@ -105,6 +112,7 @@ TIMES = regex.compile(rf"^{_TIME}$|(?:{_BRACKETED}|{_CUE})(?: -(?= ))?", regex.M
 TRANSCRIBERS_MARKS = regex.compile(
     rf"\(?\b\d\d?:\d\d:\d\d(?:[.,]\d{{1,3}})?\b\)?|\({_SPAN}\)|//+"
     r"|\((?:\.{1,3}|\d\d?(?:\.\d)?|\d+ (?:seconds?|minutes?) pause)\)"
-    r"|(?m:^.{1,60} (?:started|stopped) transcription$)"
+    r"|(?m:^.{1,60} (?:started|stopped) transcription$|^\d\d?\.\d\d ?[ap]m$)"
+    r"|\[\[Page \w+\]\]|\{time\} \d{4}"
 )
 """Times, overlaps and pauses, which outside a transcript may be something else."""

@@ -75,9 +75,22 @@ def test_spaces_at_the_ends_of_lines_change_nothing(tmp_path):
     assert text_of(tmp_path, srt("One.", "Two.").replace("\n", " \n"), "t.srt") == "One. Two."
 
 
+def test_times_that_no_standard_allows_lose_no_words(tmp_path):
+    cues = "WEBVTT talk\n\n0:0:4.0 --> 0:0:9.12\n<v >One.\n\n00:00:06.410 --> 00:00:10.01\nTwo."
+    assert text_of(tmp_path, cues, "t.vtt") == "One. Two."
+
+
+def test_what_whisper_prints_is_read_without_its_times(tmp_path):
+    head = "Detecting language using up to the first 30 seconds.\nDetected language: English\n"
+    printed = "[00:00.000 --> 00:04.000]  We owe\n[01:00:04.000 --> 01:00:08.000]  it."
+    assert text_of(tmp_path, head + printed, "t.txt") == "We owe\nit."
+
+
 def test_what_cannot_be_read_is_told(tmp_path):
     table = read_file(tmp_path, srt("One.") + "2\n00:01 --> soon\nTwo.\n", "t.srt")
     assert list(table.rows()) == [["t.srt", "One."]]
     assert "1 damaged cue" in notes_of(table)
     with pytest.raises(InputError, match="is not SRT or WebVTT"):
         text_of(tmp_path, NATURE, "t.srt")
+    with pytest.raises(InputError, match="limit of 200,000 cues"):
+        text_of(tmp_path, srt("So.") * 200_001, "t.srt")

@@ -54,6 +54,8 @@ def test_tags_left_open_lose_no_text_up_to_the_limit(tmp_path):
     assert text_of(tmp_path, "<font>a " * 3000, "t.html").count("a") == 3000
     with pytest.raises(InputError, match="limit of 20,000 elements"):
         text_of(tmp_path, "<div>" * 200_000, "t.html")
+    with pytest.raises(InputError, match="limit of 1,000,000 tags"):
+        text_of(tmp_path, "<p>" * 1_000_001, "t.html")
 
 
 def test_a_page_that_unpacks_without_end_is_refused(tmp_path):

@@ -54,9 +54,9 @@ def has_password(name: str) -> UnreadableError:
     return unreadable(Cause.PASSWORD, f"{name} has a password. Save a copy without one.")
 
 
-def check_tags(name: str, tags: int) -> None:
-    if tags > MAX_TAGS:
-        raise too_large(name, f"{MAX_TAGS:,} tags in its markup")
+def check_tags(name: str, tags: int, limit: int = MAX_TAGS) -> None:
+    if tags > limit:
+        raise too_large(name, f"{limit:,} tags in its markup")
 
 
 def check_length(name: str, characters: int) -> None:

@@ -27,6 +27,10 @@ from axiolens.texts.status import Outcome, Status
 
 MAX_MARKUP_CHARACTERS = 50_000_000
 _CHARSET = re.compile(r"<meta\s[^<>]*?charset\s*=\s*[\"']?([\w-]+)", re.IGNORECASE)
+_WHISPER = re.compile(
+    r"(?m)^\[[\d:.]{9,12} --> [\d:.]{9,12}\] +|\ADetecting language.*\s+Detected language: .*\s+"
+)
+"""What it prints beside the words, which are subtitles in all but name."""
 _CAUSES = {"encoding": Cause.ENCODING, "input_format": Cause.TOO_LARGE}
 """By the setting that the message about a text file names."""
 
@@ -60,7 +64,7 @@ def extract(path: Path, name: str, kind: str, encoding: str | None) -> Document:
 
 def _read(path: Path, name: str, kind: str, encoding: str | None) -> Document:
     if kind == "txt":
-        return Document(read_text(path, name, encoding))
+        return Document(_WHISPER.sub("", read_text(path, name, encoding)))
     if kind in ("docx", "odt", "rtf", "pdf") and path.suffix.lower() == ".gz":
         problem = f"{name} is packed with gzip, which only text may be. Unpack it."
         raise unreadable(Cause.FORMAT, problem)

@@ -2,11 +2,9 @@
 
 import ctypes
 import math
-import mmap
 import re
 import threading
 import unicodedata
-import zlib
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -26,22 +24,19 @@ from axiolens.sources.documents.document import (
 from axiolens.sources.documents.downloads import parts_of
 from axiolens.sources.documents.headers_footers import Line, without_headers_footers
 from axiolens.sources.documents.line_ends import running_text
+from axiolens.sources.documents.pdf_size import check_size
 from axiolens.sources.documents.runs import Run, marked
-from axiolens.sources.limits import Budget
 
-MAX_BYTES = 500_000_000
 MAX_PAGES = 5_000
-MAX_STREAM_BYTES = 50_000_000
 _FEW_WORDS = 10  # what a scanner or an archive stamps on a page
 _MANY_SHAPES = 200  # on a page without text, whose letters were turned into outlines
 _GRID = 10_000
-_STREAM = re.compile(rb"stream\r?\n(?=[\x08\x18\x28\x38\x48\x58\x68\x78])")
 _LINE_END_HYPHEN = "\x02"
 _ONE_AT_A_TIME = threading.Lock()  # PDFium is not safe for threads
 
 
 def read_pdf(path: Path, name: str) -> Document:
-    _check_size(path, name)
+    check_size(path, name)
     pages, pictured, characters = [], [], 0
     try:
         with _ONE_AT_A_TIME, closing(pdfium.PdfDocument(path)) as pdf:
@@ -87,35 +82,6 @@ def _document(pages: list[list[Line]], pictured: list[float], name: str, is_form
     if not parts_of(text := "\n".join(lines)):  # whose fields are told by their lines
         text = running_text(lines).replace("** **", " ")
     return Document(text, notes=tuple(notes))
-
-
-def _check_size(path: Path, name: str) -> None:
-    """PDFium unpacks a page's content whole, and cannot be stopped. It leaves pictures packed."""
-    if (size := path.stat().st_size) > MAX_BYTES:
-        raise too_large(name, f"{MAX_BYTES // 10**6} MB")
-    if not size:
-        return
-    budget = Budget(path, name, "Split it.")
-    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-        for start in [stream.end() for stream in _STREAM.finditer(data)]:
-            about = data[max(0, start - 1000) : start].rpartition(b" obj")[2]
-            if b"/Width" in about or b"/EmbeddedFile" in about:
-                continue
-            if (unpacked := _unpacked_size(data, start)) > MAX_STREAM_BYTES:
-                raise too_large(name, f"{MAX_STREAM_BYTES // 10**6} MB for one page unpacked")
-            budget.spend(unpacked)
-
-
-def _unpacked_size(data: mmap.mmap, start: int) -> int:
-    stream, size, step = zlib.decompressobj(), 0, 4096
-    for at in range(start, len(data), step):
-        try:
-            size += len(stream.decompress(data[at : at + step]))
-        except zlib.error:
-            break
-        if stream.eof or size > MAX_STREAM_BYTES:
-            break
-    return size
 
 
 def _lines(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage) -> Iterator[Line]:

@@ -25,7 +25,10 @@ def text_of(runs: Iterable[Run]) -> str:
     for run in runs:
         first, *others = run.text.split("\n")
         lines[-1].append(run._replace(text=first) if others else run)
-        lines += [[run._replace(text=part)] for part in others]
+        for part in others:
+            if not any(run.text for run in lines[-1]):
+                lines.pop()
+            lines.append([run._replace(text=part)] if part else [])
     whole = [line for line in map(_joined, lines) if line.text]
     return "\n".join(marked(whole))
 

@@ -11,8 +11,11 @@ from typing import NamedTuple
 import webvtt
 from webvtt.errors import MalformedCaptionError, MalformedFileError
 
-from axiolens.sources.documents.document import Cause, Document, unreadable
+from axiolens.sources.documents.document import Cause, Document, too_large, unreadable
 
+MAX_CUES = 200_000
+_TIMES = re.compile(r"(?m)^ *+\d[\d:.,]{3,15} *+--> *+\d[\d:.,]{3,15}")
+_STANDARD_TIMES = {"vtt": "00:00.000 --> 00:01.000", "srt": "00:00:00,000 --> 00:00:01,000"}
 _FILLED_CUE = re.compile(r"\d *-->.{0,200}\n ?\n?(?<!\n\n)[^\S\n]*\S")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
 _MARKUP = re.compile(
@@ -37,11 +40,15 @@ class _Cue(NamedTuple):
 
 
 def read_subtitles(source: str, name: str) -> Document:
+    if source.count("-->") > MAX_CUES:
+        raise too_large(name, f"{MAX_CUES:,} cues")
     source = re.sub(r"\r\r?\n|\r", "\n", source).strip()
     source = re.sub(r"(?<=\d)[^\S\n]++$", "", source, flags=re.MULTILINE)  # after a cue's number
     if not source:
         return Document("")
     kind = "vtt" if source.startswith("WEBVTT") else "srt"
+    # The times are not used, and some programs write them as no standard allows.
+    source = _TIMES.sub(_STANDARD_TIMES[kind], source)
     try:
         captions = webvtt.WebVTT.from_buffer(io.StringIO(source), format=kind).captions
     except (MalformedFileError, MalformedCaptionError) as error:

@@ -15,6 +15,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from axiolens.sources.documents.document import Document, check_tags, too_large
 from axiolens.sources.documents.runs import BREAK, Run, text_of
 
+MAX_TAGS = 1_000_000
 MAX_DEPTH = 20_000
 """The standard's way to parse takes time that grows with the square of the depth."""
 _SHORTEST_MENU = 3  # links
@@ -59,7 +60,7 @@ class _Piece(NamedTuple):
 
 
 def read_page(markup: str, name: str) -> Document:
-    check_tags(name, markup.count("<"))
+    check_tags(name, markup.count("<"), MAX_TAGS)
     # XHTML's <title/> is empty, while to an HTML parser it holds the rest of the page.
     markup = _SELF_CLOSED.sub(r"\g<0></\1>", markup)
     _check_depth(markup, name)

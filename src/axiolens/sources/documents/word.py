@@ -77,6 +77,9 @@ class _Reader:
                 yield from row_of(map(self.blocks, child))
 
     def _paragraph(self, paragraph: Element) -> Iterator[Run]:
+        if not len(paragraph):
+            yield BREAK
+            return
         style = _value("pPr/pStyle", [paragraph])
         styles = self._inherited(style)
         if _CONTENTS.fullmatch(_value("name", styles) or style or ""):
