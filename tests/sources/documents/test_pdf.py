@@ -102,6 +102,7 @@ def test_a_partly_scanned_file_names_its_pictures_but_not_its_blank_pages(tmp_pa
         (lambda: pdf(lines(NATURE))[:100], "is damaged"),
         (lambda: pdf(lines(NATURE), locked=True), "has a password"),
         (lambda: pdf(*[""] * 5001), "limit of 5,000 pages"),
+        (lambda: pdf(line("a", 9) * 100_001), "limit of 100,000 pieces"),
         (lambda: pdf(" " * 51_000_000), "limit of 50 MB"),
         (lambda: pdf(" " * 51_000_000, packings=2), "limit of 50 MB"),
         (lambda: pdf(*[" " * 40_000_000] * 3, packings=3), "limit of 100 MB plus 500 times"),

@@ -12,6 +12,7 @@ from axiolens.sources.limits import Budget
 
 MAX_BYTES = 500_000_000
 MAX_STREAM_BYTES = 50_000_000
+MAX_TEXTS = 100_000
 _STREAM = re.compile(rb"(?<!end)stream\r?\n")
 _FILTER = re.compile(rb"/(Fl|A85|ASCII85)(?:ateDecode|Decode)?\b")
 _LEFT_PACKED = re.compile(rb"/Subtype\s*/Image|/EmbeddedFile")
@@ -29,13 +30,15 @@ def check_size(path: Path, name: str) -> None:
             about = data[max(0, start - 1000) : start].rpartition(b" obj")[2]
             if (filters := _FILTER.findall(about)) and not _LEFT_PACKED.search(about):
                 unpacked = _unpacked(data[start : min(end, start + MAX_STREAM_BYTES)], filters[:4])
-                if unpacked > MAX_STREAM_BYTES:
+                if len(unpacked) > MAX_STREAM_BYTES:
                     raise too_large(name, f"{MAX_STREAM_BYTES // 10**6} MB for one page unpacked")
-                budget.spend(unpacked)
+                if unpacked.count(b"Tj") + unpacked.count(b"TJ") > MAX_TEXTS:
+                    raise too_large(name, f"{MAX_TEXTS:,} pieces of text on one page")
+                budget.spend(len(unpacked))
 
 
-def _unpacked(stream: bytes, filters: list[bytes]) -> int:
-    """Its size, as far as the limit. What is damaged gives PDFium no more."""
+def _unpacked(stream: bytes, filters: list[bytes]) -> bytes:
+    """As far as the limit. What is damaged gives PDFium no more."""
     for name in filters:
         if name != b"Fl":
             with suppress(ValueError):
@@ -48,8 +51,8 @@ def _unpacked(stream: bytes, filters: list[bytes]) -> int:
             except zlib.error:
                 break
             if (size := size + len(pieces[-1])) > MAX_STREAM_BYTES:
-                return size
+                return b"".join(pieces)
             if unpacking.eof:
                 break
         stream = b"".join(pieces)
-    return len(stream)
+    return stream
