@@ -1,8 +1,10 @@
 """Whole jobs in a browser."""
 
+import json
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import quote
 
 import xlsxwriter
 from playwright.sync_api import expect
@@ -75,10 +77,11 @@ def test_from_a_dropped_file_to_its_findings_and_their_texts(page, app, table, t
     expect(page.locator(".chart svg").first).not_to_have_attribute("width", "858")
     check_screen(page)
     link(page, "Universalism: nature, Green").first.press("Enter")
-    expect(page.get_by_role("heading", name="25 texts")).to_be_visible()
+    expect(page.get_by_role("heading", name="31 texts, with the value found in 25")).to_be_visible()
     page.get_by_text("Filters").click()
     page.get_by_label("With the words").fill("BOLD")
     expect(page.locator("p.text")).to_have_text([f"{MARKUP} {NATURE}"])
+    expect(page.locator("mark.hit")).to_have_text("Bold")
     button(page, "Read with evidence").click()
     expect(page.locator(".evidence")).to_have_text(f"{MARKUP} {NATURE}")
     expect(page.locator(".evidence mark").first).to_be_visible()
@@ -86,6 +89,34 @@ def test_from_a_dropped_file_to_its_findings_and_their_texts(page, app, table, t
     page.get_by_label("With the words").fill("zebra")
     expect(page.get_by_text("No text fits")).to_be_visible()
     assert all(address.startswith((app.home, "blob:", "data:")) for address in page.asked)
+
+
+def test_conditions_stay_in_view_and_back_finds_the_place(page, app, study, tmp_path):
+    asked = {"where": ["year=2020", "year=2021"], "over": "year"}
+    visit(page, app, f"{study}/findings?asked={quote(json.dumps(asked))}")
+    expect(page.locator("#basis")).to_contain_text("where “year=2020” or “year=2021”")
+    page.get_by_label("Groups", exact=True).press_sequentially("wt", delay=150)
+    page.get_by_label("Only rows where").focus()
+    expect(page.locator("pre")).to_contain_text("--by wt")
+    page.get_by_label("Groups", exact=True).press_sequentially("party", delay=150)
+    expect(page.locator("pre")).to_contain_text("--by party")
+
+    choose(page, "Enlarge one value", "Hedonism")
+    saved = downloaded(page, "Prevalence of Hedonism over year as SVG", tmp_path).read_text()
+    assert "year=2021" in saved and "Tradition" not in saved
+    mark = link(page, "Hedonism, Green, 2021")
+    mark.scroll_into_view_if_needed()
+    top = page.evaluate("scrollY")
+    mark.press("Enter")
+    heading = "10 texts where year=2020 or year=2021, with the value found in 0"
+    expect(page.get_by_role("heading", name=heading)).to_be_visible()
+    expect(page.get_by_role("list", name="Conditions")).to_contain_text("party: Green")
+    check_screen(page)
+    page.go_back()
+    expect(page.locator("#basis")).to_be_visible()
+    until(lambda: page.evaluate("scrollY") == top > 0)
+    page.emulate_media(media="print")
+    expect(page.get_by_text("Your question")).to_be_hidden()
 
 
 def test_each_file_has_its_own_settings(page, app, tmp_path):
@@ -382,6 +413,9 @@ def test_one_text_and_a_speech(page, app):
     page.keyboard.press("Enter")
     expect(page.locator(".conclusion mark").last).to_contain_text("environment")
     expect(page.locator(".evidence mark")).to_have_count(0)
+    page.get_by_label("Conclusion").fill(GERMAN)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("The conclusion seems to be in German")
     page.get_by_label("It argues").uncheck()
     find(page, TRAIN)
     expect(page.get_by_text("No value found")).to_be_visible()
@@ -392,6 +426,7 @@ def test_one_text_and_a_speech(page, app):
     find(page, "\n\n".join([SAFETY, TRAIN, FAITH, TRAIN] * 5 + [NATURE]))
     page.get_by_role("button", name="Universalism: nature").click()
     expect(page.locator(".passages li")).to_have_count(1)
+    expect(page.locator(".values").first).to_contain_text("in 1 of 21 passages")
     expect(page.locator(".passages li")).to_contain_text("protect the forests")
     button(page, "Show it there").click()
     expect(page.locator(".whole mark")).to_have_count(1)

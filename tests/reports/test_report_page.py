@@ -151,7 +151,7 @@ def test_an_example_without_spaces_is_quoted_at_length_from_its_sentence():
     frame = scored_frame(3, score=[0.9] * 3).assign(text=[f"{text}{i}" for i in range(3)])
     assert text[:600] in axiolens.profile(frame).to_html()
     frame["evidence"] = f'{{"{VALUE}": [[457, 459]]}}'
-    assert f'dir="auto">{text[453:]}' in axiolens.profile(frame).to_html()
+    assert f'dir="auto">… {text[453:]}' in axiolens.profile(frame).to_html()
 
 
 def test_two_hundred_groups_are_all_listed_in_a_small_report():

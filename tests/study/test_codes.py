@@ -12,6 +12,7 @@ from axiolens.sources.frames import from_frame
 from axiolens.sources.table import Table
 from axiolens.sources.writing import save_table
 from axiolens.study.coding.codes import Code, Coder, Codes, Draw, Mark, Text, Ticket, shares
+from axiolens.study.coding.labels import read_labels
 from axiolens.study.coding.layouts import coders_sheet, disagreements_sheet, final_table
 from axiolens.study.coding.sampling import draw_texts
 from axiolens.study.coding.sheets import open_sheet, read_codes
@@ -101,3 +102,23 @@ def test_each_waves_draw_is_weighted_by_its_wave():
     assert pick(profile(frame, where="wave=a", coded=sheet.head(40)))["estimate"] == 0
     with pytest.raises(AxiolensError, match="no coded text yet"):
         profile(frame, coded=sheet.head(40))
+
+
+def test_training_reads_a_sheet_without_its_blank_lines_and_no_value_is_no_label(tmp_path):
+    scored = scored_frame(9).assign(text=[f"Words of text {i}" for i in range(9)])
+    sheet = sample(scored, 9).assign(**{VALUE: [1, -1, None, 1] + [None] * 5})
+    sheet.loc[2, "no value"] = 1
+    sheet.to_csv(tmp_path / "sheet.csv", index=False)
+    taxonomy, texts, notes = read_labels(tmp_path / "sheet.csv", None)
+    assert taxonomy.level().names == NAMES and "left out 5 texts" in str(notes)
+    assert [argument.premise for argument in texts.arguments] == list(sheet["text"][:4])
+    assert texts.probabilities[taxonomy.main][:, NAMES.index(VALUE)].tolist() == [1, 0, 0, 1]
+
+
+def test_training_reads_final_codes_and_none_of_their_other_columns(tmp_path):
+    carried = pa.table({"female": [1, 0, 1, 0]})
+    table = final_table(CODES.final(), TOPICS, directions=True, carried=carried)
+    save_table(Table.of(table), tmp_path / "final.xlsx")
+    taxonomy, texts, _ = read_labels(tmp_path / "final.xlsx", None)
+    assert taxonomy.level().names == TOPICS and texts.arguments[0].conclusion == "Ban it"
+    assert texts.probabilities[taxonomy.main].tolist() == [[1, 0.5, 0], [0, 0, 0]]

@@ -13,6 +13,7 @@ from axiolens.detection.result import Span
 from axiolens.detection.scored_text import Reading
 from axiolens.models.decisions import Floats
 from axiolens.taxonomy import Level, Taxonomy
+from axiolens.taxonomy.directions import OPPOSED, THREATENED, directed
 from axiolens.texts.status import Status
 from axiolens.texts.words import word_places
 
@@ -45,6 +46,7 @@ def read_closely(analysis: Analysis, argument: Argument) -> Plan[dict[str, Any]]
                 "alone": None if alone is None else float(alone[column]),
                 "passages": reading.scores[:, column].round(3).tolist(),
             }
+            | (_directions(reading, column, name) if analysis.has_directions else {})
             | {
                 key: [[span.start, span.end] for span in part if span.weight > least]
                 for key, part in spans.items()
@@ -54,6 +56,18 @@ def read_closely(analysis: Analysis, argument: Argument) -> Plan[dict[str, Any]]
         "passages": [[p.start, p.end] for p in reading.passages],
         "left_out": len(reading.all_passages) - len(reading.passages),
         "values": values,
+    }
+
+
+def _directions(reading: Reading, column: int, name: str) -> dict[str, Any]:
+    _, threatened, opposed = reading.all_means[:, column].tolist()
+    spans = reading.evidence.get(directed(OPPOSED, name), [])
+    least = _LEAST_SHARE * max((span.weight for span in spans), default=0)
+    return {
+        THREATENED: threatened,
+        OPPOSED: opposed,
+        "is_opposed": column in reading.opposed,
+        "against": [[span.start, span.end] for span in spans if span.weight > least],
     }
 
 

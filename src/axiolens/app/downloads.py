@@ -6,13 +6,12 @@ import numpy as np
 import pyarrow as pa
 
 from axiolens.app.browsing import rows_asked, scores_at
-from axiolens.app.findings import DRAWING
-from axiolens.app.opened import Opened
+from axiolens.app.opened import Opened, score_columns
 from axiolens.app.record import Asked
 from axiolens.app.wording import as_control
 from axiolens.errors import InputError, MissingExtraError
 from axiolens.files import scratch_folder
-from axiolens.reports.profile_charts import WIDE, charts
+from axiolens.reports.profile_charts import Chart
 from axiolens.reports.report import render_report
 from axiolens.scored import columns
 from axiolens.scored.builder import score_field
@@ -26,21 +25,17 @@ TableKind = Literal["xlsx", "csv", "sav"]
 
 
 def report_file(profile: Profile) -> bytes:
-    with DRAWING:
-        return render_report(profile, as_control).encode(errors="backslashreplace")
+    return render_report(profile, as_control).encode(errors="backslashreplace")
 
 
-def chart_file(profile: Profile, name: str, kind: Literal["svg", "pdf"]) -> bytes:
+def chart_file(profile: Profile, chart: Chart, kind: Literal["svg", "pdf"]) -> bytes:
     from axiolens.reports.pdf import to_pdf
 
-    if not (chart := charts(profile).get(name)):
-        raise InputError("These findings have no such chart.")
-    with DRAWING:
-        drawing = chart.draw(WIDE)
-        if kind == "svg":
-            return drawing.to_svg(chart.title).encode()
-        if pdf := to_pdf(drawing, chart.title):
-            return pdf
+    drawing = chart.to_save(profile)
+    if kind == "svg":
+        return drawing.to_svg(chart.title).encode()
+    if pdf := to_pdf(drawing, chart.title):
+        return pdf
     raise InputError("No font here has all of this chart's text. Save it as SVG, and print that.")
 
 
@@ -62,7 +57,10 @@ def _scored_at(opened: Opened, level: Level) -> pa.Table:
     ]
     at = layout.ours[columns.VALUES]
     data = data.set_column(at, data.field(at), pa.array(found, data.field(at).type))
-    finer = {*layout.scores, layout.ours.get(columns.EVIDENCE)}
+    finer = {
+        *score_columns(opened.source),
+        *map(layout.ours.get, (columns.EVIDENCE, columns.OPPOSED)),
+    }
     data = data.select([i for i in range(data.num_columns) if i not in finer])
     for i, name in enumerate(columns.free_names(level.names, data.column_names)):
         cells = pa.array(scores[:, i].round(columns.DECIMALS), mask=~opened.source.ok)

@@ -1,26 +1,25 @@
 """A study's profile, as the report's own sentences, charts and tables."""
 
-import json
-import threading
+from collections import Counter
 from dataclasses import asdict, dataclass, replace
 from typing import Any
-from urllib.parse import urlencode
 
 from axiolens import study as studying
-from axiolens.app import coding
+from axiolens.app import charts, coding
+from axiolens.app.browsing import rows_asked
 from axiolens.app.commands import commands
 from axiolens.app.opened import Opened
 from axiolens.app.record import Asked
 from axiolens.app.wording import for_screen
 from axiolens.reports import reliability, sentences, tables
 from axiolens.reports.methods_section import methods, references
-from axiolens.reports.profile_charts import charts
+from axiolens.scored import columns
 from axiolens.stamps import digest
 from axiolens.study.findings import Profile
+from axiolens.texts.language import language_name
+from axiolens.texts.status import Status, language_in
 
-_OVERALL = ("values", "circle")  # these charts follow those that answer the question
-DRAWING = threading.Lock()
-"""Charts measure their text with matplotlib, which is not made for threads."""
+_ENOUGH_TO_STUDY = 30
 
 
 @dataclass(frozen=True)
@@ -47,6 +46,8 @@ def find(opened: Opened, asked: Asked) -> Found:
 
 
 def on_screen(opened: Opened, asked: Asked, width: int) -> dict[str, Any]:
+    if remnant := _remnant(opened, asked):
+        return {"remnant": remnant}
     found = find(opened, asked)
     profile = found.profile
     paragraphs = methods(profile)
@@ -62,7 +63,7 @@ def on_screen(opened: Opened, asked: Asked, width: int) -> dict[str, Any]:
         "cautions": list(filter(None, cautions)),
         "warnings": for_screen(profile.warnings),
         "notes": for_screen(profile.notes),
-        "charts": _charts(profile, width),
+        "charts": charts.on_screen(profile, width),
         "tables": list(map(_plain, _tables(profile))),
         "methods": [*paragraphs, *references(paragraphs)],
         "commands": commands(opened.study, asked),
@@ -93,23 +94,21 @@ def _answer(answer: sentences.Answer) -> dict[str, Any]:
     return asdict(replace(answer, statements=[])) | {"statements": statements}
 
 
-def _charts(profile: Profile, width: int) -> list[dict[str, str]]:
-    labels = {group.name: json.dumps(group.labels) for group in profile.groups}
-
-    def link(value: str, group: str | None, period: str | None) -> str:
-        parts = {"value": value, "groups": group and labels[group], "period": period}
-        return "?" + urlencode({name: part for name, part in parts.items() if part})
-
-    with DRAWING:
-        return [
-            {
-                "name": chart.name,
-                "title": chart.title,
-                "caption": chart.caption,
-                "svg": chart.draw(width).to_svg(chart.title, link),
-            }
-            for chart in sorted(charts(profile).values(), key=lambda chart: chart.name in _OVERALL)
-        ]
+def _remnant(opened: Opened, asked: Asked) -> dict[str, Any] | None:
+    """Where most texts went unread for their language, the rest is whatever slipped through."""
+    source = opened.source
+    statuses = source.statuses(rows_asked(opened, asked))
+    unread = Counter({code: n for status, n in statuses.items() if (code := language_in(status))})
+    if unread.total() <= (scored := statuses[Status.OK]):
+        return None
+    language, column = unread.most_common(1)[0][0], source.layout.ours[columns.STATUS]
+    said = (
+        f"The model has read {scored:,} of {scored + unread.total():,} texts, which cannot stand "
+        f"for the others. Most of those are in {language_name(language)}. Choose “Score again”, "
+        "where the preview says which model reads them."
+    )
+    condition = f"{source.data.column_names[column]}={Status.OK}"
+    return {"said": said, "scored": scored, "condition": scored >= _ENOUGH_TO_STUDY and condition}
 
 
 def _plain(table: tables.Table) -> dict[str, Any]:

@@ -34,6 +34,7 @@ _OURS_TO_OFFER = (
     columns.LANGUAGE,
     columns.SOURCE,
     columns.WORDS,
+    columns.STATUS,
 )
 
 
@@ -134,6 +135,7 @@ class Opened:
                 for level in levels
             ],
             "statuses": self.source.statuses(np.arange(len(self.source.data))),
+            "directions": bool(self.source.layout.directions),
             "scored": int(self.source.ok.sum()),
         }
 

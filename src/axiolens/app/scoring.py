@@ -102,7 +102,7 @@ class Scoring:
         assert sidecar
         with atomic(sidecar_path(scored), durable=True) as draft:
             draft.write_bytes(sidecar.to_bytes())
-        unscored = remarks.on_statuses(summary.statuses, job.folder.manifest.taxonomy)
+        unscored = remarks.on_statuses(summary.statuses, job.folder)
         previewed = record.notes if record.read_as else []
         notes = [summary.describe(), *previewed, *job.inputs.notes, *summary.notes, *unscored]
         return {

@@ -92,6 +92,6 @@ def _hint(status: str, model: str) -> str:
     if code := language_in(status):
         from axiolens.detection.remarks import ways_to_score
 
-        ways = ways_to_score(Counter([status]), ModelFolder.open(model).manifest.taxonomy)
+        ways = ways_to_score(Counter([status]), ModelFolder.open(model))
         return Message(f" It seems to be in {language_name(code)}. ", *ways).worded(as_flag)
     return " To score it anyway, add --score-non-answers." if status == Status.NON_ANSWER else ""

@@ -2,17 +2,16 @@
 
 from collections import Counter
 
+from axiolens.detection.advice import ACCURATE, MULTILINGUAL, Advice, recommend
 from axiolens.detection.scored_text import Reading
 from axiolens.errors import Message, Note, Setting, listing
 from axiolens.models.folder import ModelFolder
-from axiolens.taxonomy import Taxonomy
 from axiolens.texts.language import language_name
 from axiolens.texts.status import Status, language_in
 from axiolens.texts.transcripts import Transcripts
 
-_MULTILINGUAL = "multilingual"
 _LISTED_SPEAKERS = 12
-_A_FEW_ROWS = 3  # so many may be names or quotations in an English corpus
+_ENOUGH_TO_TIME = 30
 
 
 def on_transcripts(found: Transcripts) -> list[Note]:
@@ -37,11 +36,22 @@ def on_transcripts(found: Transcripts) -> list[Note]:
     return notes
 
 
-def on_statuses(statuses: Counter[str], taxonomy: Taxonomy) -> list[Note]:
-    """Which other languages were met, and how to score what was left unscored."""
+def on_statuses(
+    statuses: Counter[str], model: ModelFolder, seconds: float | None = None
+) -> list[Note]:
+    """How to score what was left unscored, and which model would do better.
+
+    Args:
+        statuses: Of the texts.
+        model: The one that scored them.
+        seconds: How long that took, if it is known.
+    """
     notes: list[Note] = []
     if languages := _languages(statuses):
-        notes.append(Message(f"Other languages: {languages}. ", *ways_to_score(statuses, taxonomy)))
+        ways = ways_to_score(statuses, model, seconds)
+        notes.append(Message(f"Other languages: {languages}. ", *ways))
+    if (advice := _advice(statuses, model, seconds)) and advice.model == ACCURATE:
+        notes.append(advice.note())
     if statuses[Status.NON_ANSWER]:
         notes.append(
             Message(Setting("score_non_answers", True), ' scores "don\'t know" and its like.')
@@ -64,23 +74,27 @@ def on_passages(foreign: Counter[str]) -> list[str]:
     ]
 
 
-def ways_to_score(statuses: Counter[str], taxonomy: Taxonomy) -> list[str | Setting]:
+def ways_to_score(
+    statuses: Counter[str], model: ModelFolder, seconds: float | None = None
+) -> list[str | Setting]:
     """What a user can do about texts in languages that the model does not read."""
     anyway = Setting("any_language", True)
     if Status.NOT_ENGLISH not in map(Status.of, statuses):
         return [anyway, " scores such texts, though the model is not made for them."]
     as_english: list[str | Setting] = [anyway, " scores such texts as if they were English."]
-    other = ModelFolder.open(_MULTILINGUAL).manifest
-    readable = {
-        language_name(code): count
-        for status, count in statuses.most_common()
-        if (code := language_in(status)) and code in other.languages
-    }
-    many = sum(readable.values()) > min(_A_FEW_ROWS, statuses.total() / 2)
-    if not many or taxonomy.level().names != other.taxonomy.level().names:
-        return as_english
-    reads = f", which reads {', '.join(readable)} and English. "
-    return ["Use ", Setting("model", _MULTILINGUAL), reads, *as_english]
+    advice = _advice(statuses, model, seconds)
+    if advice and advice.model == MULTILINGUAL:
+        return [*advice.note().parts, " ", *as_english]
+    return as_english
+
+
+def _advice(statuses: Counter[str], model: ModelFolder, seconds: float | None) -> Advice | None:
+    languages = Counter({model.manifest.languages[0]: statuses[Status.OK]})
+    for status, count in statuses.items():
+        languages.update({code: count} if (code := language_in(status)) else {})
+    timed = statuses[Status.OK] >= _ENOUGH_TO_TIME
+    for_all = seconds * languages.total() / statuses[Status.OK] if seconds and timed else None
+    return recommend(model, languages, for_all)
 
 
 def _languages(statuses: Counter[str]) -> str:

@@ -1,5 +1,6 @@
 """Scoring on this machine. After a kill, only the texts with no saved scores are scored."""
 
+import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import closing, nullcontext
@@ -25,6 +26,8 @@ from axiolens.sources.writing import check_size, write_table
 class Summary:
     statuses: Counter[str]
     notes: list[Note]
+    seconds: float | None = None
+    """How long scoring took, unless it went on from saved scores."""
 
     def describe(self, output: Path | None = None) -> str:
         statuses, into = self.statuses, f" into {output}" if output else ""
@@ -72,8 +75,10 @@ def write_scored(
     advance: Callable[[int], None],
     saved_scores: Path | None = None,
 ) -> Summary:
-    tally = Tally()
+    tally, began = Tally(), time.monotonic()
+    resumed = saved_scores is not None and saved_scores.exists()
     with closing(CachedScorer(scorer, saved_scores)) as cached, job.inputs.unchanged():
         table = job.table(job.inputs.records(), cached, tally, advance)
         write_table(table, path, kind, for_people=job.settings.layout == "scores")
-    return Summary(tally.statuses, [*table.notes, *on_passages(tally.foreign)])
+    seconds = None if resumed else time.monotonic() - began
+    return Summary(tally.statuses, [*table.notes, *on_passages(tally.foreign)], seconds)

@@ -46,7 +46,7 @@ def score_files(
             )
         else:
             summary = run_locally(job, output.path, kind, reporter, machine, check_output)
-    unscored = remarks.on_statuses(summary.statuses, job.folder.manifest.taxonomy)
+    unscored = remarks.on_statuses(summary.statuses, job.folder, summary.seconds)
     for note in [*summary.notes, summary.describe(output.path), *unscored]:
         reporter.note(note)
 

@@ -6,7 +6,7 @@ from importlib.metadata import version
 import numpy as np
 
 from axiolens.reports.reliability import validation
-from axiolens.reports.wording import Terms, counted, joined, number, plain, quoted
+from axiolens.reports.wording import Terms, conditions, counted, joined, number, plain, quoted
 from axiolens.study.comparisons import SHARED_ERRORS
 from axiolens.study.copies import WORDS_OF_A_UNIQUE_TEXT
 from axiolens.study.findings import FALSE_DISCOVERY_RATE, Meaning, Profile
@@ -81,7 +81,7 @@ def _scoring(profile: Profile) -> Iterator[str]:
     rows = counted(profile.overall.prevalence.basis.rows, terms.row)
     yield f"We studied {rows}, scored for {values} with {tool}."
     if options.where:
-        yield f"Only rows with {joined(map(quoted, options.where))} were kept."
+        yield f"Only rows with {conditions(options.where)} were kept."
     if options.missing:
         yield f"The entries {joined(map(quoted, options.missing))} counted as missing."
     if options.recode:

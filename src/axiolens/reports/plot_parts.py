@@ -23,6 +23,9 @@ from axiolens.stats.arrays import Flags, Floats
 
 # Okabe and Ito's colours, which readers with any colour vision can tell apart.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#888888")
+NO_GROUP = len(_COLOURS)
+"""The first style for a series that is no group. Its colours never stand for one."""
+_OTHER_COLOURS = ("#4a2fb0", "#9a8fd6", "#6b4a1f", "#b8935a")
 GAP = 14
 
 
@@ -38,15 +41,15 @@ class Series:
     filled: Flags | None = None
     """Which marks are solid, if not all."""
     group: str | None = None
-    """The name of the one group that it is about."""
+    """The name of the one group, comparison or direction that it is about."""
 
     @property
     def colour(self) -> str:
-        return _COLOURS[self.style]
+        return (*_COLOURS, *_OTHER_COLOURS)[self.style]
 
     @property
     def marker(self) -> Marker:
-        return MARKERS[self.style]
+        return MARKERS[self.style % NO_GROUP]
 
 
 @dataclass(frozen=True)

@@ -95,7 +95,7 @@ def line_plot(
     drawing = Drawing(width)
     add_legend(drawing, series)
     across = min(len(titles), max(1, int(width // _LEAST_PANEL)))
-    each, tall = width / across, 80 if across > 2 else 90
+    each, tall = width / across, 260 if len(titles) == 1 else 80 if across > 2 else 90
     shares = (times - times[0]) / np.ptp(times) if len(times) > 1 else np.full(1, 0.5)
     # Where periods stand well apart, the series step aside so that each interval shows.
     apart = min(2, 0.4 * (each - 56) * np.diff(shares).min(initial=1) / len(series))
@@ -107,7 +107,7 @@ def line_plot(
         for column, head in enumerate(heads):
             panel, left, right = first + column, column * each + 44, (column + 1) * each - 12
             drawing.write(column * each + 2, drawing.height + room / 2 + 2, head)
-            scale = Scale.of([part[panel] for part in _numbers(series)], 3)
+            scale = Scale.of([part[panel] for part in _numbers(series)], max(3, tall // 40))
             ticks = scale.place(scale.ticks, top + tall, top)
             drawing.add(segments((left - 4, right + 4), (ticks, ticks), GRID))
             for y, label in zip(ticks, scale.labels(unit), strict=True):
@@ -217,7 +217,7 @@ def _trace(
         drawing.add(segments((x, x), (low, high), series.colour, 2, opacity=0.3))
     drawing.add(Line(x, y, series.colour, 1.3))
     gaps = np.isnan(np.pad(y, 1, constant_values=np.nan))
-    marked = (gaps[:-2] & gaps[2:]) | (len(x) <= _MOST_MARKED)
+    marked = (gaps[:-2] & gaps[2:]) | (len(x) <= max(_MOST_MARKED, np.ptp(x) / 6))
     solid = np.ones(len(x), bool) if series.filled is None else series.filled[panel]
     for chosen, filled in ((marked & solid, True), (marked & ~solid, False)):
         drawing.add(Marks(x[chosen], y[chosen], series.colour, series.marker, filled))

@@ -1,14 +1,16 @@
 """The charts of a profile, each of which can be drawn at any width."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
 
 from axiolens.reports.drawing import Drawing
-from axiolens.reports.plot_parts import Series
+from axiolens.reports.plot_parts import NO_GROUP, Series
 from axiolens.reports.plots import Panel, circle_plot, dot_plot, line_plot
+from axiolens.reports.sentences import basis
+from axiolens.reports.standalone import with_notes
 from axiolens.reports.wording import (
     Terms,
     by_prevalence,
@@ -38,8 +40,8 @@ _MOST_PANELS = 3
 _MOST_INTERVALS = 150
 _HOLLOW = "A hollow mark is a value that is hardly found here."
 _FILLED = (
-    "A solid mark is a clear finding. Lines are 95% intervals, each taken alone, so one can "
-    "miss zero without being clear."
+    "A solid mark is a clear finding, and a hollow one is not. Lines are 95% intervals, each "
+    "taken alone, so one can miss zero without being clear."
 )
 
 
@@ -51,6 +53,14 @@ class Chart:
     caption: str
     draw: Callable[[float], Drawing]
     """Takes a width in pixels."""
+    comparisons: dict[str, tuple[Group, ...]] = field(default_factory=dict)
+    """For a series of differences, its two groups. Against the rest, it is about all groups."""
+
+    def to_save(self, profile: Profile) -> Drawing:
+        """With its title, its caption and what it rests on."""
+        corrected = "They are corrected by a coded sample." if profile.coding else ""
+        notes = [self.caption, f"{basis(profile)} {corrected}".strip()]
+        return with_notes(self.draw(WIDE), self.title, notes)
 
 
 def charts(profile: Profile) -> dict[str, Chart]:
@@ -60,7 +70,7 @@ def charts(profile: Profile) -> dict[str, Chart]:
         _differences(profile, profile.main_effects, "effects", "Each column's own effect"),
         _differences(profile, profile.differences, "differences", "Differences between groups"),
         _slopes(profile, profile.trend_slopes, "slopes"),
-        _over_time(profile),
+        over_time(profile),
         _slopes(profile, profile.time_slopes, "change"),
         _directions(profile),
     ]
@@ -71,9 +81,9 @@ def _overall(profile: Profile) -> Chart | None:
     if profile.ranks is not None:
         return None
     terms, overall, order = Terms(profile), profile.overall.prevalence, by_prevalence(profile)
-    series = [_levels(profile, "Corrected" if profile.coding else "", 0, overall, order)]
+    series = [_levels(profile, "Corrected" if profile.coding else "", NO_GROUP, overall, order)]
     if profile.coding:
-        series.append(Series("The model alone", 7, 100 * overall.uncorrected[order]))
+        series.append(Series("The model alone", NO_GROUP + 1, 100 * overall.uncorrected[order]))
     return Chart(
         "values",
         f"{terms.measure.capitalize()} of each value",
@@ -95,7 +105,7 @@ def _circle(profile: Profile) -> Chart | None:
         groups = [profile.overall]
     series = [
         _of_group(Series("", style, 100 * group.prevalence.value), group)
-        for style, group in enumerate(groups)
+        for style, group in enumerate(groups, NO_GROUP if len(groups) == 1 else 0)
     ]
     return Chart(
         "circle",
@@ -118,7 +128,7 @@ def _groups(profile: Profile) -> Chart | None:
         caption = _with_hollow("Lines are 95% intervals.", profile)
     else:
         rug = 100 * np.array([group.prevalence.value[order] for group in groups])
-        overall = Series("All", 1, 100 * profile.overall.prevalence.value[order])
+        overall = Series("All", NO_GROUP, 100 * profile.overall.prevalence.value[order])
         panel = Panel("", [overall], rug)
         caption = f"Each stroke is one of {len(groups)} groups. Small groups stray by chance alone."
     return Chart(
@@ -134,19 +144,22 @@ def _differences(profile: Profile, gaps: list[Difference], name: str, title: str
     if not drawn:
         return None
     order = _tested_order([gaps[position].raw for position in drawn])
-    panels = []
+    panels, comparisons = [], {}
     for gap in (gaps[position] for position in drawn):
         series = _effects("Difference", "At equal length", 0, gap.raw, order, 100)
         if gap.adjusted:
             held = capitalised(terms.held_equal)
             series += _effects(held, f"{held}, at equal length", 2, gap.adjusted, order, 100)
-        panels.append(Panel(comparison_label(gap), series))
+        label = comparison_label(gap)
+        comparisons[label] = (gap.first, gap.second) if gap.second else ()
+        panels.append(Panel(label, [replace(one, group=label) for one in series]))
     axis = f"Difference in {terms.measure}, in {terms.points}"
     return Chart(
         name,
         title,
         _FILLED + _chosen(len(drawn), len(gaps), "comparisons") + _left_out(profile, order),
         partial(dot_plot, _rows(profile, order), panels, axis, ""),
+        comparisons,
     )
 
 
@@ -159,7 +172,10 @@ def _slopes(profile: Profile, slopes: list[Slope], name: str) -> Chart | None:
     panels = [
         Panel(
             group_label(slope.group or profile.overall) if len(slopes) > 1 else "",
-            _effects("Slope", "At equal length", 0, slope.finding, order, scale),
+            [
+                replace(one, group=slope.group.name if slope.group else None)
+                for one in _effects("Slope", "At equal length", 0, slope.finding, order, scale)
+            ],
         )
         for slope in (slopes[position] for position in drawn)
     ]
@@ -172,17 +188,19 @@ def _slopes(profile: Profile, slopes: list[Slope], name: str) -> Chart | None:
     )
 
 
-def _over_time(profile: Profile) -> Chart | None:
+def over_time(profile: Profile, value: str | None = None) -> Chart | None:
+    """A small panel for each value, or a large one for the one that is named."""
     terms, order = Terms(profile), by_prevalence(profile)
     periods = [period for period in profile.periods if period.group is None]
     if not periods:
         return None
     order = order if profile.hardly_found.all() else order[~profile.hardly_found[order]]
+    order = np.array([profile.names.index(value)]) if value else order
     column = {period.start: position for position, period in enumerate(periods)}
     groups = _scored_groups(profile)
     apart = 1 < len(groups) <= MOST_GROUPS_IN_PAIRS
     drawn = [period for period in profile.periods if (period.group is not None) == apart]
-    with_intervals = len(drawn) <= _MOST_INTERVALS
+    with_intervals = len(drawn) <= _MOST_INTERVALS or bool(value)
 
     def line(style: int, group: Group | None) -> Series:
         table = np.full((3, len(order), len(periods)), np.nan)
@@ -194,8 +212,8 @@ def _over_time(profile: Profile) -> Chart | None:
         interval = (low, high) if with_intervals else None
         return _of_group(Series("", style, value, interval), group)
 
-    series = [line(i, group) for i, group in enumerate(groups)] if apart else [line(0, None)]
-    caption = "Each panel has its own scale. "
+    series = [line(i, group) for i, group in enumerate(groups)] if apart else [line(NO_GROUP, None)]
+    caption = "" if value else "Each panel has its own scale. "
     if with_intervals:
         caption += "Pale bars are 95% intervals, where a period has any."
     else:
@@ -203,13 +221,18 @@ def _over_time(profile: Profile) -> Chart | None:
     if len(groups) > MOST_GROUPS_IN_PAIRS:
         caption += f" With more than {MOST_GROUPS_IN_PAIRS} groups, all are drawn as one line."
     days: Floats = np.array([period.start.toordinal() for period in periods], float)
-    labels = [period.name for period in periods]
+    labels, of = [period.name for period in periods], f" of {plain(value)}" if value else ""
     return Chart(
         "time",
-        f"{terms.measure.capitalize()} over {plain(profile.options.over or '')}",
-        caption + _left_out(profile, order),
+        f"{terms.measure.capitalize()}{of} over {plain(profile.options.over or '')}",
+        caption + (_alone(profile, order) if value else _left_out(profile, order)),
         partial(line_plot, _rows(profile, order), series, days, labels, terms.axis, terms.unit),
     )
+
+
+def _alone(profile: Profile, order: Ints) -> str:
+    noise = " This value is hardly found here, so the line may be the model's noise."
+    return noise if profile.hardly_found[order].all() else ""
 
 
 def _directions(profile: Profile) -> Chart | None:
@@ -217,8 +240,8 @@ def _directions(profile: Profile) -> Chart | None:
         return None
     order = np.argsort(-sum(part.value for part in found.values()), stable=True)
     panels = [
-        Panel(way.capitalize(), [Series("", style, *_in_points(found[way], order))])
-        for style, way in enumerate((Meaning.UPHELD, Meaning.THREATENED, Meaning.OPPOSED))
+        Panel(way.capitalize(), [Series("", NO_GROUP, *_in_points(found[way], order), group=way)])
+        for way in (Meaning.UPHELD, Meaning.THREATENED, Meaning.OPPOSED)
         if way in found
     ]
     axis = f"In % of {Terms(profile).share_of}"
@@ -266,7 +289,7 @@ def _effects(
     return [
         Series(
             name,
-            style + offset,
+            NO_GROUP + style + offset,
             scale * effect.value[order],
             (scale * effect.low[order], scale * effect.high[order]),
             finding.significant[order],

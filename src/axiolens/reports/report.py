@@ -27,7 +27,7 @@ def render_report(profile: Profile, wording: Wording = as_flag) -> str:
         "report.html.jinja",
         profile,
         wording,
-        charts={name: _embedded(chart) for name, chart in charts(profile).items()},
+        charts={name: _embedded(chart, profile) for name, chart in charts(profile).items()},
         order=by_prevalence(profile).tolist(),
         advice=_advice(profile, wording),
         methods=paragraphs,
@@ -51,15 +51,15 @@ def _render(template: str, profile: Profile, wording: Wording, **more: Any) -> s
     )
 
 
-def _embedded(chart: Chart) -> dict[str, Any]:
+def _embedded(chart: Chart, profile: Profile) -> dict[str, Any]:
     """A chart for a page and for a phone, and its files as addresses that hold their content."""
     from axiolens.reports.pdf import to_pdf
 
-    drawing = chart.draw(WIDE)
+    drawing = chart.to_save(profile)
     svg, pdf = drawing.to_svg(chart.title), to_pdf(drawing, chart.title)
     return {
         "chart": chart,
-        "wide": svg,
+        "wide": chart.draw(WIDE).to_svg(chart.title),
         "narrow": chart.draw(NARROW).to_svg(chart.title),
         "svg": f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}",
         "pdf": pdf and f"data:application/pdf;base64,{b64encode(pdf).decode()}",
@@ -85,6 +85,8 @@ def _source(example: Example) -> str:
     """Where an example is from."""
     parts = [group_label(example.group)] if example.group else []
     parts += [plain(example.place), f"score {number(example.score)}"]
+    if example.about:
+        parts.append(f"read as an argument {plain(example.about)}")
     if example.extent is Extent.EVIDENCE:
         parts.append("part of a long text")
     elif example.extent is Extent.OPENING:

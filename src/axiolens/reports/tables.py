@@ -213,8 +213,10 @@ def accuracy(profile: Profile) -> Table | None:
         uncorrected = profile.overall.prevalence.uncorrected
         columns["Before correction"] = [Cell(terms.level(uncorrected[i])) for i in order]
         columns[f"More to code for ±{coding.precision:g} points"] = [
-            Cell(f"{more:,.0f}" if np.isfinite(more) else "out of reach")
-            for more in coding.more_to_code[order]
+            Cell(UNKNOWN if rare else f"{more:,.0f}" if np.isfinite(more) else "out of reach")
+            for more, rare in zip(
+                coding.more_to_code[order], profile.hardly_found[order], strict=True
+            )
         ]
     return replace(
         _of_columns(title, columns),

@@ -10,6 +10,7 @@ import numpy as np
 
 from axiolens.stats.arrays import Ints
 from axiolens.study.findings import REST, Difference, Group, Profile, Slope
+from axiolens.taxonomy import name_key
 
 MINUS, UNKNOWN = "\N{MINUS SIGN}", "\N{EN DASH}"
 _LONGEST_NAME = 100
@@ -64,6 +65,16 @@ def plain(name: str) -> str:
 
 def quoted(name: str) -> str:
     return f"“{plain(name)}”"
+
+
+def conditions(where: Iterable[str]) -> str:
+    """Several `=` on one column are alternatives."""
+    parts: dict[str, list[str]] = {}
+    for condition in where:
+        equal = re.match(r"([^<>!=]*)=", condition)
+        parts.setdefault(name_key(equal[1]) if equal else condition, []).append(quoted(condition))
+    either = "either " if len(parts) > 1 else ""
+    return joined(either * (len(own) > 1) + " or ".join(own) for own in parts.values())
 
 
 def group_label(group: Group | None) -> str:

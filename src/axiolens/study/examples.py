@@ -6,8 +6,10 @@ from collections.abc import Iterable
 import numpy as np
 import regex
 
+from axiolens.argument import AGAINST, Argument
 from axiolens.scored import columns
 from axiolens.scored.table import ScoredTable
+from axiolens.study.coding.codes import Text
 from axiolens.study.corpus import Corpus
 from axiolens.study.findings import Example, Examples, Extent, Group
 from axiolens.study.outcomes import Outcomes
@@ -27,7 +29,19 @@ def example(
     source, row = corpus.source, corpus.rows[at]
     shown, extent = _excerpt(source, row, outcomes.level.values[value])
     group = [*groups, None][corpus.grouping.codes[at]]
-    return Example(shown, extent, float(outcomes.scores[at, value]), source.place(row), group)
+    score = float(outcomes.scores[at, value])
+    return Example(shown, extent, score, source.place(row), group, argued_about(source, row))
+
+
+def argument_at(source: ScoredTable, row: int) -> Argument:
+    *stance, conclusion = [source.cell(row, column) for column in source.layout.context] or [""]
+    return Text(source.text(row), stance="".join(stance), conclusion=conclusion).argument
+
+
+def argued_about(source: ScoredTable, row: int) -> str:
+    if not source.layout.context or not (argument := argument_at(source, row)).conclusion:
+        return ""
+    return f"{'against' if argument.stance == AGAINST else 'for'} “{argument.conclusion}”"
 
 
 def examples_of(corpus: Corpus, outcomes: Outcomes, groups: list[Group]) -> dict[str, Examples]:
@@ -71,7 +85,8 @@ def _excerpt(source: ScoredTable, row: int, value: Value) -> tuple[str, Extent]:
     if len(part) > LONGEST_EXAMPLE:
         space = part.rfind(" ", LONGEST_EXAMPLE - _LONGEST_WORD, LONGEST_EXAMPLE)
         part = part[: space if space > 0 else LONGEST_EXAMPLE]  # some scripts have no spaces
-    return part, extent
+        part += " …"
+    return (f"… {part}" if start else part), extent
 
 
 def _evidence(source: ScoredTable, row: int, value: Value) -> list[int]:

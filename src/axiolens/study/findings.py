@@ -135,6 +135,8 @@ class Example:
     place: str
     """Such as "row 17" or "wave2.csv, row 17, q3"."""
     group: Group | None
+    about: str = ""
+    """Such as "against “We should ban cars”", since the score rests on that too."""
 
 
 @dataclass(frozen=True)

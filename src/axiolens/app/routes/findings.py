@@ -5,7 +5,7 @@ from typing import Literal
 from fastapi import APIRouter, HTTPException, Request, Response
 from pydantic import BaseModel, Field
 
-from axiolens.app import browsing, downloads, findings
+from axiolens.app import browsing, charts, downloads, findings
 from axiolens.app.changes import SetCode
 from axiolens.app.record import Asked
 from axiolens.app.routes.common import Workspace, attachment, reply
@@ -18,9 +18,10 @@ class Asking(BaseModel):
     width: int = Field(720, ge=280, le=1600)
 
 
-class OnScreen(BaseModel):
-    asked: Asked
+class OnScreen(Asking):
     stamp: str
+    value: str | None = None
+    """The one that a chart is to show alone."""
 
 
 def add_routes(router: APIRouter, workspace: Workspace) -> None:
@@ -66,4 +67,14 @@ def add_routes(router: APIRouter, workspace: Workspace) -> None:
     def chart(
         request: Request, screen: OnScreen, name: str, kind: Literal["svg", "pdf"]
     ) -> Response:
-        return attachment(downloads.chart_file(shown(request, screen), name, kind))
+        profile = shown(request, screen)
+        return attachment(
+            downloads.chart_file(profile, charts.named(profile, name, screen.value), kind)
+        )
+
+    @router.post("/studies/{study}/charts/{name}")
+    def one_chart(request: Request, screen: OnScreen, name: str) -> Response:
+        profile = shown(request, screen)
+        return reply(
+            charts.linked(profile, charts.named(profile, name, screen.value), screen.width)
+        )

@@ -10,10 +10,12 @@ from axiolens.app import browsing
 from axiolens.app.close_reading import about_values, read_closely
 from axiolens.app.routes.common import Workspace, reply
 from axiolens.app.wording import why_unscored
+from axiolens.argument import Argument
 from axiolens.detection.analysis import Analysis
 from axiolens.scored import columns
 from axiolens.server import schemas
 from axiolens.server.api import while_connected
+from axiolens.study.examples import argument_at
 from axiolens.study.levels import choose_level
 from axiolens.taxonomy import schwartz
 from axiolens.texts.screening import Screen
@@ -38,19 +40,26 @@ def add_routes(router: APIRouter, workspace: Workspace) -> None:
         else None,
     }
 
+    def other_model(language: str) -> str:
+        names = [
+            name for name in scorers.names if language in scorers.folder(name).manifest.languages
+        ]
+        return f" To score it, start a study with the model “{names[0]}”." if names else ""
+
     @router.post("/text")
     async def typed(request: Request, text: schemas.Text) -> Response:
         workspace.store(request)
         argument = text.argument()
+        if (outcome := usual.split(Argument(argument.conclusion or "")).outcome).language:
+            said = why_unscored(str(outcome)).replace("This text", "The conclusion")
+            return reply({"unscored": said + other_model(outcome.language)})
         with workspace.admission.place([argument], None):
             plan = read_closely(usual, argument)
             shown = asyncio.wrap_future(scorers.engine(scorers.usual).submit(plan))
             await while_connected(shown, request)
         found = shown.result()
         if code := language_in(found.get("status", "")):
-            for name in scorers.names:
-                if code in scorers.folder(name).manifest.languages:
-                    found["unscored"] += f" To score it, start a study with the model “{name}”."
+            found["unscored"] += other_model(code)
         return reply(found | about)
 
     @router.post("/studies/{study}/text")
@@ -60,8 +69,8 @@ def add_routes(router: APIRouter, workspace: Workspace) -> None:
         source, setup, row = opened.source, opened.study.read().setup, asked.row
         if not 0 <= row < len(source.data):
             raise HTTPException(404, "This study has no such text.")
-        level, argument = choose_level(source, asked.level), browsing.argument_at(source, row)
-        known = {"place": source.place(row), "cells": browsing.cells_at(opened, row)}
+        level, argument = choose_level(source, asked.level), argument_at(source, row)
+        known = {"place": browsing.place_of(opened, row), "cells": browsing.cells_at(opened, row)}
         if not source.ok[row]:
             status = source.cell(row, source.layout.ours[columns.STATUS])
             return reply(known | {"text": argument.premise, "unscored": why_unscored(status)})

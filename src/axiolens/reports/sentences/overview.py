@@ -7,7 +7,16 @@ from axiolens.reports.sentences.differences import on_groups
 from axiolens.reports.sentences.directions import on_directions
 from axiolens.reports.sentences.interactions import on_interaction
 from axiolens.reports.sentences.slopes import on_slopes
-from axiolens.reports.wording import Terms, by_prevalence, counted, joined, number, plain, quoted
+from axiolens.reports.wording import (
+    Terms,
+    by_prevalence,
+    conditions,
+    counted,
+    joined,
+    number,
+    plain,
+    quoted,
+)
 from axiolens.study.findings import FALSE_DISCOVERY_RATE, Meaning, Profile
 
 _MEANINGS = {
@@ -62,7 +71,7 @@ def basis(profile: Profile) -> str:
         source = "document" if profile.per_passage else "respondent"
         said += f" from {counted(rests_on.clusters, source)}"
     if options.where:
-        said += f", where {joined(map(quoted, options.where))}"
+        said += f", where {conditions(options.where)}"
     if options.weights:
         said += f", weighted by {plain(options.weights)}"
         said += f" to an effective sample size of {profile.overall.effective_size:,.0f}"

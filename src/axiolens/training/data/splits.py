@@ -6,11 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from axiolens.datasets.labelled import LabelledArguments
-from axiolens.datasets.own_labels import read_own_labels
 from axiolens.datasets.valueeval import read_split
 from axiolens.errors import InputError, RecipeError, listing
 from axiolens.progress import Reporter
 from axiolens.sources.options import ReadOptions
+from axiolens.study.coding.labels import read_labels
 from axiolens.taxonomy import Taxonomy, read_taxonomy, schwartz
 from axiolens.training.recipe import Recipe
 
@@ -72,7 +72,7 @@ def read_splits(
             others["zhihu"] = read_split(path, "validation-zhihu", taxonomy)
     else:
         settings = recipe.data
-        taxonomy, rows, notes = read_own_labels(
+        taxonomy, rows, notes = read_labels(
             path,
             taxonomy,
             text_column=settings.text_column,
@@ -150,7 +150,7 @@ def _table(
     """A further table, without the texts in `taken`: none is both learnt from and measured on."""
     path = MODEL_WRITTEN_FILE if source == MODEL_WRITTEN else Path(source)
     try:
-        _, rows, notes = read_own_labels(path, taxonomy, grades=recipe.data.grades)
+        _, rows, notes = read_labels(path, taxonomy, grades=recipe.data.grades)
     except InputError as error:
         if source != MODEL_WRITTEN:
             raise

@@ -1,8 +1,10 @@
 // The findings. Downloads sit inside what is redrawn, so each belongs to the figures beside it.
 import { address, note, objectIn, withoutBlanks } from "../lib/address.js";
 import { ask, download } from "../lib/api.js";
-import { blame } from "../lib/controls.js";
+import { blame, field, select } from "../lib/controls.js";
 import { h, put } from "../lib/dom.js";
+import { counted } from "../lib/format.js";
+import { tabMemory } from "../lib/memory.js";
 import { load, problems } from "../lib/states.js";
 import { linkedChart } from "../parts/chart.js";
 import { TABLE_KINDS, figuresTable } from "../parts/table.js";
@@ -27,25 +29,31 @@ function answer({ title, opening, statements, closing }, toTexts) {
   ];
 }
 
-function results({ study, route }, asked, found) {
+function results({ study, route }, asked, found, width) {
   const toTexts = (fields) => address(`${route}/texts`, { ...fields, asked: JSON.stringify(asked) });
-  const saver = (problem) => (file, label, about) => h("button.small", {
+  const saver = (problem, value) => (file, label, about) => h("button.small", {
     type: "button",
     "aria-label": about && `${about} as ${label}`,
     onclick: problem.handler(() =>
-      download(`${study.name} ${file}`, `${route}/${file}`, { json: { asked, stamp: found.stamp } })),
+      download([study.name, value, file].filter(Boolean).join(" "), `${route}/${file}`, { json: { asked, stamp: found.stamp, value } })),
   }, label);
   const problem = problems(), save = saver(problem);
   const inEachKind = (file, about) =>
     h("div.actions", Object.entries(TABLE_KINDS).map(([kind, label]) => save(`${file}.${kind}`, label, about)));
 
-  function chart({ name, title, caption, svg }) {
-    const failure = problems();
-    return h("figure.card",
-      h("div.card-head", h("h2", title), h("div.actions",
-        ["svg", "pdf"].map((kind) => saver(failure)(`chart-${name}.${kind}`, kind.toUpperCase(), title)))),
-      failure, linkedChart(svg, toTexts),
-      h("figcaption.hint", caption, svg.includes("<a ") && " Choose a row or a mark to read its texts."));
+  function chart(whole) {
+    const { name, values } = whole, failure = problems(), figure = h("figure.card");
+    function draw({ title, caption, svg }, value) {
+      const one = (other) => failure.attempt(async () =>
+        draw(other ? await ask(`${route}/charts/${name}`, { json: { asked, stamp: found.stamp, value: other, width } }) : whole, other));
+      return put(figure,
+        h("div.card-head", h("h2", title), h("div.actions",
+          ["svg", "pdf"].map((kind) => saver(failure, value)(`chart-${name}.${kind}`, kind.toUpperCase(), title)))),
+        values && h("div.enlarge", field("Enlarge one value", select(`${name}-value`, [[null, "All values"], ...values.map((own) => [own, own])], value, one))),
+        failure, linkedChart(svg, toTexts),
+        h("figcaption.hint", caption, svg.includes("<a ") && h("span.on-screen", " Choose a row or a mark to read its texts.")));
+    }
+    return draw(whole);
   }
 
   return [
@@ -60,7 +68,7 @@ function results({ study, route }, asked, found) {
       found.tables.map((table) => figuresTable(table)),
       h("details", h("summary", "Methods"), found.methods.map((paragraph) => h("p", paragraph))),
       h("details", h("summary", "How the texts were read"), bullets([...study.notes, ...found.notes]))),
-    h("section.card", h("h2", "Download"), problem,
+    h("section.card.on-screen", h("h2", "Download"), problem,
       h("dl.downloads",
         h("dt", "Every figure on this screen"), h("dd", inEachKind("figures", "Figures")),
         h("dt", "These texts with their scores"), h("dd", inEachKind("scored", "Scored table")))),
@@ -70,9 +78,14 @@ function results({ study, route }, asked, found) {
   ];
 }
 
+function remnant({ said, scored, condition }, narrow) {
+  return h("section.card", h("h2", "There are no findings"), h("p.warning", said),
+    condition && h("button", { type: "button", onclick: narrow }, `Study only the ${counted(scored, "text")} that the model has read`));
+}
+
 export function findings(context) {
   const { route, table, signal } = context;
-  const form = h("div"), region = h("div.stack"), status = h("p.unseen", { role: "status" });
+  const form = h("div"), region = h("div.stack", { onclick: keepPlace }), status = h("p.unseen", { role: "status" });
   const chartWidth = () => Math.min(900, Math.max(280, region.clientWidth - (innerWidth > 860 ? 50 : 26)));
   let asked = askedIn(context), width;
 
@@ -87,12 +100,27 @@ export function findings(context) {
       try {
         const found = await ask(`${route}/findings`, { json: { asked: mine, width } });
         if (!stale()) status.textContent = "The findings are up to date.";
-        return results(context, mine, found);
+        return found.remnant ? remnant(found.remnant, () => change({ where: [...(mine.where ?? []), found.remnant.condition] }))
+          : results(context, mine, found, width);
       } catch (error) {
         if (!stale()) blame(form, error.setting);
         throw error;
       }
-    }, { dim: true, what: "Working out the findings" });
+    }, { dim: true, what: "Working out the findings" }).then(backToPlace);
+  }
+
+  // The findings come after the browser has tried to scroll back to them.
+  function keepPlace({ target }) {
+    const link = [...region.querySelectorAll("a")].indexOf(target.closest("a"));
+    if (link >= 0) tabMemory.set("place", { address: location.hash, top: scrollY, link });
+  }
+
+  function backToPlace() {
+    const place = tabMemory.get("place");
+    if (signal.aborted || place?.address !== location.hash) return;
+    tabMemory.set("place", null);
+    scrollTo(0, place.top);
+    region.querySelectorAll("a")[place.link]?.focus({ preventScroll: true });
   }
 
   function change(fields) {

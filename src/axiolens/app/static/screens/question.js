@@ -13,7 +13,21 @@ export function columnsFor(table, isLikely, title) {
   return [{ group: title, choices: part(true) }, { group: "Other columns", choices: part(false) }];
 }
 
-export const makesGroups = ({ name, entries, repeats }) => repeats && entries?.length > 1 && entries.length <= 30 && name !== "words";
+export const makesGroups = ({ name, entries, repeats }) => repeats && entries?.length > 1 && entries.length <= 30 && !["words", "status"].includes(name);
+
+// Several = on one column are alternatives.
+function alternatives(where) {
+  const parts = new Map();
+  for (const condition of where) {
+    const key = condition.match(/^([^<>!=]*)=/)?.[1] ?? condition;
+    parts.set(key, [...(parts.get(key) ?? []), condition]);
+  }
+  return [...parts.values()];
+}
+
+export const conditionsInWords = (where) => alternatives(where).map((own) => own.join(" or ")).join(", and ");
+export const conditionChips = (where = [], onchange) => alternatives(where).map((own, i) => own.map((condition, j) =>
+  [(i > 0 || j > 0) && h("li.hint", j ? "or" : "and"), chip(condition, () => onchange(where.filter((other) => other !== condition)))]));
 
 function newCondition(table, onadd) {
   const rest = h("div.condition");
@@ -65,10 +79,10 @@ export function questionForm(asked, table, route, change, before) {
     (asked.by || asked.trend) && several("adjust", all, asked.adjust ?? [], set("adjust"),
       { none: "Nothing", more: "And another column…", hint: "Compare texts that are alike in this, such as age." }),
     newCondition(table, (condition) => change({ where: [...new Set([...where, condition])] })),
-    where.length > 0 && h("ul.chips", where.map((condition) => chip(condition, () => {
+    where.length > 0 && h("ul.chips", conditionChips(where, (rest) => {
       document.getElementById("where").focus();
-      change({ where: where.filter((other) => other !== condition) });
-    }))),
+      change({ where: rest });
+    })),
     list("level", levels.map(levelChoice), asked.coded && "The level at which the sample was coded."),
     correction(asked, table, route, change),
     h("details", { open }, h("summary", "Trends, time and survey design"),
