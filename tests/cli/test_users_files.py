@@ -74,7 +74,7 @@ def test_a_scored_table_without_its_sidecar_is_known_by_its_columns(cli, study):
     shutil.copy("bare.csv", "edited.csv")
     add_column(Path("edited.csv"))
     cli("detect", "raw.csv", "-o", "bare.csv")
-    cli("detect", "raw.csv", "-o", "edited.csv", fails=True)
+    assert "--force" in cli("detect", "raw.csv", "-o", "edited.csv", fails=True).error
 
 
 def test_a_coded_sheet_survives_every_command(cli, study):
@@ -91,13 +91,14 @@ def test_a_report_replaces_a_report_but_no_other_page(cli, study):
     for _ in range(2):
         cli("profile", "scored.csv", "-o", "report.html")
     Path("report.html").write_text("<!doctype html><title>Values in my thesis</title>")
-    cli("profile", "scored.csv", "-o", "report.html", fails=True)
+    assert "--force" in cli("profile", "scored.csv", "-o", "report.html", fails=True).error
+    assert "my thesis" in Path("report.html").read_text()
 
 
 def test_a_run_does_not_replace_gold_labels(cli, study):
     cli(*RUN, "-o", "run.tsv")
     Path("run.tsv").rename("labels-validation.tsv")
-    cli(*RUN, "-o", "labels-validation.tsv", fails=True)
+    assert "--force" in cli(*RUN, "-o", "labels-validation.tsv", fails=True).error
 
 
 def test_not_even_force_replaces_an_input(cli, study):

@@ -1,4 +1,7 @@
-"""The commands and programs in the docs of commit ea51d8c still run."""
+"""The commands and programs in the docs of commit ea51d8c still run.
+
+The long commands, which are only parsed here, include those of commit 60d35a7.
+"""
 
 import io
 import json
@@ -6,6 +9,7 @@ import pickle
 import shlex
 import shutil
 import sys
+from operator import attrgetter
 from pathlib import Path
 
 import openpyxl
@@ -39,10 +43,16 @@ train own-corpus --data data -o student --set distil.texts=my-corpus.csv
 train label-graph --data data -o graph --set training.epochs=1
 train zero-shot --taxonomy examples/own-values.toml -o my-values
 tune classifier --data data -o search --trials 10
+train own-labels --data coded.xlsx --set data.extra=llm-labels.csv -o my-model
+train label-graph --data data -o graph --set distil.teachers=accurate --set distil.limit=9000
+train label-graph-paper --data data -o graph --set training.select=last --set training.batch_size=8
+train multilingual --data data -o m --set distil.teachers=accurate --set distil.translations=t.tsv
 """
 # These need a network or minutes, and the tests of their own packages run them on small inputs.
 OTHERS = """
 download -o data
+download --model accurate -o accurate-offline
+app
 serve
 detect corpus/ --ray local -o shards
 detect /shared/corpus/ --ray HEAD:6379 -o /shared/shards
@@ -112,7 +122,10 @@ def test_a_long_command_is_still_understood(words):
     command = typer.main.get_command(app).commands[words[0]]
     given = command.make_context(words[0], words[1:]).params
     if "recipe" in given:
-        assert read_recipe(given["recipe"], given["overrides"] or ()).backbone
+        recipe = read_recipe(given["recipe"], given["overrides"] or ())
+        for override in given["overrides"] or ():
+            key, wanted = override.split("=")
+            assert wanted in str(attrgetter(key)(recipe))
 
 
 def test_python():
@@ -127,9 +140,11 @@ def test_python():
     span = found.evidence[found.values[0]][0]
     assert "We owe our children a living planet."[span.start : span.end] == span.text
     assert span.weight > 0
-    assert detector.detect(
-        Argument("It keeps us safe.", "We should fund the police", "in favor of")
-    )
+    argument = Argument("It keeps us safe.", "We should fund the police", "in favor of")
+    societal = [
+        detector.detect(x).scores["Security: societal"] for x in (argument, argument.premise)
+    ]
+    assert societal[0] > max(0.5, societal[1])  # the conclusion was read
     assert [f.status for f in detector.detect_many(iter([NATURE, ""]))] == ["ok", "empty"]
     frame = pandas.DataFrame({"text": [NATURE, SAFETY]}, index=[7, 3])
     assert list(detector.detect_frame(frame).index) == [7, 3]
@@ -148,4 +163,5 @@ def test_the_adapters():
 
     pipeline = make_pipeline(ValueTransformer(fill_value=0), LogisticRegression())
     assert list(pipeline.fit([NATURE, SAFETY], [0, 1]).predict([SAFETY])) == [1]
-    assert AxiolensClassifier().classify_for_refined_values("We owe our children a living planet.")
+    found = AxiolensClassifier().classify_for_refined_values("We owe our children a living planet.")
+    assert found.universalism_nature > 0.5 > found.hedonism
