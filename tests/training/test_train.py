@@ -230,3 +230,13 @@ def test_a_batch_in_parts_trains_as_a_whole_one(tmp_path, bert, labelled, monkey
     assert history.losses == pytest.approx(expected, rel=1e-4)
     heads = [run.start.network.head.weight for run in (whole, parts)]
     assert torch.allclose(*heads, atol=1e-4)
+
+
+def test_an_epoch_can_be_chosen_by_the_official_f1(bert, labelled, tmp_path):
+    def after_one_epoch(measure):
+        recipe = tiny.recipe(bert, {"training.select": measure, "training.epochs": 1})
+        splits = read_splits(labelled, recipe, Reporter(quiet=True))
+        return Experiment(recipe, splits, tmp_path / measure, Reporter(quiet=True)).run().scores[0]
+
+    official, mean, micro = map(after_one_epoch, ["f1", "mean_f1", "micro_f1"])
+    assert mean < official < 1 and official != micro  # a mean of harmonic means is the smaller

@@ -89,9 +89,8 @@ class Experiment:
         fitter = DecisionFitter(**self.recipe.decision.model_dump())
         decisions = fitter.fit(taxonomy, logits, {main.name: gold})
         counts = Counts.of(Predictions.of(decisions, logits, main).found, gold)
-        return float(
-            counts.mean_f1 if self.recipe.training.select == "mean_f1" else counts.pooled.f1
-        )
+        measures = {"f1": counts.f1, "mean_f1": counts.mean_f1, "micro_f1": counts.pooled.f1}
+        return float(measures[self.recipe.training.select])
 
 
 def data_hashes(recipe: Recipe, splits: Splits) -> dict[str, str]:

@@ -57,7 +57,7 @@ class Training(Section):
     frozen_embeddings: bool = False
     average: Annotated[float, Field(ge=0, lt=1)] = 0
     """The decay of a moving average of the weights, which then stands in for them."""
-    select: Literal["map", "mean_f1", "micro_f1", "last"] = "map"
+    select: Literal["map", "f1", "mean_f1", "micro_f1", "last"] = "map"
     select_on: PositiveInt | None = None
     device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
