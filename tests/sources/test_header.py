@@ -45,6 +45,12 @@ def test_qualtrics_gives_names_and_labels(saved, top):
     assert "header_rows=" in notes_of(table)
 
 
+@pytest.mark.parametrize("kept", [[1, 2], [0, 2]])
+def test_qualtrics_without_most_of_its_own_columns(saved, kept):
+    rows = [[row[at] for at in kept] for row in [NAMES, LABELS, *DATA]]
+    assert list(saved(rows).rows()) == rows[2:]
+
+
 def test_qualtrics_without_its_row_of_labels(saved):
     assert list(saved([NAMES, IDS, *DATA]).rows()) == DATA
 

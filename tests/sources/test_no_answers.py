@@ -42,6 +42,12 @@ def test_a_subtotal_may_stand_anywhere_and_one_column_has_no_totals():
     assert statuses(["said"], [[NATURE], ["Total"], ["Note: more parks"]]) == [None] * 3
 
 
+@pytest.mark.parametrize("choice", ["Average", "Total agreement"])
+def test_the_choice_of_a_closed_question_is_no_total(choice):
+    rows = [[choice, NATURE, "30"], ["Good", SAFETY, "41"], [choice, "", "52"]]
+    assert statuses(["rating", "said", "age"], rows) == [None] * 3
+
+
 @pytest.mark.parametrize(
     "marks",
     [

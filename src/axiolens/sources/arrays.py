@@ -130,6 +130,3 @@ def plain_type(kind: pa.DataType) -> pa.DataType:
 
 def plain(column: Any) -> Any:
     return column.cast(plain_type(column.type), safe=False)
-
-
-said = metadata

@@ -162,7 +162,8 @@ def _parsed(sample: list[str], separator: str) -> list[list[str]]:
     """Up to where a wrong separator shows, or the sample ends inside a quoted cell."""
     tries: list[list[list[str]]] = []
     for quoting in _QUOTINGS[: 3 if separator == "\t" else 2]:
-        tries.append(rows := [])
+        rows: list[list[str]] = []
+        tries.append(rows)
         with suppress(InputError):
             rows.extend(record.cells for record in read_records("", sample, separator, quoting))
             break

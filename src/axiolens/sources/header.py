@@ -144,9 +144,10 @@ def _exported_header(grid: Grid, latest: int) -> tuple[int, int, str] | None:
     for at, row in enumerate(grid[: latest + 1]):
         under = grid[at + 1] if at + 1 < len(grid) else []
         if export := export_of(row):
-            if export.wrote(under) or _goes_on(export, dict(zip(row, under, strict=False))):
+            if _respells(grid[at:]) or _goes_on(export, dict(zip(row, under, strict=False))):
                 return at, 2, export.name
-            if at and filled(grid[at - 1]) >= filled(row):  # other names stand above its own
+            above = grid[at - 1] if at else []  # other names may stand above the program's own
+            if filled(above) >= filled(row) and not any(map(_FIGURE.fullmatch, above)):
                 return at - 1, 2, export.name
             return at, 1, export.name
         # Without its own columns, SurveyMonkey is known by what it puts under a question.
@@ -158,6 +159,14 @@ def _exported_header(grid: Grid, latest: int) -> tuple[int, int, str] | None:
         if filled(row) >= min(3, max(map(filled, grid))) and names_columns(grid, at):
             break  # further down, those words would be data
     return None
+
+
+def _respells(rows: Grid) -> bool:
+    """Whether a second row has labels, such as `Response ID` under the name `ResponseId`."""
+    head, second, *others = [*rows, []]
+    pairs = enumerate(zip(head, second, strict=False))
+    same = [at for at, (top, under) in pairs if top != under and name_key(top) == name_key(under)]
+    return any(all(row[at : at + 1] != [second[at]] for row in others) for at in same)
 
 
 def _goes_on(export: Export, under: dict[str, str]) -> bool:
@@ -202,6 +211,8 @@ def _plain_header(
     known = names_columns(grid, start, expected)
     if start and not known and _spans(grid[start - 1], head):
         return start - 1, 2
+    if _respells(grid[start:]) and not any(map(_FIGURE.fullmatch, below[0])):
+        return start, 2
     if not known and _is_data(head, below):
         return start, 0
     if not known and len(head) == 1 and not _QUESTION.match(head[0]):

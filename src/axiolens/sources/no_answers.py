@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from axiolens.sources.arrays import as_text
+from axiolens.sources.arrays import LABEL, as_text, metadata, texts_of
 from axiolens.sources.cells import cell_text, is_gap
 from axiolens.sources.exports import export_of
 from axiolens.taxonomy import name_key
@@ -14,17 +14,17 @@ from axiolens.texts.status import Outcome, Status
 
 LAST_ROWS = 5
 _SUMS = (
-    r"(?:grand |sub-?|overall )?totals?|sum|count|mean|average|gesamt(?:summe|ergebnis)?"
+    r"(?:grand |sub-?|overall )?totals?|sum|gesamt(?:summe|ergebnis)?"
     r"|(?:zwischen)?summe|insgesamt|ergebnis|(?:eind)?totaal|totale?(?: g[eé]n[eé]rale?)?|somme"
     r"|suma|soma|razem|totalt|i alt|yhteensä|toplam|итого|всего|合计|总计|合計|総計|합계"
 )
-_LABEL = rf"(?:{_SUMS})(?: [\pL ]{{1,20}})?|[^.!?]{{1,40}} (?:total|ergebnis)"
-_TOTAL = rf"(?i)^\s*(?:{_LABEL})\s*(?:\(.{{1,20}}\))?\s*:?\s*$"
-_BARE_TOTAL = re.compile(rf"(?:{_SUMS})\s*:?", re.IGNORECASE)
+_LABEL = rf"(?:{_SUMS})(?: [^\W\d]+){{0,3}}|[^.!?]{{1,40}} (?:total|ergebnis)"
+_TOTAL = re.compile(rf"(?:{_LABEL}) ?(?:\(.{{1,20}}\))? ?:?", re.IGNORECASE)
+_BARE_TOTAL = re.compile(rf"(?:{_SUMS}|count|mean|average)\s*:?", re.IGNORECASE)
 _FOOTNOTE = re.compile(r"(?:sources?|notes?|base|quelle): |n ?= ?\d", re.IGNORECASE)
 _WORDLESS = r"^[^\pL]*$"
-_WITHDRAWN = r"(?i)^\s*(?:consent[ _-](?:revoked|withdrawn)|(?:withdr[ea]wn?|revoked) consent)\s*$"
-_WITHDRAWN_IF_CONSENT = r"(?i)^\s*(?:withdr[ea]wn?|revoked)\s*$"
+_WITHDRAWN = re.compile(r"consent(revoked|withdrawn)|(withdr[ea]wn?|revoked)consent")
+_SHORT = 40  # characters in a cell that says so
 
 
 def marked_rows(batch: pa.RecordBatch, texts: Sequence[int]) -> dict[int, str]:
@@ -35,22 +35,33 @@ def marked_rows(batch: pa.RecordBatch, texts: Sequence[int]) -> dict[int, str]:
         texts: The positions of its text columns.
     """
     found: dict[int, Status] = {}
-    export, names = export_of(batch.schema.names), list(map(name_key, batch.schema.names))
-    for name, statuses in (export.no_answers if export else {}).items():
-        if name_key(name) in names:
-            cells = as_text(batch.column(names.index(name_key(name)))).to_pylist()
-            keys = (cell.strip().casefold().removesuffix(".0") for cell in cells)
-            found |= {row: statuses[key] for row, key in enumerate(keys) if key in statuses}
-    wordless = [_rows(as_text(batch.column(column)), _WORDLESS) for column in texts]
-    blank = set.intersection(*wordless)
-    for at, (name, column) in enumerate(zip(names, batch.columns, strict=True)):
-        if not pa.types.is_string(column.type):
-            continue
-        if blank and at not in texts:
-            totals = (row for row in blank & _rows(column, _TOTAL) if _starts_at(batch, row, at))
-            found |= dict.fromkeys(totals, Status.TOTAL)
-        pattern = f"{_WITHDRAWN}|{_WITHDRAWN_IF_CONSENT}" if "consent" in name else _WITHDRAWN
-        found |= dict.fromkeys(_rows(column, pattern), Status.CONSENT_WITHDRAWN)
+    blank = set.intersection(*(_rows(as_text(batch.column(c)), _WORDLESS) for c in texts))
+    names = batch.schema.names
+    if not (export := export_of(names)):  # Qualtrics' older layout has its names as labels
+        export = export_of(labels := [metadata(column, LABEL) for column in batch.schema])
+        names = labels if export else names
+    marks = {name_key(n): cells for n, cells in (export.no_answers if export else {}).items()}
+    for name, column in zip(map(name_key, names), batch.columns, strict=True):
+        if blank:  # a total's label is the first thing in its row
+            rows = sorted(blank)
+            cells = dict(zip(rows, map(str.strip, texts_of(column.take(rows))), strict=True))
+            if totals := {row for row, cell in cells.items() if _TOTAL.fullmatch(cell)}:
+                # Beside an answer too, "Total agreement" is the choice of a closed question.
+                answered = {
+                    cell.strip() for r, cell in enumerate(texts_of(column)) if r not in blank
+                }
+                found |= {row: Status.TOTAL for row in totals if cells[row] not in answered}
+            blank = {row for row, cell in cells.items() if not cell}
+        if name in marks:
+            keys = (cell.strip().casefold().removesuffix(".0") for cell in texts_of(column))
+            found |= {row: marks[name][key] for row, key in enumerate(keys) if key in marks[name]}
+        elif pa.types.is_string(column.type):
+            for row in _rows(column, "(?i)withdr|revoked"):
+                cell = name_key(column[row].as_py()[:_SHORT])
+                if _WITHDRAWN.fullmatch(cell) or (
+                    "consent" in name and _WITHDRAWN.fullmatch(f"{cell}consent")
+                ):
+                    found[row] = Status.CONSENT_WITHDRAWN
     return {row: status.value for row, status in found.items()}
 
 
@@ -68,7 +79,8 @@ def closing_rows(last: pa.Table, texts: Sequence[int]) -> Iterator[tuple[int, st
         # Among answers with nothing beside them, "Total" is an answer too.
         emptier = any(other.keys() - cells.keys() - set(texts) for other in held)
         summed = others and not any(re.search(r"[^\W\d]", cell) for cell in others)
-        if _BARE_TOTAL.fullmatch(first) and (summed or (emptier and not others)):
+        once = sum(first in map(str.strip, other.values()) for other in held) == 1
+        if _BARE_TOTAL.fullmatch(first) and once and (summed or (emptier and not others)):
             yield -back, Status.TOTAL.value
         elif _FOOTNOTE.match(first) and emptier and not others:
             yield -back, str(Outcome(Status.TOTAL, "footnote"))
@@ -76,7 +88,3 @@ def closing_rows(last: pa.Table, texts: Sequence[int]) -> Iterator[tuple[int, st
 
 def _rows(column: pa.Array, pattern: str) -> set[int]:
     return set(pc.indices_nonzero(pc.match_substring_regex(column, pattern)).to_pylist())
-
-
-def _starts_at(batch: pa.RecordBatch, row: int, column: int) -> bool:
-    return not any(cell_text(batch.column(at)[row].as_py()).strip() for at in range(column))
