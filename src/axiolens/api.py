@@ -161,44 +161,61 @@ def sample(
     scored: FrameOrPath,
     size: int,
     *,
+    codebook: FrameOrPath = None,
     by: Names = None,
     seed: int = 1,
     level: str | int | None = None,
     output: str | os.PathLike[str] | None = None,
-    text_column: str | None = None,
+    text_column: Names = None,
     encoding: str | None = None,
     sheet: str | None = None,
 ) -> Any:
     """Draw a random sample for people to code, without the model's scores.
 
     Args:
-        scored: A pandas or polars frame from `Detector.detect_frame`, or a scored file's path.
+        scored: A pandas or polars frame, or a file's path. It need not have been scored.
         size: How many rows to draw.
+        codebook: Your own categories to code: a frame or file, as `learn` takes it.
         by: Columns of groups. Each group gives the same number of rows, or all that it has.
         seed: The same seed draws the same rows.
         level: A coarser level than the table's to code at, such as "basic".
         output: A new file to write the sheet to. An xlsx file also gets the codebook.
-        text_column: The column of texts, if axiolens cannot tell which it is.
-        encoding: The encoding of a scored file that is not UTF-8.
-        sheet: The sheet to read of a scored workbook.
+        text_column: The column of texts, if axiolens cannot tell which it is. An input that
+            has not been scored may have several.
+        encoding: The encoding of a file that is not UTF-8.
+        sheet: The sheet to read of a workbook.
 
     Returns:
         The sheet, as the kind of frame that `scored` is, or as an Arrow table for a file.
     """
-    from axiolens import study
+    from axiolens.datasets.codebook import as_codebook
+    from axiolens.sources.frames import from_frame
+    from axiolens.sources.options import ReadOptions
+    from axiolens.sources.table import Table
+    from axiolens.study.coding.sampling import Sheet
+    from axiolens.study.coding.unscored import open_any
     from axiolens.study.coding.workbook import save_sheet
-    from axiolens.study.levels import choose_level
 
     for setting, given in (("size", size), ("seed", seed)):
         if not isinstance(given, Integral):
             raise InputError(Setting(setting), f" takes a whole number, not {given!r}.")
     path = _new_file("output", output)
-    source = _source(scored, text_column, encoding, sheet)
-    chosen = choose_level(source, None if level is None else str(level))
-    drawn = study.sample(source, size, by=_names("by", by), seed=int(seed), level=chosen.name)
+    source = open_any(
+        Path(scored) if _is_path(scored) else Table.of(from_frame(scored), "The frame"),
+        ReadOptions(encoding=encoding, sheet=sheet),
+        _names("text_column", text_column),
+    )
+    drawn = Sheet.draw(
+        source,
+        size,
+        by=_names("by", by),
+        seed=int(seed),
+        level=None if level is None else str(level),
+        codebook=None if codebook is None else as_codebook(codebook, encoding),
+    )
     if path:
-        save_sheet(drawn, source.layout.taxonomy, chosen, path)
-    return _frame(drawn, scored)
+        save_sheet(drawn.table, drawn.taxonomy, drawn.level, path)
+    return _frame(drawn.table, scored)
 
 
 def aggregate(

@@ -113,8 +113,9 @@ def test_a_number_is_no_meaning(name, meaning):
 
 
 def test_fingerprints_survive_a_spreadsheet_and_keep_their_scores():
-    known = TrainingTexts.of(["Cafe\u0301 prices", "b", "b"], np.array([[0.25, 1]]))
+    known = TrainingTexts.of(["Cafe\u0301 prices", "b", "b"], [[0.25, 1]], [[False, True]])
     known = TrainingTexts.model_validate_json(known.model_dump_json())
     assert known.find(["'café  prices ", "B", "other"]).tolist() == [0, 1, -1]
     assert known.held_out_scores == pytest.approx(np.array([[0.25, 1]]), abs=1e-4)
+    assert known.held_out_values.tolist() == [[False, True]]
     assert (known + TrainingTexts.of(["c"])).count == 3

@@ -21,6 +21,16 @@ def score_frame(
 ) -> Any:
     data = from_frame(frame)
     columns = TextColumns.find(Table.of(data, "The frame"), names)
+    table, builder = score_table(columns, layout, scorer, model)
+    rows = [row - 1 for row in table[builder.names[ROW]].to_pylist()]
+    # A text that was drawn out of a nested field has a column that the frame lacks.
+    origins = [at if at in range(data.num_columns) else None for at in builder.origins()]
+    return rebuilt(frame, rows, table, origins)
+
+
+def score_table(
+    columns: TextColumns, layout: ScoredRows, scorer: Scorer, model: str
+) -> tuple[pa.Table, Builder]:
     survey = InputScan.of(columns, layout.analysis.screen.interviewers)
     survey.transcripts.check_names()
     layout = replace(layout, speakers=bool(survey.transcripts))
@@ -28,8 +38,4 @@ def score_frame(
     reads = read_each(
         entries(columns, survey), layout.analysis, scorer, layout.evidence, layout.per_passage
     )
-    table = pa.Table.from_batches(builder.batches(layout.rows(reads)), builder.schema)
-    rows = [row - 1 for row in table[builder.names[ROW]].to_pylist()]
-    # A text that was drawn out of a nested field has a column that the frame lacks.
-    origins = [at if at in range(data.num_columns) else None for at in builder.origins()]
-    return rebuilt(frame, rows, table, origins)
+    return pa.Table.from_batches(builder.batches(layout.rows(reads)), builder.schema), builder

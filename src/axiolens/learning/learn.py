@@ -150,7 +150,9 @@ def _manifest(learnt: Learnt, languages: tuple[str, ...], files: dict[str, str])
             "validation": {level.name: {"premise": _rounded(figures)}},
             "noise": {level.name: _rounded(validation.noise(level.names))},
         }
-    held_out = validation.scores[coded.origins != Origin.TABLE]
+    held_out = (
+        part[coded.origins != Origin.TABLE] for part in (validation.scores, validation.found)
+    )
     return Manifest(
         runtime="onnx",
         network=base.model_copy(update=network),
@@ -160,7 +162,7 @@ def _manifest(learnt: Learnt, languages: tuple[str, ...], files: dict[str, str])
         levels={level.name: Calibration.plain(len(level.values)).model_copy(update=rule)},
         exclusive=tuple(_rounded(classifier.shares.tolist())) if classifier.exclusive else (),
         read_whole=2 * max(map(count_words, coded.texts), default=0),
-        training_texts=TrainingTexts.of(coded.texts, held_out) if len(coded) else None,
+        training_texts=TrainingTexts.of(coded.texts, *held_out) if len(coded) else None,
         training={
             "command": "learn",
             "texts": len(coded),

@@ -51,6 +51,8 @@ _WORKS = {
     "significance. Biometrika 73, 751\u2013754.",
     "Wilson 1927": "Wilson (1927). Probable inference, the law of succession, and statistical "
     "inference. Journal of the American Statistical Association 22, 209\u2013212.",
+    "Zrnic and Candès 2024": "Zrnic and Candès (2024). Cross-prediction-powered inference. "
+    "Proceedings of the National Academy of Sciences 121, e2322083121.",
 }
 
 
@@ -122,6 +124,17 @@ def _coding(profile: Profile) -> Iterator[str]:
         strata = joined(map(plain, coding.stratified_by))
         within = f", stratified by {strata} and weighted accordingly," if strata else ""
         yield f"A random sample of {rows}{within} was coded on {sheets}."
+    if coding.cross_fitted:
+        yield (
+            "The model was fitted to these codes, so each coded text was scored by a model fitted "
+            "without it (five-fold cross-fitting; Zrnic and Candès 2024)."
+        )
+    if coding.refitted:
+        yield (
+            f"For {joined(map(plain, coding.refitted))}, the scores were first refitted to the "
+            "codes by a kernel ridge regression on all scores and the texts' words, each coded "
+            "text's without its own code (cross-fitting; Zrnic and Candès 2024)."
+        )
     if coding.coded_twice:
         yield (
             f"Of these, {coding.coded_twice:,} were coded more than once, and agreement is given "

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from pydantic import BaseModel, ConfigDict, model_validator
 
 _PRINT, _SCORE = np.dtype("<u8"), np.dtype("<u2")
@@ -33,17 +33,20 @@ class TrainingTexts(BaseModel):
     """How many of the first texts have held-out scores."""
     held_out: str = ""
     """[texts, main values]: the scores of a model that was fitted without the text."""
+    held_out_found: str = ""
+    """Likewise, a bit for each value that it found."""
 
     @classmethod
-    def of(cls, texts: Sequence[str], held_out: NDArray[Any] | None = None) -> Self:
-        """`held_out` has a row for each of the first texts."""
-        scores = np.empty(0) if held_out is None else held_out
+    def of(cls, texts: Sequence[str], scores: ArrayLike = (), found: ArrayLike = ()) -> Self:
+        """The held-out `scores` and `found` have a row for each of the first texts."""
+        scores = np.asarray(scores)
         prints = fingerprints(texts)
         rest = np.setdiff1d(prints[len(scores) :], prints[: len(scores)])
         return cls(
             fingerprints=_packed(np.r_[prints[: len(scores)], rest], _PRINT),
             cross_fitted=len(scores),
             held_out=_packed(np.round(scores * _STEPS), _SCORE),
+            held_out_found=b64encode(np.packbits(np.asarray(found, bool))).decode(),
         )
 
     def __add__(self, other: Self) -> Self:
@@ -65,12 +68,18 @@ class TrainingTexts(BaseModel):
         return steps.reshape(self.cross_fitted, -1 if self.cross_fitted else 0) / _STEPS
 
     @property
+    def held_out_values(self) -> NDArray[np.bool_]:
+        bits = np.unpackbits(np.frombuffer(b64decode(self.held_out_found, validate=True), np.uint8))
+        shape = self.held_out_scores.shape
+        return bits[: shape[0] * shape[1]].reshape(shape).astype(bool)
+
+    @property
     def _prints(self) -> NDArray[np.uint64]:
         return np.frombuffer(b64decode(self.fingerprints, validate=True), _PRINT)
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
-        if len(self.held_out_scores) > self.count:
+        if len(self.held_out_values) > self.count:
             raise ValueError("it has more held-out scores than texts")
         return self
 

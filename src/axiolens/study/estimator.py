@@ -28,6 +28,8 @@ class Sample:
     codes: Floats
     """[rows, values]: the share of a row's coders who marked the value."""
     sampling_weights: Floats
+    predictions: Floats | None = None
+    """[all rows, values] to correct in place of the scores, each made without its row's code."""
 
 
 class Fit:
@@ -79,8 +81,7 @@ class Estimator:
     """Arrays have an entry for each scored row, and `rows` are positions in them.
 
     Args:
-        scores: [rows, values]. With a sample, they are the predictions that it corrects, and no
-            coded row's may have been fitted to its own code.
+        scores: [rows, values]. A sample corrects them, unless it has predictions of its own.
         weights: [rows]
         clustering: Of the rows.
         sample: The coded ones among them.
@@ -101,7 +102,9 @@ class Estimator:
         self.weights, self.clustering = weights, clustering
         self._sample, self._centre = sample, centre
         self._texts = None if sample else texts  # coders judge each passage by itself
-        self._predictions = scores
+        self._predictions = (
+            scores if not sample or sample.predictions is None else sample.predictions
+        )
         self.scores = centred(scores) if centre else scores
         self._lines = np.full(len(scores), -1)
         whole = self.fit(np.arange(len(scores)))
@@ -110,7 +113,8 @@ class Estimator:
             self._lines[sample.rows] = np.arange(len(sample.rows))
             self._codes = centred(sample.codes) if centre else sample.codes
             self._coded_weights: Floats = weights[sample.rows] * sample.sampling_weights
-            self._lam = power_tuning(self.scores[sample.rows], self._codes, self._coded_weights)
+            self._leaned_on = centred(self._predictions) if centre else self._predictions
+            self._lam = power_tuning(self._leaned_on[sample.rows], self._codes, self._coded_weights)
 
     def also_clustered(self, clusters: Ints) -> Self:
         other = copy(self)
@@ -192,9 +196,11 @@ class Estimator:
         """How many more rows would need coding for overall intervals of ± `margin`."""
         assert self._sample
         rows, coded = np.arange(len(self.scores)), self._sample.rows
-        (model,) = self.fit(rows).regress(self.scores, MEAN, self._skew)
+        (model,) = self.fit(rows).regress(self._leaned_on, MEAN, self._skew)
         of_coded = Fit(np.ones((len(coded), 1)), self._coded_weights, self.clustering.take(coded))
-        (error,) = of_coded.regress(self._codes - self._lam * self.scores[coded], MEAN, self._skew)
+        (error,) = of_coded.regress(
+            self._codes - self._lam * self._leaned_on[coded], MEAN, self._skew
+        )
         least_se = np.hypot(self._lam * model.se, error.se * np.sqrt(len(coded) / len(rows)))
         return codes_needed(overall.se, least_se, len(coded), len(rows), margin) - len(coded)
 

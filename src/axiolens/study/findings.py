@@ -251,6 +251,10 @@ class Coding:
     """The names of their sheets."""
     verified: bool
     """Whether the sheets are known to be a whole random draw."""
+    cross_fitted: bool
+    """Whether the model has learnt from coded rows, and their held-out scores stand in."""
+    refitted: tuple[str, ...]
+    """The values whose scores were refitted to the sample before it corrected them."""
     stratified_by: list[str]
     model: dict[str, Floats]
     """The model against the coders: precision, recall, f1, kappa and support."""

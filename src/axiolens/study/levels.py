@@ -4,7 +4,7 @@ import numpy as np
 
 from axiolens.errors import InputError, Note, Setting, listing
 from axiolens.models.decisions import Calibration, Decisions
-from axiolens.models.folder import ModelFolder, shipped_models
+from axiolens.models.known import recall
 from axiolens.models.note import model_note
 from axiolens.scored import columns
 from axiolens.scored.factors import entries
@@ -42,9 +42,15 @@ def model_of(source: ScoredTable, rows: Ints) -> tuple[str | None, ModelNote | N
     name, _, short_hash = stamps[0].rpartition("@") if stamps else ("", "", "")
     if source.sidecar and source.sidecar.model.hash.startswith(short_hash):
         return source.sidecar.model.name, source.sidecar.model
-    if name in shipped_models() and (folder := ModelFolder.open(name)).hash.startswith(short_hash):
+    if folder := recall(name, short_hash):
         return name, model_note(folder, with_context=bool(source.layout.context))
     return name or None, released_model(name, short_hash)
+
+
+def sole_model(source: ScoredTable) -> ModelNote | None:
+    """What is known of the model, if one scored the whole table."""
+    rows = np.flatnonzero(source.ok)
+    return None if _are_several(_stamps(source, rows)) else model_of(source, rows)[1]
 
 
 def _stamps(source: ScoredTable, rows: Ints) -> list[str]:

@@ -9,7 +9,10 @@ from axiolens.taxonomy import Level, Taxonomy, Value, schwartz
 _MOST_EXAMPLES = 4
 
 
-def guidance(*, directions: bool) -> list[str]:
+def guidance(*, directions: bool, own: bool = False) -> list[str]:
+    """A user's `own` categories may be anything, such as topics."""
+    if own and not directions:
+        return ["Go by each category's description."]
     either = "A text draws on a value whether it supports the value or attacks it."
     apart = [
         "A text appeals to a value if it treats the value as good, also where it says that the "
@@ -23,18 +26,18 @@ def guidance(*, directions: bool) -> list[str]:
     ]
 
 
-def instructions(*, directions: bool) -> list[str]:
+def instructions(*, directions: bool, own: bool = False) -> list[str]:
     """For a coder with a sheet."""
     marks = "appeals to, -1 under each that it opposes, or 1" if directions else "draws on, or"
     return [
         f"Put 1 under each value that a text {marks} under 'no value'.",
-        *guidance(directions=directions),
+        *guidance(directions=directions, own=own),
         "Work from the top. You may stop early, but do not skip or delete a text.",
     ]
 
 
 def codebook(taxonomy: Taxonomy, level: Level) -> dict[str, list[str]]:
-    """Columns with a line for each value. Only the built-in taxonomy has examples."""
+    """Columns with a line for each value."""
     book = {"value": level.names, "definition": [value.description for value in level.values]}
     if any(value.members for value in level.values):
         book["includes"] = ["; ".join(value.members) for value in level.values]
@@ -42,6 +45,8 @@ def codebook(taxonomy: Taxonomy, level: Level) -> dict[str, list[str]]:
         book["examples (model-written)"] = [
             "\n".join(_examples(taxonomy, level, value)) for value in level.values
         ]
+    elif any(value.examples for value in level.values):
+        book["examples"] = ["\n".join(value.examples) for value in level.values]
     return book
 
 

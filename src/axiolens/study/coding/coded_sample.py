@@ -20,9 +20,13 @@ from axiolens.study.coding.sheets import read_codes, short_names
 from axiolens.study.corpus import Corpus
 from axiolens.study.estimator import Estimator, Sample
 from axiolens.study.findings import MODEL, Coding, Prevalence
+from axiolens.study.training_texts import LearntRows
 from axiolens.taxonomy import Level
 
 USUAL_PRECISION = 5.0
+LEAST_NEW = (
+    20  # coded texts. Fewer are the leftovers of a training set, such as its commonest answers
+)
 Coded = Codes | Sequence[Table]
 """Codes, or the sheets that hold them."""
 
@@ -43,6 +47,10 @@ class CodedSample:
     verified: bool
     directions: bool
     """Whether the codes are appeals alone. Those of earlier releases count opposition too."""
+    cross_fitted: bool = False
+    """Whether the model has learnt from coded rows, and their held-out scores stand in."""
+    refitted: tuple[str, ...] = ()
+    """The values whose scores were refitted to the sample."""
 
     @classmethod
     def read(
@@ -53,6 +61,7 @@ class CodedSample:
         scores: Floats,
         notes: list[Note],
         warnings: list[Note],
+        learnt: LearntRows,
         direction: str | None = None,
     ) -> Self:
         """The randomly drawn texts that are among the corpus's scored rows."""
@@ -62,12 +71,14 @@ class CodedSample:
         codes = located(_without_chosen(codes, notes), source)
         coders, counted = codes.coders, _counted(codes, direction)
         draws = randomness.draws_of(coders)
-        pool = randomness.drawn_from(draws, corpus)
+        pool = randomness.drawn_from(draws, corpus, int(learnt.learnt.sum()))
         unnumbered = [coder for coder in coders if not all(code.ticket for code in coder.codes)]
         verified = not unnumbered or randomness.check_unnumbered(unnumbered, source)
 
         by_row = {final.code.at: final for final in codes.final() if final.code.at is not None}
         drawn = pool[np.isin(pool, list(by_row))]
+        notes += _uncounted(coders, drawn[np.isin(drawn, corpus.scored_rows)])
+        drawn = _without_learnt(drawn, learnt, notes)
         studied = np.isin(drawn, corpus.scored_rows)
         if studied.sum() < 2:
             raise InputError(
@@ -82,7 +93,6 @@ class CodedSample:
                 f"{name} does not say how it was drawn. The correction holds only if its texts "
                 "were chosen at random, and none was deleted."
             )
-        notes += _uncounted(coders, rows)
 
         finals = [by_row[row] for row in rows.tolist()]
         said = shares(finals, level.names, counted)
@@ -117,6 +127,8 @@ class CodedSample:
         return Coding(
             coders=self.coders,
             verified=self.verified,
+            cross_fitted=self.cross_fitted,
+            refitted=self.refitted,
             stratified_by=self.stratified_by,
             model=against_codes(found, sample.codes, sample.sampling_weights),
             alpha=krippendorff_alpha(marks) if coded_twice else None,
@@ -157,6 +169,21 @@ def _without_chosen(codes: Codes, notes: list[Note]) -> Codes:
             "All coded texts were chosen, and only a random sample can correct the findings."
         )
     return replace(codes, coders=drawn)
+
+
+def _without_learnt(drawn: Ints, learnt: LearntRows, notes: list[Note]) -> Ints:
+    spoilt = learnt.spoilt[drawn]
+    if spoilt.any() and (~spoilt).sum() < LEAST_NEW:
+        raise InputError(
+            f"The model has learnt from {spoilt.sum():,} of the {len(drawn):,} coded texts, which "
+            "can then neither measure nor correct it. Draw a new sample from the scored table."
+        )
+    if spoilt.any():
+        notes.append(
+            f"The model has learnt from {spoilt.sum():,} of the coded texts, so they neither "
+            "measure nor correct it."
+        )
+    return drawn[~spoilt]
 
 
 def _counted(codes: Codes, direction: str | None) -> frozenset[Mark]:

@@ -50,14 +50,16 @@ def draws_of(sheets: Sequence[Coder]) -> Draws:
     return draws
 
 
-def drawn_from(draws: Draws, corpus: Corpus) -> Ints:
+def drawn_from(draws: Draws, corpus: Corpus, learnt: int) -> Ints:
     """The scored rows that the coded ones stand for.
 
     A table that has grown, as by a second wave, does not show which of its rows could be drawn.
-    So the profiled rows must then be about as many as could, and hold the coded ones.
+    So the profiled rows must then be about as many as could, and hold the coded ones. A draw may
+    have left out the `learnt` rows, on whose texts the model was trained.
     """
     scored = np.flatnonzero(corpus.source.ok)
-    grown = [draw for draw in draws if not draw.within and len(scored) > _MOST_GROWTH * draw.pool]
+    drawable = len(scored) - learnt
+    grown = [draw for draw in draws if not draw.within and drawable > _MOST_GROWTH * draw.pool]
     for draw in grown:
         inside = np.isin(list(draws[draw].values()), corpus.scored_rows).mean()
         if inside and (corpus.scored > _MOST_GROWTH * draw.pool or _MOST_GROWTH * inside < 1):

@@ -1,48 +1,73 @@
 """Drawing a random sample of a scored table's texts."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
 
-from axiolens.errors import InputError, Setting
+from axiolens.errors import InputError, Note, Setting
 from axiolens.scored import columns
 from axiolens.scored.factors import encode, joint
 from axiolens.scored.identity import repeats
 from axiolens.scored.table import ScoredTable
-from axiolens.stats.arrays import Ints
+from axiolens.stats.arrays import Flags, Ints
 from axiolens.stats.sampling import random_order
 from axiolens.study.coding.cells import key_cell
 from axiolens.study.coding.codes import KEY_COLUMNS, Code, Draw, Text, Ticket
 from axiolens.study.coding.layouts import coders_sheet
 from axiolens.study.grouping import Grouping
-from axiolens.study.levels import choose_level
+from axiolens.study.levels import choose_level, sole_model
+from axiolens.study.training_texts import LearntRows
 from axiolens.study.variables import Variable
-from axiolens.taxonomy import schwartz
+from axiolens.taxonomy import Level, Taxonomy, schwartz
 
 
-def sample(
-    source: ScoredTable,
-    size: int,
-    *,
-    by: Sequence[str] = (),
-    seed: int = 1,
-    level: str | None = None,
-) -> pa.Table:
-    """A sheet of random texts to code, without their scores or groups.
+@dataclass(frozen=True)
+class Sheet:
+    """Random texts to code, without their scores or groups."""
 
-    Its first lines are a random sample too, and a larger sheet with the same seed begins with it.
+    table: pa.Table
+    taxonomy: Taxonomy
+    level: Level
+    notes: list[Note]
 
-    Args:
-        source: The scored table.
-        size: How many rows to draw.
-        by: Columns of groups. Each group gives the same number of rows, or all that it has.
-        seed: The same seed draws the same rows.
-        level: A coarser level of the taxonomy than the table's.
-    """
-    names = choose_level(source, level).names
-    drawn = draw_texts(source, size, by=by, seed=seed)
-    return coders_sheet(drawn, names, directions=asks_for_directions(source))
+    @classmethod
+    def draw(
+        cls,
+        source: ScoredTable,
+        size: int,
+        *,
+        by: Sequence[str] = (),
+        seed: int = 1,
+        level: str | None = None,
+        codebook: Taxonomy | None = None,
+    ) -> Self:
+        """Its first lines are a random sample too, and a larger one with its seed begins with it.
+
+        Args:
+            source: The scored table.
+            size: How many rows to draw.
+            by: Columns of groups. Each group gives the same number of rows, or all that it has.
+            seed: The same seed draws the same rows.
+            level: A coarser level of the taxonomy than the table's.
+            codebook: The categories to code, if not those that the table was scored for.
+        """
+        taxonomy = codebook or source.layout.taxonomy
+        asked = codebook.level(level) if codebook else choose_level(source, level)
+        related = not codebook or bool({*asked.names} & {*source.layout.level.names})
+        learnt = LearntRows.of(source, sole_model(source) if related else None).learnt
+        drawn = draw_texts(source, size, by=by, seed=seed, without=learnt)
+        directions = taxonomy.name == schwartz().name if codebook else asks_for_directions(source)
+        skipped = f"{learnt.sum():,} rows were not drawn, since the model has learnt their texts."
+        table = coders_sheet(drawn, asked.names, directions=directions)
+        return cls(table, taxonomy, asked, [skipped] if learnt.any() else [])
+
+
+def sample(source: ScoredTable, size: int, **options: Any) -> pa.Table:
+    """The table of `Sheet.draw`."""
+    return Sheet.draw(source, size, **options).table
 
 
 def draw_texts(
@@ -52,9 +77,19 @@ def draw_texts(
     by: Sequence[str] = (),
     seed: int = 1,
     within: tuple[str, str] | None = None,
+    without: Flags | None = None,
 ) -> list[Code]:
     """The first texts of a draw, without marks. `within` is a column and one of its entries."""
     rows = pool_of(source, within)
+    if without is not None and without[rows].any():
+        rows = rows[~without[rows]]
+        if size > len(rows):
+            raise InputError(
+                f"The model has learnt from all but {len(rows):,} of the texts in {source.name}, "
+                "and only those can measure it. Lower ",
+                Setting("size"),
+                ", or keep a random part of the texts out of the training.",
+            )
     if not source.layout.texts:
         raise InputError(
             f"Which column of {source.name} holds the text? Name it with ",

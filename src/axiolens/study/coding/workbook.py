@@ -30,7 +30,7 @@ from axiolens.study.coding.cells import (
 )
 from axiolens.study.coding.codebook import codebook, instructions
 from axiolens.study.findings import Profile
-from axiolens.taxonomy import Level, Taxonomy
+from axiolens.taxonomy import Level, Taxonomy, schwartz
 
 _LONGEST_CELL = 16_000
 """Excel's limit is 32,767 units, of which an emoji takes two."""
@@ -79,7 +79,7 @@ def workbook(sheet: pa.Table, taxonomy: Taxonomy, level: Level) -> bytes:
     prose, header = book.add_format(_PROSE), book.add_format(_HEADER)
     for x, width in enumerate(_CODEBOOK_WIDTHS):
         page.set_column(x, x, width)
-    told = instructions(directions=directions)
+    told = instructions(directions=directions, own=taxonomy.name != schwartz().name)
     top = len(told) + 1
     for y, instruction in enumerate(told):
         page.write_string(y, 0, instruction)
