@@ -71,6 +71,7 @@ def speakers_of(text, *named):
         ("{}\n(Fen) (Lab)\n{}\n2.31 pm\n", "Ana Roe", "Bo Poe"),
         ("Q1. [900001] {} (Fen) (Lab): {}\n", "Ana Roe", "Bo Poe"),
         ("  {} (Mr. Roe of\nOhio). {}\n[[Page H12]]\n", "The CHAIR", "Ms. POE"),
+        ("{}      {}\n", "Jane", "Bob"),
         ("{}-\t{}\n", "Nurse 1", "Nurse 2"),
         ("{} - {}\n", "Nurse 1", "Nurse 2"),
         ("  {}. {}\n", "Mr. ROE of Ohio", "The SPEAKER pro tempore"),

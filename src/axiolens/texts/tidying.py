@@ -169,7 +169,7 @@ def even_spacing(tidied: Tidied, *, keep_tabs: bool = False) -> None:
             return ""
         if _LINE_BREAK.search(match[0]):
             return "\n"
-        return "\t" if keep_tabs and "\t" in match[0] else " "
+        return "\t" if keep_tabs and ("\t" in match[0] or len(match[0]) > 2) else " "
 
     tidied.replace(_SPACING, one_space)
 

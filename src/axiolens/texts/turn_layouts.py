@@ -87,7 +87,7 @@ LAYOUTS = (
         "a table",
         Proof.TURNS,
         r"^(?:[^\t\n]{1,20}\t){0,3}(?i:speaker(?:\t[\w ]{1,20})+)\n"
-        rf"|^{_LEAD}{_ACCOUNT}:?\t(?:{_TIME}\t){{0,2}}(?=[^\t\n]++$)",
+        rf"|^{_LEAD}{_ACCOUNT}:?\t(?:{_TIME}\t){{0,2}}(?=[^\t\n\p{{L}}]*+\p{{L}})",
     ),
     _layout(
         "a line, as in Hansard",

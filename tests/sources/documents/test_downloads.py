@@ -114,7 +114,7 @@ def test_each_article_gets_a_row_without_its_boilerplate(tmp_path, name):
     assert table.columns == COLUMNS
     rows = [[name, "Herons come back", f"2021-05-0{n}", "The Marsh Post", BODY] for n in (1, 2)]
     assert list(table.rows()) == rows
-    assert "with 2 text(s)" in notes_of(table)
+    assert "each of 2 text(s)" in notes_of(table)
 
 
 @pytest.mark.parametrize(
@@ -140,6 +140,14 @@ def test_an_odd_article_keeps_its_row_and_an_ordinary_text_stays_whole(tmp_path)
     assert list(read_file(tmp_path, plain, "a.txt").rows()) == [["a.txt", plain]]
 
 
+def test_a_download_in_an_unknown_layout_is_split_with_a_note_or_kept_whole(tmp_path):
+    text = f"{NATURE}\nEnd of Document\n" * 3
+    table = read_file(tmp_path, text, "a.txt")
+    assert list(table.rows()) == [["a.txt", NATURE]] * 3
+    assert "3 article(s) have a layout that is not known" in notes_of(table)
+    assert list(read_file(tmp_path, text, "a.txt", format="txt").rows()) == [["a.txt", text]]
+
+
 def test_parlamint_gives_a_row_for_each_speech(tmp_path):
     speeches = {"ParlaMint-GB_2021-05-01.u1": "Order.", "ParlaMint-GB_2021-05-01.u2": NATURE}
     text = "".join(f"{name}\t{said} [[Applause]]\n" for name, said in speeches.items())
@@ -152,6 +160,7 @@ def test_downloads_lie_among_other_documents_and_take_their_metadata(cli, tmp_pa
     (folder := tmp_path / "news").mkdir()
     (folder / "a.txt").write_text(twice(FACTIVA))
     (folder / "b.pdf").write_text("damaged")
+    (folder / "Files (2)_doclist.txt").write_text(COVER)
     (folder / "c.txt").write_text(FAITH)
     about = write_csv(tmp_path / "about.csv", ["file", "date"], [["a", "x"], ["c", "z"]])
     cli("detect", folder, "--metadata", about, "-o", tmp_path / "out.csv")

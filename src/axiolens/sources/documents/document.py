@@ -18,6 +18,8 @@ class Document(NamedTuple):
     notes: tuple[Note, ...] = ()
     parts: tuple[dict[str, str], ...] = ()
     """In place of the text, for a download that holds many: each with what is known of it."""
+    download: str = ""
+    """Where such a file comes from."""
 
     @classmethod
     def scanned(cls, name: str) -> "Document":

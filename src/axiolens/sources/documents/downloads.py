@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from math import inf
 from typing import NamedTuple
 
 TEXT = "text"
@@ -24,7 +25,7 @@ _NEXIS_FIELD = (
     "ENCART|ORIGINE-DEPECHE"
 )
 _NEXIS_END = (
-    "LOAD-DATE|LANGUAGE|PUBLICATION-TYPE|UPDATE(?=: .{5,25}$)|SPRACHE|DATE-CHARGEMENT|LANGUE"
+    r"LOAD-DATE|LANGUAGE|PUBLICATION-TYPE|UPDATE(?=: .{5,20}\d{4}$)|SPRACHE|DATE-CHARGEMENT|LANGUE"
 )
 _EDITION = r"(?i)(?:\w+ ){0,2}edition(?: \d+)?(?:;.{0,60})?"
 _WORD_COUNT = re.compile(r"[\d,. ]+ (?i:words|wörter|mots|palabras|parole|palavras|woorden|ord)")
@@ -63,11 +64,9 @@ def _nexis(text: str) -> Part | None:
     """Source, date and headline; fields in capitals; the body; and more fields."""
     field = rf"(?:{_NEXIS_FIELD}|BODY):.*"
     if "\n\n" in text.strip():  # lines are wrapped
-        paragraphs = re.split(
-            rf"(?m)\n\s*\n|\n(?=(?:{_NEXIS_FIELD}|{_NEXIS_END}):)|(?<=^BODY:)", text
-        )
+        paragraphs = re.split(rf"(?m)\n\s*\n|\n(?=(?:{_NEXIS_FIELD}|{_NEXIS_END}|BODY):)", text)
         text = "\n".join("  ".join(_lines(paragraph)) for paragraph in paragraphs)
-    lines = _lines(text)
+    lines = _lines(re.sub(r"(?m)^BODY:", "BODY:\n", text))
     start = head = _first(field, lines)
     if head == len(lines):
         return None
@@ -157,6 +156,7 @@ class Download(NamedTuple):
     """Stands between the texts, and is the download's signature."""
     part: Callable[[str], Part | None]
     """Reads what stands between two dividers. It gives None for a cover page."""
+    most_dividers_in_prose: float = 2
 
 
 def _line(pattern: str) -> re.Pattern[str]:
@@ -172,21 +172,25 @@ DOWNLOADS = (
     ),
     Download("Nexis Uni", _line("End of Document|Ende des Dokuments|Fin du document"), _nexis_uni),
     Download("Factiva", _line(r"(?:AN\s)?Do[ck]umento? [A-Za-z0-9]{6,10}\d{8}\w{5,10}"), _factiva),
-    Download("ProQuest", _line("_{60}"), _proquest),
+    Download("ProQuest", _line("_{60}"), _proquest, inf),
     Download("ParlaMint", PARLAMINT, _parlamint),
 )
 
 
 def parts_of(text: str) -> tuple[str, list[Part]] | None:
-    """The kind of download that a text is, and the texts in it; or None for any other text."""
+    """The kind of download that a text is, and the texts in it; or None for any other text.
+
+    An article whose head and foot cannot be told from its body has nothing but its `TEXT`.
+    """
     text = re.sub(r"\r\n?", "\n", text).replace("\xa0", " ").replace("\ufeff", "")
     text = re.sub(r"(?m)^(\*\*?)(.+)\1$", r"\2", text)  # the marks of bold and italic type
     for download in DOWNLOADS:
-        if len(pieces := download.divider.split(text)) > 1:
-            parts = list(map(download.part, pieces))
-            if any(parts):
-                # Only the first and the last piece can be a cover. Any other keeps its row.
-                odd = [None, *({TEXT: piece.strip()} for piece in pieces[1:-1]), None]
-                found = (part or other for part, other in zip(parts, odd, strict=True))
-                return download.name, [x for x in found if x and any(x.values())]
+        pieces = download.divider.split(text)
+        parts = list(map(download.part, pieces)) if len(pieces) > 1 else []
+        if any(parts):  # the first and the last piece may be covers
+            pieces[0] = pieces[-1] = ""
+        elif len(pieces) <= download.most_dividers_in_prose + 1:
+            continue
+        found = (part or {TEXT: piece.strip()} for part, piece in zip(parts, pieces, strict=True))
+        return download.name, [part for part in found if any(part.values())]
     return None

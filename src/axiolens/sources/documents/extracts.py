@@ -56,9 +56,6 @@ def extract(path: Path, name: str, kind: str, encoding: str | None) -> Document:
         problem = f"{name} cannot be opened: {error.strerror}."
         raise unreadable(Cause.NO_ACCESS, problem) from error
     check_length(name, len(document.text))
-    if found := parts_of(document.text):
-        note = f"{name}: read as a download from {found[0]}, with {len(found[1]):,} text(s)."
-        return Document("", notes=(*document.notes, note), parts=tuple(found[1]))
     return document
 
 
@@ -122,8 +119,13 @@ class Extracts:
     def __reduce__(self) -> tuple[type["Extracts"], tuple[()]]:
         return Extracts, ()
 
-    def get(self, path: Path, name: str, kind: str, encoding: str | None) -> Document:
-        """A file's text or, for one that cannot be read, its status and a note."""
+    def get(
+        self, path: Path, name: str, kind: str, encoding: str | None, *, whole: bool = False
+    ) -> Document:
+        """A file's text or, for one that cannot be read, its status and a note.
+
+        A download comes in its parts, unless it is wanted `whole`.
+        """
         query = "SELECT document FROM documents WHERE path = ?"
         if found := self._database.execute(query, [bytes(path)]).fetchone():
             kept: Document = pickle.loads(found[0])
@@ -134,6 +136,8 @@ class Extracts:
             document = Document(
                 "", Outcome(Status.UNREADABLE, error.cause.value), (Message(*error.parts),)
             )
+        if not whole and (found := parts_of(document.text)):
+            document = document._replace(text="", download=found[0], parts=tuple(found[1]))
         if kind != "txt":  # which is as quickly read again
             row = bytes(path), pickle.dumps(document)
             self._database.execute("INSERT INTO documents VALUES (?, ?)", row)

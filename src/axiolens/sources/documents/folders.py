@@ -35,7 +35,7 @@ def documents_in(
         for file in visible
         if format_of(file) in (*DOCUMENTS, *OTHER_DOCUMENTS) and file.parent not in assets
     ]
-    files = [file for file in files if file.stem.lower() not in _NEVER_DATA] or files
+    files = [file for file in files if not _is_never_data(file)] or files
     if not files:
         endings = listing(f".{kind}" for kind in DOCUMENTS)
         raise InputError(f"The folder {name} holds no table and no document ({endings}).")
@@ -77,6 +77,11 @@ def expand(
     if left := sorted(file.name for file in set(files) - set(tables)):
         notes.append(f"{name}: read its tables, and left out {listing(left, 5)}")
     return tables, notes
+
+
+def _is_never_data(file: Path) -> bool:
+    """Nexis Uni puts a list of the articles beside them."""
+    return file.stem.lower() in _NEVER_DATA or file.stem.endswith("_doclist")
 
 
 def _is_about_the_folder(file: Path) -> bool:

@@ -1,5 +1,6 @@
 """A table with a row for each document."""
 
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -32,6 +33,7 @@ def read_documents(
     """
     is_folder = path.is_dir()
     files, notes = documents_in(path, name, options.metadata) if is_folder else ([path], [])
+    whole = options.format == "txt"
 
     def documents() -> Iterator[tuple[str, Document]]:
         for file in files:
@@ -40,14 +42,20 @@ def read_documents(
                 called = str(Path(name, cell))
             else:
                 cell, kind, called = file.name, options.format or format_of(file), name
-            yield cell, extracts.get(file, called, kind, options.encoding_of(file))
+            yield cell, extracts.get(file, called, kind, options.encoding_of(file), whole=whole)
 
     about: dict[str, None] = {}
     remarks: list[tuple[str, Note]] = []
+    downloads: Counter[str] = Counter()
     unread, count = {}, 0
     for cell, document in documents():
         about |= {column: None for part in document.parts for column in part if column != TEXT}
         remarks += [(cell, note) for note in document.notes]
+        if document.parts:
+            downloads[document.download] += len(document.parts)
+        if odd := sum(len(part) == 1 for part in document.parts):
+            said = "have a layout that is not known, so their heads and feet are read as text."
+            remarks.append((cell, f"{cell}: {odd:,} article(s) {said}"))
         count += len(document.parts) or 1
         if document.outcome:
             unread[count] = str(document.outcome)
@@ -57,6 +65,8 @@ def read_documents(
             for part in document.parts or [{TEXT: document.text}]:
                 yield [cell, *map(part.get, about), part[TEXT]]
 
+    for download, texts in downloads.items():
+        notes.append(f"{name}: gave a row to each of {texts:,} text(s) from {download}.")
     table = Table.from_rows(name, [FILE, *about, TEXT], rows)
     table.notes, table.unread = [*notes, *(note for _, note in remarks[:_MOST_NOTES])], unread
     if alone and count_unreadable(table) == len(files):
