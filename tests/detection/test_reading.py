@@ -147,9 +147,10 @@ def test_totals_and_footnotes_are_named(cli, tmp_path):
     assert re.findall(r"row (\d) .* looks like a total or a footnote", said) == ["3", "4"]
 
 
-def test_a_table_of_turns_loses_its_interviewers_too(cli, tmp_path):
+@pytest.mark.parametrize("header", [["Speaker", "text"], ["column 1", "column 2"]])
+def test_a_table_of_turns_loses_its_interviewers_too(cli, tmp_path, header):
     turns = [["Moderator", FAITH], ["Jane", FAITH], ["Ann", NATURE]]
-    table = write_csv(tmp_path / "turns.csv", ["Speaker", "text"], turns)
-    cli("detect", table, "--interviewer", "jane", "-o", tmp_path / "out.csv")
+    table = write_csv(tmp_path / "turns.csv", header, turns)
+    cli("detect", table, "--header-rows", "1", "--interviewer", "jane", "-o", tmp_path / "out.csv")
     statuses = [row["status"] for row in read_csv(tmp_path / "out.csv")]
     assert statuses == ["interviewer", "interviewer", "ok"]

@@ -11,16 +11,15 @@ import pyarrow as pa
 
 from axiolens.argument import Argument
 from axiolens.errors import InputError, Setting, listing
-from axiolens.scored.columns import SPEAKER
 from axiolens.sources.arrays import texts_of
 from axiolens.sources.cells import cell_text, is_gap
 from axiolens.sources.columns import TextColumns
 from axiolens.sources.nested import is_raw_json, leaves
 from axiolens.sources.no_answers import LAST_ROWS, closing_rows, marked_rows
-from axiolens.taxonomy import name_key
 from axiolens.texts.status import Outcome, Status
 from axiolens.texts.transcripts import Transcripts
 
+_MAY_NAME_SPEAKERS = re.compile(r"(?i)speaker(?:[ _]?(?:name|id|label))?|column \d")  # or no header
 _LABELLED_ROWS = 100
 _RAW_JSON = str(Outcome(Status.UNREADABLE, "JSON"))
 # Words and small whole numbers, which no format respells, as it may a date or a fraction.
@@ -74,7 +73,9 @@ class InputScan:
                         raw, worded = text, not is_raw_json(text)
                     fingerprint.update(f"{words}\n".encode())
             if table.unread is None:
-                marked = _interviewers_rows(batch, transcripts) | marked_rows(batch, columns.texts)
+                marked = _interviewers_rows(batch, columns.texts, transcripts) | marked_rows(
+                    batch, columns.texts
+                )
                 no_answers |= {rows + 1 + at: status for at, status in marked.items()}
                 last = pa.concat_tables([last, pa.Table.from_batches([batch])])[-LAST_ROWS:]
             rows += len(batch)
@@ -113,11 +114,18 @@ def entries(
         before += len(batch)
 
 
-def _interviewers_rows(batch: pa.RecordBatch, transcripts: Transcripts) -> dict[int, str]:
-    names = list(map(name_key, batch.schema.names))
-    speakers = texts_of(batch.column(names.index(SPEAKER))) if SPEAKER in names else []
-    asking = set(filter(transcripts.leaves_out, set(speakers)))
-    return {at: Status.INTERVIEWER.value for at, name in enumerate(speakers) if name in asking}
+def _interviewers_rows(
+    batch: pa.RecordBatch, texts: Sequence[int], transcripts: Transcripts
+) -> dict[int, str]:
+    rows: dict[int, str] = {}
+    for at, name in enumerate(batch.schema.names):
+        if at not in texts and _MAY_NAME_SPEAKERS.fullmatch(name.strip()):
+            speakers = texts_of(batch.column(at))
+            asking = {
+                who for who in set(speakers) if len(who) < 100 and transcripts.leaves_out(who)
+            }
+            rows |= {row: Status.INTERVIEWER.value for row, x in enumerate(speakers) if x in asking}
+    return rows
 
 
 def _only_json(columns: TextColumns, example: str) -> InputError:
