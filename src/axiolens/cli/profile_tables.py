@@ -56,8 +56,7 @@ def _print_groups(found: Profile) -> None:
     for first in range(0, len(groups), _MOST_SIDE_BY_SIDE):
         shown = groups[first : first + _MOST_SIDE_BY_SIDE]
         rows = [
-            [name + " *" * int(found.hardly_found[i]), *(cell(group, i) for group in shown)]
-            for i, name in enumerate(found.names)
+            [name, *(cell(group, i) for group in shown)] for i, name in enumerate(_starred(found))
         ]
         rows += [
             ["(scored rows)", *(f"{group.prevalence.basis.rows:,}" for group in shown)],
@@ -94,7 +93,10 @@ def _print_regressions(found: Profile) -> None:
             print(f"\n{title} {terms.held_equal}".rstrip())
             print_table(
                 ["Value", *(label for label, _ in shown)],
-                ([name, *(_effect(e, i) for _, e in shown)] for i, name in enumerate(found.names)),
+                (
+                    [name, *(_effect(e, i) for _, e in shown)]
+                    for i, name in enumerate(_starred(found))
+                ),
             )
 
 
@@ -142,6 +144,11 @@ def _print_coding(found: Profile, coding: Coding) -> None:
         alphas = [coding.alpha, *coding.alpha_of.values()]
         rows = [[name, *(float(a[i]) for a in alphas)] for i, name in enumerate(found.names)]
         print_table(["Value", "Among the people", *coding.alpha_of], rows)
+
+
+def _starred(found: Profile) -> list[str]:
+    pairs = zip(found.names, found.hardly_found, strict=True)
+    return [f"{name} *" if absent else name for name, absent in pairs]
 
 
 def _share(part: Prevalence, i: int) -> str:

@@ -14,6 +14,7 @@ from axiolens.study.variables import Variable
 FEW_CLUSTERS = 20
 _FEW_IN_A_PERIOD = 10
 _NOTABLE_RATIO = 1.1
+_PLAIN = 0.001
 
 
 def cautions(profile: Profile) -> Iterator[Note]:
@@ -164,6 +165,18 @@ def _about_regressions(profile: Profile) -> Iterator[str]:
         yield (
             "Some of the compared texts hardly overlap in length, so the findings that say so "
             "cannot be told apart from an effect of length."
+        )
+    vanish = [
+        name
+        for i, name in enumerate(profile.names)
+        for f in profile.findings
+        if f.effect.p[i] < _PLAIN and not (f.significant[i] or f.tied_to_length[i])
+        if f.at_equal_length and not f.at_equal_length.p[i] < 0.05
+    ]
+    if vanish:
+        yield (
+            "Some plain differences or slopes do not hold among texts of equal length, and so are "
+            f"not clear: in {listing(dict.fromkeys(vanish), 5)}."
         )
     for column in {s.column for s in profile.slopes if np.isnan(s.finding.effect.value).all()}:
         yield f"Where {column!r} does not vary by itself, there is no slope."

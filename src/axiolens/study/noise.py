@@ -73,7 +73,8 @@ class Presence:
     def among(self, rows: Ints) -> Flags:
         """[values]. It is a question about these very texts, so their clusters do not matter."""
         shares, clear = ratio(self.weights[rows], self.weights[rows].sum(), 0), self.clear[rows]
-        found: Flags = (clear.sum(0) >= LEAST_TEXTS) & (shares @ clear >= self.least_share)
+        least = np.clip(len(rows) // 10, 1, LEAST_TEXTS)  # a tenth of a few texts is enough
+        found: Flags = (clear.sum(0) >= least) & (shares @ clear >= self.least_share)
         if self.scores is None or self.noise is None or found.all():
             return found
         scores = self.scores[rows]
