@@ -12,7 +12,7 @@ from axiolens.reports.wording import (
     by_prevalence,
     capitalised,
     comparison_label,
-    entry_phrase,
+    corners,
     group_label,
     number,
     p_value,
@@ -112,10 +112,10 @@ def explained(profile: Profile) -> list[Table]:
     """How much of each value's variance lies between questions, and between groups."""
     order = by_prevalence(profile)
     columns = [
-        (f"The {name}", [Cell(number(100 * share, ".1f", "%")) for share in shares[order]])
+        (f"By the {name}", [Cell(number(100 * share, ".1f", "%")) for share in shares[order]])
         for name, shares in profile.explained.items()
     ]
-    return _in_blocks("The share of each value's variance that is explained by", profile, columns)
+    return _in_blocks("How much of each value's variance is explained", profile, columns)
 
 
 def periods(profile: Profile) -> list[Table]:
@@ -151,15 +151,15 @@ def interactions(profile: Profile) -> list[Table]:
     terms, tables = Terms(profile), []
     for both in profile.interactions:
         order = [i for _, i in _surest_first([[both.finding]])]
-        heads = []
-        for i in order:
-            (a, b), (x, y) = (
-                [entry_phrase(column, entry) for entry in side]
-                for column, side in zip(both.columns, both.sides[i], strict=True)
-            )
-            heads.append(Cell(plain(profile.names[i]), f"{a} minus {b}, for {x} against {y}"))
+        labels = ["{} minus {}, for {} against {}".format(*corners(both, i)) for i in order]
+        alike = len(set(labels)) == 1
+        heads = [
+            Cell(plain(profile.names[i]), "" if alike else label)
+            for i, label in zip(order, labels, strict=True)
+        ]
         columns = _tested("Difference of differences", [(both.finding, i) for i in order], 1)
-        title = f"Interaction of {' and '.join(map(plain, both.columns))}, in {terms.points}"
+        what = labels[0] if alike else " and ".join(map(plain, both.columns))
+        title = f"Interaction: {what}, in {terms.points}"
         tables += _split(title, [("Value", heads), *columns], len(order))
     return tables
 

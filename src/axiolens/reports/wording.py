@@ -9,7 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from axiolens.stats.arrays import Ints
-from axiolens.study.findings import REST, Difference, Group, Profile, Slope
+from axiolens.study.findings import REST, Difference, Group, Interaction, Profile, Slope
+from axiolens.study.recoding import GivenName
 from axiolens.taxonomy import name_key
 
 MINUS, UNKNOWN = "\N{MINUS SIGN}", "\N{EN DASH}"
@@ -92,17 +93,21 @@ def group_phrase(group: Group | None) -> str:
     """For a sentence, such as "party “Town” with sex “F”"."""
     if group is None:
         return "all other groups together"
-    return " with ".join(entry_phrase(*label) for label in group.labels.items())
+    return " with ".join(_entry_phrase(*label) for label in group.labels.items())
 
 
-def entry_phrase(column: str, entry: str) -> str:
+def corners(both: Interaction, value: int) -> list[str]:
+    """The two entries of each column that an interaction sets against each other."""
+    sides = zip(both.columns, both.sides[value], strict=True)
+    return [_entry_phrase(column, entry) for column, side in sides for entry in side]
+
+
+def _entry_phrase(column: str, entry: str) -> str:
     if entry is REST:
         return f"all other groups by {plain(column)}"
-    return (
-        quoted(entry)
-        if _names_itself(column, entry)
-        else f"{plain(column)} {quoted(_shown(entry))}"
-    )
+    if _names_itself(column, entry):
+        return quoted(entry)
+    return f"{plain(column)} {quoted(_shown(entry))}"
 
 
 def _shown(entry: str) -> str:
@@ -111,8 +116,8 @@ def _shown(entry: str) -> str:
 
 
 def _names_itself(column: str, entry: str) -> bool:
-    """As "Ward 2" does in the column "ward"."""
-    return entry.casefold().startswith(f"{column.casefold()} ")
+    """As "Ward 2" does in the column "ward", and as a name does that the user gave it."""
+    return isinstance(entry, GivenName) or entry.casefold().startswith(f"{column.casefold()} ")
 
 
 def by_prevalence(profile: Profile) -> Ints:

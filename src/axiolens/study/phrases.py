@@ -17,7 +17,7 @@ MOST_TEXTS = 300
 """Of each group, drawn at random."""
 LONGEST_TEXT = 150
 """In words. Most phrases of a longer one have nothing to do with the value."""
-_MOST_PHRASES, _LEAST_TEXTS, _LEAST_RATIO = 5, 3, 2
+_MOST_PHRASES, _LEAST_TEXTS, _MANY_TEXTS, _LEAST_RATIO = 5, 3, 5, 2
 _CLAUSE_END = regex.compile(r"[^\w\s'\u2019-]|\s-|-\s|--")
 # Chinese and Japanese have no spaces, so there each character stands for a word.
 _WORD = regex.compile(
@@ -36,6 +36,7 @@ _FUNCTION_WORDS = frozenset(
     our out over said same she should so some still such than that that's the their them then there
     there's these they they're this those through to too under up us very was we we'll we're we've
     were what when where whether which while who whom why will with won't would yet you you're your
+    always anyone anything everyone everything never nothing really someone something thing things
     """.split()  # noqa: SIM905
 )
 
@@ -75,7 +76,8 @@ class Phrases:
             scores = {
                 term: score
                 for term, score in zip(terms, (z * (1, -1)[side]).tolist(), strict=True)
-                if score > 0 and own[term] >= max(_LEAST_TEXTS, least * other[term])
+                if score > (0 if own[term] >= _MANY_TEXTS else 1)
+                and own[term] >= max(_LEAST_TEXTS, least * other[term])
             }
             return self._distinct(scores, own, drawn[side])
 

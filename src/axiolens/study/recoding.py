@@ -13,6 +13,12 @@ REST = "*"
 _RECODE = Setting("recode")
 
 
+class GivenName(str):
+    """A group's name from a rule. Unlike a code, it is understood without its column."""
+
+    __slots__ = ()
+
+
 @dataclass(frozen=True)
 class Recoding:
     column: str
@@ -33,7 +39,7 @@ class Recoding:
                 ' takes a column and names for its entries, such as "pid: Left=1..3; Right=5..7" '
                 f'or "sex: Men=0; Women=1", not {typed[:60]!r}.',
             )
-        return cls(unquoted(column), tuple((unquoted(n), es.strip()) for n, _, es in parts))
+        return cls(unquoted(column), tuple((_name(n), es.strip()) for n, _, es in parts))
 
     @property
     def names(self) -> list[str]:
@@ -96,6 +102,11 @@ class Recoding:
                     f". {suggestion(item, entries[:1000])}",
                 )
         return taken
+
+
+def _name(typed: str) -> str:
+    name = unquoted(typed)
+    return GivenName(name) if any(map(str.isalpha, name)) else name
 
 
 def _spelt(wanted: str, entries: Sequence[str]) -> list[str]:

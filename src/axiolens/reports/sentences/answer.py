@@ -61,7 +61,10 @@ def how_sure(terms: Terms, finding: Finding, i: int, scale: float) -> str:
     return f"{said} Among {terms.row}s of equal length, the figure is {amount} ({ends})."
 
 
-def tally(findings: Sequence[Finding], noun: str, condition: str = "") -> str:
+def tally(
+    findings: Sequence[Finding], noun: str, condition: str = "", *, again: bool = False
+) -> str:
+    """`again` leaves out what was not tested, which has just been said."""
     p = np.array([finding.adjusted_p for finding in findings])
     tested, clear = int((~np.isnan(p)).sum()), int(sum(f.significant.sum() for f in findings))
     verb = "are" if clear > 1 else "is"
@@ -71,10 +74,10 @@ def tally(findings: Sequence[Finding], noun: str, condition: str = "") -> str:
     if not tested:
         said = f"no {noun} could be tested"
     absent = int(sum(finding.hardly_found.sum() for finding in findings))
-    untested = [f"{absent:,} in values that are hardly found here"] if absent else []
+    untested = [f"{absent:,} where the value is hardly found"] if absent else []
     if tested and (others := p.size - tested - absent):
         untested.append(f"{others:,} with too few clusters or texts")
-    if untested:
+    if untested and not again:
         said += f" (not tested: {', and '.join(untested)})"
     return _given(condition, said)
 

@@ -39,7 +39,7 @@ def on_groups(profile: Profile, gaps: list[Difference]) -> Answer:
         return Answer(title, f"Fewer than two groups have scored {terms.row}s to compare.")
     opening = tally([gap.raw for gap in gaps], "difference")
     if adjusted := [gap.adjusted for gap in gaps if gap.adjusted]:
-        opening += " " + tally(adjusted, "difference", terms.held_equal)
+        opening += " " + tally(adjusted, "difference", terms.held_equal, again=True)
 
     clear = np.array([gap.raw.significant | (gap.adjusted or gap.raw).significant for gap in gaps])
     chosen = [
@@ -116,7 +116,7 @@ def _by_question(profile: Profile, about: About, i: int, sign: int) -> str:
     )
     question, group = (f"{100 * shares[i]:.1f}%" for shares in profile.explained.values())
     return (
-        f"{said} The question explains {question} of this value's variance, and the group {group}."
+        f"{said} The question explains {question} of this value's variance, and the groups {group}."
     )
 
 

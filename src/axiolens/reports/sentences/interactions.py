@@ -11,7 +11,7 @@ from axiolens.reports.sentences.answer import (
     how_sure,
     tally,
 )
-from axiolens.reports.wording import Terms, entry_phrase, plain, points
+from axiolens.reports.wording import Terms, corners, plain, points
 from axiolens.study.findings import Interaction, Profile
 
 
@@ -33,9 +33,8 @@ def on_interaction(profile: Profile, both: Interaction) -> Answer:
 
 def _interaction(terms: Terms, both: Interaction, i: int) -> Statement:
     sign = 1 if both.finding.effect.value[i] > 0 else -1
-    compared, within = both.sides[i]
-    a, b = (entry_phrase(both.columns[0], entry) for entry in compared)
-    x, y = (entry_phrase(both.columns[1], entry) for entry in within[::sign])
+    a, b, *within = corners(both, i)
+    x, y = within[::sign]
     size = f"{points(sign * both.finding.effect.value[i], signed=False)} {terms.points}"
     return Statement(
         terms.profile.names[i],

@@ -144,10 +144,10 @@ def _on_values(profile: Profile) -> Answer:
     closing = ""
     if absent:
         why = (
-            "The coders marked them in almost no text"
+            "The coders marked such a value in almost no text"
             if profile.coding
-            else "Their scores do not rise above the model's noise, which follows the topic"
+            else "Such a value does not rise above the model's noise, which follows the topic"
         )
         names = joined((plain(profile.names[i]) for i in absent), 20)
-        closing = f"Hardly found here: {names}. {why}, so they get no verdict."
+        closing = f"Hardly found here: {names}. {why}, so it gets no verdict."
     return Answer("Overall", said, closing=closing)
