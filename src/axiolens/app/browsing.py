@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, Literal
 
@@ -24,7 +25,7 @@ from axiolens.study.options import NO_CLUSTER, Direction, ProfileOptions
 from axiolens.study.outcomes import Outcomes
 from axiolens.study.periods import periods_of
 from axiolens.study.spelling import label_key
-from axiolens.study.variables import Variable
+from axiolens.study.variables import Factor, Variables
 from axiolens.taxonomy import Level, Value
 from axiolens.taxonomy.directions import OPPOSED, directed
 
@@ -140,10 +141,17 @@ def rows_asked(opened: Opened, asked: Asked) -> Ints:
     """The rows on which the findings rest, and the unscored ones among them, in their order."""
     if not (asked.where or asked.weights):
         return np.arange(len(opened.source.data))
-    question = ProfileOptions(where=tuple(asked.where), weights=asked.weights)
+    question = replace(
+        _reading(asked), where=tuple(asked.where), weights=asked.weights, cluster=NO_CLUSTER
+    )
     return opened.kept.get(
         question, lambda: np.sort(Corpus.select(opened.source, question, [], []).rows)
     )
+
+
+def _reading(asked: Asked) -> ProfileOptions:
+    """The part of a question that says how columns are read."""
+    return ProfileOptions(missing=tuple(asked.missing), recode=tuple(asked.recode))
 
 
 def as_stored(opened: Opened, row: int, level: Level, live: dict[str, Any]) -> dict[str, Any]:
@@ -202,9 +210,10 @@ def stored_evidence(
 
 def _matching(opened: Opened, search: Search, terms: list[Term]) -> Ints:
     source, rows = opened.source, rows_asked(opened, search.asked)
-    rows = rows[_in_group(opened, search.groups)[rows]]
+    rows = rows[_in_group(opened, search.asked, search.groups)[rows]]
     if search.among:
-        rows = rows[np.any([_in_group(opened, labels)[rows] for labels in search.among], axis=0)]
+        sides = [_in_group(opened, search.asked, labels)[rows] for labels in search.among]
+        rows = rows[np.any(sides, axis=0)]
     if search.period and search.asked.over:
         rows = np.intersect1d(rows, _rows_in_period(opened, search.asked, search.period))
     if search.status:
@@ -215,10 +224,19 @@ def _matching(opened: Opened, search: Search, terms: list[Term]) -> Ints:
     return rows
 
 
-def _in_group(opened: Opened, labels: dict[str, str]) -> Flags:
-    inside = np.ones(len(opened.source.data), bool)
+def _in_group(opened: Opened, asked: Asked, labels: dict[str, str]) -> Flags:
+    """A label is a group's name in the findings, or else an entry as the table has it."""
+    inside, reading = np.ones(len(opened.source.data), bool), _reading(asked)
+
+    def recoded(column: str) -> Factor:
+        return (
+            Variables.of(opened.source, reading).get("by", column, np.arange(len(inside))).groups()
+        )
+
     for column, label in labels.items():
-        groups = opened.groups(column)
+        groups = opened.kept.get((reading, column), partial(recoded, column))
+        if label_key(label) not in map(label_key, groups.names):
+            groups = opened.groups(column)
         same = [i for i, name in enumerate(groups.names) if label_key(name) == label_key(label)]
         inside &= np.isin(groups.codes, same)
     return inside
@@ -227,7 +245,7 @@ def _in_group(opened: Opened, labels: dict[str, str]) -> Flags:
 def _rows_in_period(opened: Opened, asked: Asked, name: str) -> Ints:
     rows = rows_asked(opened, asked)
     rows = rows[opened.source.ok[rows]]
-    dates = Variable.of(opened.source, "over", asked.over or "", rows)
+    dates = Variables.of(opened.source, _reading(asked)).get("over", asked.over or "", rows)
     periods = opened.kept.get(
         ("periods", asked.model_dump_json()),
         lambda: periods_of(dates, asked.period, asked.date_order),

@@ -88,6 +88,14 @@ def _answer(answer: sentences.Answer) -> dict[str, Any]:
         {
             **{part: getattr(said, part) for part in ("value", "claim", "detail", "doubts")},
             "groups": said.groups[0].labels if said.groups else {},
+            "typical": [
+                {
+                    "label": own.label,
+                    "groups": own.group.labels if own.group else {},
+                    "phrases": [phrase.words for phrase in own.phrases],
+                }
+                for own in said.typical
+            ],
         }
         for said in answer.statements
     ]

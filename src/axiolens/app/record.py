@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field, StringConstraints
 from axiolens.files import atomic
 from axiolens.models.folder import DEFAULT
 from axiolens.sources.options import Description
-from axiolens.study.options import DateOrder, ProfileOptions, Step
+from axiolens.study.options import DateOrder, Direction, ProfileOptions, Step
 from axiolens.versioned import load_versioned
 
 FORMAT = 2
@@ -75,13 +75,16 @@ class Asked(BaseModel):
     weights: str | None = None
     centre: bool = False
     level: str | None = None
+    direction: Direction | None = None
+    missing: list[str] = []
+    recode: list[str] = []
     precision: float | None = None
     coded: bool = False
     """Whether the study's coded sample corrects the findings."""
 
     def question(self) -> ProfileOptions:
         fields = self.model_dump(exclude={"coded"})
-        fields |= {name: tuple(fields[name]) for name in ("where", "by", "adjust")}
+        fields |= {name: tuple(own) for name, own in fields.items() if isinstance(own, list)}
         return ProfileOptions(**fields)
 
 

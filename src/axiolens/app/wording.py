@@ -6,6 +6,7 @@ from itertools import groupby
 from pathlib import Path
 
 from axiolens.errors import Note, Setting, worded
+from axiolens.study.options import NO_CLUSTER
 from axiolens.texts.language import language_name
 from axiolens.texts.status import Status, language_in
 
@@ -36,6 +37,8 @@ CONTROLS = {
     "cluster": "Texts that belong together",
     "weights": "Survey weights",
     "centre": "Relative to each text's mean",
+    "direction": "Direction",
+    "recode": "Merge or name groups",
     "coded": "Correct by the coded sample",
     "precision": "Precision to plan for",
     "size": "Sample size",
@@ -69,6 +72,7 @@ CHOICES = {
     "coded_encoding": ENCODINGS,
     "date_order": {"dmy": "Day first", "mdy": "Month first"},
     "conclusion_column": {"": "None"},
+    "cluster": {NO_CLUSTER: "Only each respondent's or document's"},
 }
 _MOST_SPANS = 12
 _UNSCORED: dict[str, str] = {

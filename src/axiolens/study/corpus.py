@@ -72,7 +72,9 @@ class Corpus:
 
         grouping = Grouping.cross([variables.get("by", n, rows) for n in options.by], len(rows))
         adjust = [variables.get("adjust", name, scored) for name in options.adjust]
-        held_equal = covariates(adjust, count, len(np.unique(documents[:count])), notes)
+        held_equal = covariates(
+            adjust, count, int(np.count_nonzero(np.bincount(documents[:count]))), notes
+        )
         trend = _trend(variables, options.trend, scored, notes) if options.trend else None
         periods = None
         if options.over:

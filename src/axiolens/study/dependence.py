@@ -115,7 +115,7 @@ def _repeating_ids(
     variables: Variables, options: ProfileOptions, rows: Ints, documents: Ints, groups: Ints
 ) -> Iterator[tuple[str, Ints]]:
     """The user's columns that name who wrote, and in which one entry has several documents."""
-    source, count = variables.source, len(np.unique(documents))
+    source, count = variables.source, np.count_nonzero(np.bincount(documents))
     names = source.data.column_names
     for name in (names[position] for position in source.layout.theirs(len(names))):
         fewest = 2 if _OF_A_PERSON.fullmatch(name_key(name)) else _FEWEST_IDS

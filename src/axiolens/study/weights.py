@@ -49,6 +49,8 @@ def effective_documents(weights: Floats, documents: Ints) -> float:
 
 def costly_weights(source: ScoredTable, rows: Ints, weights: Floats, documents: Ints) -> str | None:
     """A warning that names the few rows whose weights take much of the precision."""
+    if (weights == weights[0]).all():
+        return None
     firsts = ~repeats(documents)
     rows, weights = rows[firsts], weights[firsts]
     median = np.median(weights)

@@ -9,8 +9,10 @@ from axiolens.app import browsing, charts, downloads, findings
 from axiolens.app.changes import SetCode
 from axiolens.app.record import Asked
 from axiolens.app.routes.common import Workspace, attachment, reply
+from axiolens.study import aggregate
 from axiolens.study.figures import figures
 from axiolens.study.findings import Profile
+from axiolens.study.options import NO_CLUSTER
 
 
 class Asking(BaseModel):
@@ -62,6 +64,13 @@ def add_routes(router: APIRouter, workspace: Workspace) -> None:
     @router.post("/studies/{study}/scored.{kind}")
     def scored(request: Request, screen: OnScreen, kind: downloads.TableKind) -> Response:
         return attachment(downloads.scored_file(workspace.opened(request), screen.asked, kind))
+
+    @router.post("/studies/{study}/aggregate.{kind}")
+    def means(request: Request, screen: OnScreen, kind: downloads.TableKind) -> Response:
+        cluster = screen.asked.cluster
+        by = [cluster] if cluster and cluster != NO_CLUSTER else []
+        table = aggregate(workspace.opened(request).source, by, [])
+        return attachment(downloads.table_file(table, kind))
 
     @router.post("/studies/{study}/chart-{name}.{kind}")
     def chart(

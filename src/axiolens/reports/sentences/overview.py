@@ -131,7 +131,7 @@ def _on_values(profile: Profile) -> Answer:
         return name if terms.ranked else f"{name} ({terms.level(overall.value[i])})"
 
     top, measure = (
-        order[: max(1, min(3, len(order) - 1))],
+        order[: 3 if absent else max(1, min(3, len(order) - 1))],
         "score" if terms.ranked else terms.measure,
     )
     said = "No value is found here."

@@ -19,18 +19,21 @@ export function askedIn({ query, study, table }) {
   return withoutBlanks({ ...asked, coded: false, precision: null });
 }
 
+const typicalOf = (value, toTexts) => ({ label, groups, phrases }) => h("span.detail.phrases", "Typical of ", h("bdi", label), ": ",
+  phrases.map((phrase) => [h("a", { href: toTexts({ value, groups, words: `"${phrase}"` }) }, h("bdi", phrase)), " "]));
+
 function answer({ title, opening, statements, closing }, toTexts) {
   return [
     h("h3", title), h("p", opening),
-    statements.length > 0 && h("ul.statements", statements.map(({ value, groups, claim, detail, doubts }) =>
+    statements.length > 0 && h("ul.statements", statements.map(({ value, groups, claim, detail, doubts, typical }) =>
       h("li", h("a", { href: toTexts({ value, groups }) }, h("strong", value)), ` ${claim} `,
-        h("span.detail", detail, doubts && h("em", ` ${doubts}`))))),
+        h("span.detail", detail, doubts && h("em", ` ${doubts}`)), typical.map(typicalOf(value, toTexts))))),
     closing && h("p", closing),
   ];
 }
 
 function results({ study, route }, asked, found, width) {
-  const toTexts = (fields) => address(`${route}/texts`, { ...fields, asked: JSON.stringify(asked) });
+  const toTexts = (fields) => address(`${route}/texts`, { direction: asked.direction, ...fields, asked: JSON.stringify(asked) });
   const saver = (problem, value) => (file, label, about) => h("button.small", {
     type: "button",
     "aria-label": about && `${about} as ${label}`,
@@ -71,7 +74,9 @@ function results({ study, route }, asked, found, width) {
     h("section.card.on-screen", h("h2", "Download"), problem,
       h("dl.downloads",
         h("dt", "Every figure on this screen"), h("dd", inEachKind("figures", "Figures")),
-        h("dt", "These texts with their scores"), h("dd", inEachKind("scored", "Scored table")))),
+        h("dt", "These texts with their scores"), h("dd", inEachKind("scored", "Scored table")),
+        h("dt", `Mean scores of all texts, for each ${asked.cluster && asked.cluster !== "none" ? asked.cluster : "respondent or document"}`),
+        h("dd", inEachKind("aggregate", "Mean scores")))),
     h("section.card", h("h2", "Repeat this study"),
       h("p.hint", "Export the study and unpack it. In that folder, these commands give the same findings."),
       h("pre", found.commands.join("\n"))),
@@ -126,7 +131,7 @@ export function findings(context) {
   function change(fields) {
     asked = withoutBlanks({ ...asked, ...fields });
     if (!asked.over) asked = withoutBlanks({ ...asked, period: null, date_order: null });
-    if (!asked.by && !asked.trend) delete asked.adjust;
+    if (!asked.by && !asked.trend && !asked.over) delete asked.adjust;
     redraw({ replace: false });
   }
 

@@ -5,7 +5,8 @@ import { h, put } from "../lib/dom.js";
 const SIGNS = [["=", "is"], ["!=", "is not"], [">=", "is at least"], ["<=", "is at most"], [">", "is above"], ["<", "is below"]];
 const STEPS = [[null, "To suit the dates"], ["year", "Years"], ["quarter", "Quarters"], ["month", "Months"], ["day", "Days"]];
 const ORDERS = [[null, "Find it from the dates"], ["dmy", "Day first"], ["mdy", "Month first"]];
-const LESS_USED = ["trend", "over", "cluster", "weights", "centre"];
+const LESS_USED = ["trend", "over", "cluster", "weights", "centre"], MOST_TO_NAME = 12;
+export const DIRECTIONS = [[null, "Any appeal"], ["upheld", "Upheld"], ["threatened", "Threatened"], ["opposed", "Opposed"]];
 
 // Likely columns come first, and no column is ruled out.
 export function columnsFor(table, isLikely, title) {
@@ -50,6 +51,41 @@ function newCondition(table, onadd) {
   return [field(labels.where, list), rest];
 }
 
+const chips = (texts, onchange) => texts.length > 0 &&
+  h("ul.chips", texts.map((text) => chip(text, () => onchange(texts.filter((other) => other !== text)))));
+
+// A few entries get a box each for their new name. Many get one box for their bands.
+function recoding(rules, table, onchange) {
+  const rest = h("div.condition");
+  function draw(name) {
+    const { entries } = table.columns.find((column) => column.name === name) ?? {};
+    const few = entries?.length <= MOST_TO_NAME;
+    const boxes = few ? entries.map((_, i) => h("input", { id: `recode-${i}`, dir: "auto", pattern: "[^;=]*" }))
+      : [h("input", { id: "recode-rules", dir: "auto", required: true })];
+    function onsubmit(event) {
+      event.preventDefault();
+      const named = few ? boxes.map(({ value }, i) => value.trim() && `${value.trim()}=${entries[i]}`).filter(Boolean).join("; ") : boxes[0].value;
+      list.focus();
+      onchange([...rules.filter((rule) => !rule.startsWith(`${name}:`)), ...(named ? [`${name}: ${named}`] : [])]);
+    }
+    put(rest, name && h("form", { onsubmit },
+      few ? [h("p.hint", "Entries with the same new name become one group."), h("div.renaming", boxes.map((box, i) => field(h("bdi", entries[i]), box)))]
+        : field("Names and their entries", boxes[0], "Such as: Young=..29; Middle=30..59; Old=60.."),
+      h("button.small", "Use these names")));
+  }
+  const list = select("recode", [[null, "Choose a column…"], ...table.columns.map(columnChoice)], null, draw);
+  return [field(labels.recode, list), rest, chips(rules, onchange)];
+}
+
+function missingCodes(codes, onchange) {
+  const box = h("input", { id: "missing", dir: "auto", required: true });
+  function onsubmit(event) {
+    event.preventDefault();
+    onchange([...new Set([...codes, box.value.trim()])]);
+  }
+  return [h("form", { onsubmit }, field(labels.missing, box, "Such as 999. Press Enter after each.")), chips(codes, onchange)];
+}
+
 function correction(asked, table, route, change) {
   if (!table.coded_level) {
     return h("p.hint", "These figures are the model's alone. ",
@@ -71,12 +107,13 @@ export function questionForm(asked, table, route, change, before) {
   const all = table.columns.map(columnChoice), numbers = columnsFor(table, ({ numeric }) => numeric, "Numbers");
   const where = asked.where ?? [];
   const levels = table.levels.filter(({ name }) => !asked.coded || name === table.coded_level);
-  const open = before.querySelector("details")?.open ?? LESS_USED.some((name) => asked[name]);
+  const [naming, design] = before.querySelectorAll("details");
+  const open = design?.open ?? LESS_USED.some((name) => asked[name]);
 
   return [
     several("by", columnsFor(table, makesGroups, "With a few groups"), asked.by ?? [], set("by"),
       { none: "No groups", more: "Cross with another column…" }),
-    (asked.by || asked.trend) && several("adjust", all, asked.adjust ?? [], set("adjust"),
+    (asked.by || asked.trend || asked.over) && several("adjust", all, asked.adjust ?? [], set("adjust"),
       { none: "Nothing", more: "And another column…", hint: "Compare texts that are alike in this, such as age." }),
     newCondition(table, (condition) => change({ where: [...new Set([...where, condition])] })),
     where.length > 0 && h("ul.chips", conditionChips(where, (rest) => {
@@ -84,13 +121,18 @@ export function questionForm(asked, table, route, change, before) {
       change({ where: rest });
     })),
     list("level", levels.map(levelChoice), asked.coded && "The level at which the sample was coded."),
+    table.directions && list("direction", DIRECTIONS),
     correction(asked, table, route, change),
+    h("details", { open: naming?.open ?? Boolean(asked.recode || asked.missing) }, h("summary", "Names of groups, and missing codes"),
+      recoding(asked.recode ?? [], table, set("recode")),
+      missingCodes(asked.missing ?? [], set("missing"))),
     h("details", { open }, h("summary", "Trends, time and survey design"),
       column("trend", numbers, "How each value goes with a number, such as age."),
       column("over", all, "A column of dates or years."),
       asked.over && [list("period", STEPS), list("date_order", ORDERS, "For dates such as 03/04/2020.")],
       column("weights", numbers),
-      column("cluster", all, "Such as a speaker's texts, which are not independent.", "Each respondent's or document's"),
+      column("cluster", [["none", "Only each respondent's or document's"], ...all],
+        "Such as a speaker's texts, which are not independent.", "Find repeating ids and copies"),
       tick("centre", labels.centre, asked.centre, set("centre"), "Shows priorities, however much a text says.")),
   ];
 }

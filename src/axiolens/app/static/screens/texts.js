@@ -8,10 +8,9 @@ import { empty, load } from "../lib/states.js";
 import { pager } from "../parts/pager.js";
 import { reading } from "../parts/reading.js";
 import { askedIn } from "./findings.js";
-import { conditionChips, conditionsInWords, makesGroups } from "./question.js";
+import { DIRECTIONS, conditionChips, conditionsInWords, makesGroups } from "./question.js";
 
 const ORDERS = [[null, "Highest score first"], ["lowest", "Lowest score first"], ["file", "As in the file"]];
-const DIRECTIONS = [[null, "Any appeal"], ["upheld", "Upheld"], ["threatened", "Threatened"], ["opposed", "Opposed"]];
 const TYPING_MILLISECONDS = 300, MOST_GROUP_LISTS = 4, FEW_TEXTS = 2;
 
 function card(text, search, { route, signal }, isAlone) {
