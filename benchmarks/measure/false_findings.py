@@ -37,6 +37,8 @@ def measure(name, population, studies):
     truth = (population.gold if design.coded else population.scores).mean(0)
     if design.options.get("centre"):
         truth = truth - truth.mean()
+    if design.after is designs.uncalibrated:
+        truth = 0.5
     absent = design.after is designs.two_genres
     values = ABSENT if absent else slice(None)
     p, discoveries, of_effects, of_shares, clusters = [], [], [], [], []
@@ -88,7 +90,7 @@ def _share(flags):
 
 
 if __name__ == "__main__":
-    studies, words = int(sys.argv[1]) if sys.argv[1:] else 500, "".join(sys.argv[2:3])
+    studies, words = int(sys.argv[1]) if sys.argv[1:] else 400, "".join(sys.argv[2:3])
     names, population, found = [name for name in DESIGNS if words in name], Population(), {}
     # Threads only slow such small matrices down.
     with ProcessPoolExecutor(usable_cores(), initializer=threadpool_limits, initargs=(1,)) as pool:

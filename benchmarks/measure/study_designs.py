@@ -17,7 +17,9 @@ from axiolens.models.folder import ModelFolder
 from axiolens.models.note import model_note
 from axiolens.scored.sidecar import Sidecar
 from axiolens.scored.table import ScoredTable
+from axiolens.scored.training_texts import TrainingTexts
 from axiolens.sources.table import Table
+from axiolens.stats.sampling import random_order
 from axiolens.taxonomy import schwartz
 from benchmarks.shared import DATA, RESULTS, VALUEEVAL, rows_of
 
@@ -69,7 +71,7 @@ class Draft:
     """One study's table while it is being made. `texts` are positions in the population."""
 
     def __init__(self, design, population, random):
-        self.population, self.random = population, random
+        self.population, self.random, self.model = population, random, {}
         groups = np.repeat(np.arange(len(design.clusters)), design.clusters)
         count = len(groups)
         cluster = np.repeat(np.arange(count), random.integers(*design.rows, count, endpoint=True))
@@ -114,7 +116,9 @@ class Draft:
             **dict(zip(NAMES, scores.T, strict=True)),
             "words": population.words[self.texts],
         }
-        return ScoredTable.of(Table.of(pa.table(table | columns)), population.sidecar)
+        model = population.sidecar.model.model_copy(update=self.model)
+        sidecar = population.sidecar.model_copy(update={"model": model})
+        return ScoredTable.of(Table.of(pa.table(table | columns)), sidecar)
 
 
 def longer(power):
@@ -199,6 +203,20 @@ def posts_and_letters(draft):
     draft.columns["words"] = np.ceil(draft.random.lognormal(np.where(draft.first, 2.3, 4.6), 0.3))
 
 
+def uncalibrated(draft):
+    draft.columns["scores"] = draft.population.scores[draft.texts] ** 0.2
+    draft.model = {"calibrated": False}
+
+
+def memorised(draft):
+    """The model knows the labels of the 300 texts that the default seed would draw."""
+    learnt = random_order(np.zeros(draft.size, np.intp), 1)[:300]
+    scores = draft.population.scores[draft.texts]
+    scores[learnt] = draft.population.gold[draft.texts[learnt]]
+    draft.columns["scores"] = scores
+    draft.model = {"training_texts": TrainingTexts.of(draft.columns["text"][learnt].tolist())}
+
+
 def heavy_weight(draft):
     draft.columns["weight"] = np.where(np.arange(draft.size) == 0, 50.0, 1)
 
@@ -240,7 +258,10 @@ class Design:
         source, sheets = draft.source(), []
         if self.coded:
             sheet = study.sample(
-                source, self.coded, by=self.drawn_by, seed=int(random.integers(9999))
+                source,
+                self.coded,
+                by=self.drawn_by,
+                seed=1 if self.after is memorised else int(random.integers(9999)),
             )
             codes = population.gold[draft.texts[sheet["row"].to_numpy()]].astype(int)
             coded = {
@@ -266,6 +287,7 @@ DESIGNS = {
     "Two crossed columns": Design(EVEN, before=two_columns, options={"by": ("group", "sex")}),
     "Two genres that lack a value": Design(EVEN, after=two_genres),
     "The same, centred": Design(EVEN, after=two_genres, options=CENTRE),
+    "An uncalibrated model, by ranks": Design(EVEN, after=uncalibrated),
     "2 clusters against 20": Design((2, 20), (10, 60)),
     "6 clusters against 20, weighted": Design((6, 20), (10, 60), options=WEIGHTS),
     "2 speakers against 3": Design((2, 3), (40, 300)),
@@ -305,6 +327,9 @@ DESIGNS = {
     ),
     "The same, drawn by group": Design((200, 1800), coded=300, drawn_by=("group",)),
     "300 coded, 10 speeches against 12": Design((10, 12), (40, 120), coded=300),
+    "300 coded, after the model was trained on 300": Design(
+        (1000, 1000), after=memorised, coded=300
+    ),
     "300 coded, centred": Design((600, 1400), coded=300, options=CENTRE),
     "300 coded, adjusted, weighted and clustered": Design(
         (150, 250), (2, 8), before=confounded, coded=300, options=ADJUSTED

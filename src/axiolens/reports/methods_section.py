@@ -246,8 +246,9 @@ def _testing(profile: Profile) -> Iterator[str]:
     elif profile.noise_known:
         yield (
             "A value was tested only where a group rose above the model's noise, which is its mean "
-            "score for held-out texts without the value: with the group's mean, or with at least "
-            f"{LEAST_SHARE:.0%} of its texts scoring nearer to 1 than to the noise."
+            "score for held-out texts without the value. Its mean had to lie significantly above "
+            f"the noise and above {LEAST_SHARE:.0%}, or {LEAST_SHARE:.0%} of its texts had to "
+            "score nearer to 1 than to the noise."
         )
     if any(finding.at_equal_length for finding in profile.findings):
         yield (

@@ -11,6 +11,7 @@ from axiolens.stats.inference import Z_CRITICAL
 from axiolens.taxonomy import Level
 
 LEAST_SHARE, LEAST_TEXTS = 0.02, 3
+"""Of the texts in which a value must show."""
 
 
 def noise_levels(model: ModelNote | None, level: Level) -> Floats:
@@ -80,5 +81,6 @@ class Presence:
         scores = self.scores[rows]
         mean = shares @ scores
         se = np.sqrt((shares @ scores**2 - mean**2).clip(min=0) * (shares @ shares))
-        found |= np.isnan(self.noise) | (mean - Z_CRITICAL * se > self.noise)
+        least_mean = np.maximum(self.noise, self.least_share)
+        found |= np.isnan(self.noise) | (mean - Z_CRITICAL * se > least_mean)
         return found
