@@ -8,6 +8,7 @@ import random
 import re
 import shlex
 import shutil
+import subprocess
 import sys
 import tempfile
 import time
@@ -19,6 +20,13 @@ AXIOLENS = [sys.executable, "-m", "axiolens"]
 DATA = Path(os.environ.get("AXIOLENS_DATA", ROOT.parent / "shared" / "data"))
 VALUEEVAL = DATA / "valueeval23"
 RESULTS = Path(os.environ.get("AXIOLENS_RESULTS", ROOT / "benchmarks" / "results"))
+# A child of this process would inherit its peak of memory, so a small one stands in between.
+_METER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(used.ru_utime + used.ru_stime, used.ru_maxrss)
+"""
 
 
 def hardware():
@@ -98,6 +106,12 @@ def timed(work):
     started = time.perf_counter()
     work()
     return time.perf_counter() - started
+
+
+def cost_of(command):
+    """A whole command's processor time and peak of memory."""
+    seconds, peak = subprocess.check_output([sys.executable, "-c", _METER, *command]).split()
+    return {"processor_seconds": float(seconds), "megabytes": int(peak) * 1024 / 1e6}
 
 
 def corpus(rows):

@@ -1,4 +1,4 @@
-"""The app on a study of 100,000 rows with made-up scores, against `profile` on the same table.
+"""The app on a study of 100,000 rows with made-up scores.
 
 python -m benchmarks.measure.app [ROWS]
 """
@@ -72,15 +72,10 @@ def measure(client, studies, rows):
         time.sleep(0.1)
     pq.write_table(made_up(scored, rows), scored)
 
-    def profile(column):
-        command = [*AXIOLENS, "profile", scored, "--by", column, "-o", studies / "report.html"]
-        return timed(lambda: subprocess.run([*command, "-q"], check=True))
-
     opening = timed(lambda: client.get(f"{study}/table").raise_for_status())
     opening += seconds("findings", {"asked": {}})
     groupings = {
-        count: {"app": seconds("findings", {"asked": {"by": [name]}}), "profile": profile(name)}
-        for name, count in GROUPS.items()
+        count: seconds("findings", {"asked": {"by": [name]}}) for name, count in GROUPS.items()
     }
     pages = [seconds("texts", search) for search in SEARCHES]
     return {"rows": rows, "opening": opening, "groupings": groupings, "pages": pages}

@@ -5,16 +5,18 @@ python -m benchmarks.measure.formats [ROWS]
 
 import gzip
 import json
-import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from axiolens.jobs.job import Job, Settings
+from axiolens.jobs.local import run_locally
+from axiolens.models.onnx_scorer import OnnxScorer
+from axiolens.progress import Reporter
 from axiolens.sources.dispatch import read_table
 from axiolens.sources.writing import save_table
-from benchmarks.measure.scale import METER, overhead
-from benchmarks.shared import record, write_corpus
+from benchmarks.shared import cost_of, record, timed, write_corpus
 
 TIMED = ["csv", "xlsx", "sav"]
 STREAMED = ["csv", "jsonl.gz", "parquet"]
@@ -41,9 +43,27 @@ def saved(folder, rows, kind):
     return folder / f"{rows}.{kind}"
 
 
+def overhead(path, output):
+    """All that a job does around the model, as a share of the model's time.
+
+    The model's calls are timed again by themselves, since a job reads while the model runs.
+    """
+    logits, calls = OnnxScorer.logits, []
+
+    def noted(*arguments):
+        calls.append(arguments)
+        return logits(*arguments)
+
+    OnnxScorer.logits = noted
+    kind, quiet = output.suffix[1:], Reporter(quiet=True)
+    whole = timed(lambda: run_locally(Job([path], Settings()), output, kind, quiet))
+    OnnxScorer.logits = logits
+    return whole / timed(lambda: [logits(*arguments) for arguments in calls]) - 1
+
+
 def megabytes(path, output):
     command = [sys.executable, "-c", WITHOUT_MODEL, "detect", path, "-o", output, "--quiet"]
-    return int(subprocess.check_output([sys.executable, "-c", METER, *command])) * 1024 / 1e6
+    return cost_of(command)["megabytes"]
 
 
 def run(folder, most):

@@ -1,28 +1,23 @@
-"""How long `profile` takes on 100,000 rows, and how long another install takes.
+"""Processor time and memory of `profile` on 100,000 rows, as a whole command with its report.
 
-    python -m benchmarks.measure.profile_speed [PYTHON]
-
-PYTHON is an interpreter with the first release installed. The table has that release's columns, so
-that both can read it, and the scores of validation arguments.
+python -m benchmarks.measure.profile_speed
 """
 
 import csv
-import os
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
 
 from axiolens.taxonomy import schwartz
-from benchmarks.shared import AXIOLENS, RESULTS, arguments, record, timed
+from benchmarks.shared import AXIOLENS, RESULTS, arguments, cost_of, record
 
 ROWS, REPEATS = 100_000, 2
 GROUPS = ["--by", "party"]
 ADJUSTED = ["--adjust", "age", "--adjust", "sex", "--adjust", "region"]
 RUNS = {
     "three groups": GROUPS,
+    "three groups and three covariates": GROUPS + ADJUSTED,
     "three groups, weighted, in 10,000 clusters": [*GROUPS, "--weights", "wt", "--cluster", "who"],
 }
 
@@ -30,7 +25,7 @@ RUNS = {
 def write_scored(path):
     random, names = np.random.default_rng(0), np.array(schwartz().level().names)
     texts = [argument.premise for argument in arguments("validation").values()]
-    scores = np.load(RESULTS / "student" / "validation-scores.npy").astype(float)
+    scores = np.load(RESULTS / "default" / "validation-scores.npy").astype(float)
     ours = [["ok", "; ".join(names[row > 0.4]), *(f"{s:.5f}" for s in row)] for row in scores]
     drawn = random.integers(len(texts), size=ROWS)
     about = {
@@ -52,32 +47,13 @@ def write_scored(path):
             writer.writerow([*cells, f"{row}: {texts[text]}{ending}", row, *ours[text]])
 
 
-def seconds(command, table, options, environment=None, output="figures.csv"):
-    words = [*command, "profile", table, *options, "-q", "-o", table.with_name(output)]
-
-    def run():
-        subprocess.run(words, check=True, env=environment)
-        table.with_name(output).unlink()
-
-    return min(timed(run) for _ in range(REPEATS))
-
-
 if __name__ == "__main__":
-    without_path = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     found = {}
     with tempfile.TemporaryDirectory() as folder:
         write_scored(table := Path(folder, "scored.csv"))
         for name, options in RUNS.items():
-            found[name] = {
-                "plain": seconds(AXIOLENS, table, options),
-                "three_covariates": seconds(AXIOLENS, table, options + ADJUSTED),
-                "report": seconds(AXIOLENS, table, options, output="report.html"),
-            }
-            if sys.argv[1:]:
-                other = [sys.argv[1], "-m", "axiolens"]
-                found[name]["first_release"] = seconds(other, table, options, without_path)
-                found[name]["first_release_report"] = seconds(
-                    other, table, options, without_path, "report.html"
-                )
+            command = [*AXIOLENS, "profile", table, *options, "-q", "-o", Path(folder, "r.html")]
+            costs = [cost_of(command) for _ in range(REPEATS)]
+            found[name] = min(costs, key=lambda cost: cost["processor_seconds"])
             print(name, found[name], flush=True)
-    record("profile-speed", {"rows": ROWS, "seconds": found})
+    record("profile-speed", {"rows": ROWS, "runs": found})

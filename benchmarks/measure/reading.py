@@ -1,20 +1,17 @@
-"""Is every text read by one rule, and what does that rule cost?
+"""Is every text read by one rule? The scores are the default model's.
 
-python -m benchmarks.measure.reading        # scores, with the default model
-python -m benchmarks.measure.reading time   # processor time, for which the machine should be idle
+python -m benchmarks.measure.reading
 """
 
 import csv
 import json
 import random
 import re
-import sys
-import time
 from dataclasses import replace
 
 import numpy as np
 
-from axiolens import Argument, Detector
+from axiolens import Detector
 from axiolens.detection.loading import load_scorer
 from axiolens.evaluation.metrics import Counts
 from axiolens.models.decisions import Decisions
@@ -124,44 +121,12 @@ def stated(detector, chance):
     }
 
 
-def processor_time(work):
-    started = time.process_time()
-    work()
-    return time.process_time() - started
-
-
-def cost(detector, chance):
-    """Turns of 64 texts alternate, so that a change in the machine's speed hits both alike."""
-    scorer = load_scorer(ModelFolder.open(DEFAULT), threads=1)
-    detector.detect("Guten Morgen, ihr Lieben")  # loads the language model, which happens once
-    kinds = {
-        "arguments": [r["Premise"] for r in chance.sample(rows_of(DATA / "unlabelled.tsv"), 2_000)],
-        "comments": column("polis-bowling-green-2018.csv", "comment-body"),
-    }
-    figures = {}
-    for kind, texts in kinds.items():
-        model = all_of_it = 0
-        for start in range(0, len(texts), 64):
-            part = list(map(Argument, texts[start : start + 64]))
-            model += processor_time(lambda part=part: scorer.logits(part))
-            all_of_it += processor_time(lambda part=part: list(detector.detect_many(part)))
-        figures[kind] = {
-            "texts": len(texts),
-            "model_milliseconds": 1e3 * model / len(texts),
-            "added": all_of_it / model - 1,
-        }
-    return figures
-
-
 if __name__ == "__main__":
     default, seeded = Detector(threads=1), random.Random(0)
-    if sys.argv[1:] == ["time"]:
-        record("reading-time", found := {"kinds": cost(default, seeded)})
-    else:
-        found = {
-            "changes": changes(default, seeded),
-            "validation": validation(default),
-            "stated": stated(default, seeded),
-        }
-        record("reading", found)
+    found = {
+        "changes": changes(default, seeded),
+        "validation": validation(default),
+        "stated": stated(default, seeded),
+    }
+    record("reading", found)
     print(json.dumps(found, indent=1))

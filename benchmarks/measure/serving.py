@@ -1,21 +1,17 @@
 """The server under load, on loopback. The clients share the machine's cores with it.
 
 python -m benchmarks.measure.serving [SECONDS OF OVERLOAD] [TEXTS]
-python -m benchmarks.measure.serving slow    (only slow clients, in about a minute)
 """
 
 import asyncio
 import itertools
 import json
-import os
 import re
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
 from collections import Counter
-from pathlib import Path
 
 import psutil
 import uvloop
@@ -23,7 +19,6 @@ import uvloop
 from axiolens import Argument, Detector
 from axiolens.detection.loading import load_scorer
 from axiolens.models.folder import ModelFolder
-from benchmarks.measure import slow_clients
 from benchmarks.shared import AXIOLENS, corpus, record, timed
 
 GERMAN = "Wir müssen die Flüsse und Wälder für unsere Kinder schützen."
@@ -118,24 +113,13 @@ async def under_load(server, clients, seconds=60, count=6000):
     return figures | {"overload": await overload(clients, texts, 5 * rate, seconds, process)}
 
 
-def measure(name, part):
-    """Record what `part` finds on a new server, which has a temporary folder of its own."""
-    command = [*AXIOLENS, "serve", "--port", "0"]
-    with tempfile.TemporaryDirectory() as folder:
-        environment = os.environ | {"TMPDIR": folder}
-        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=environment) as up:
-            try:
-                clients = Clients(int(re.search(r":(\d+)", up.stderr.readline())[1]))
-                found = uvloop.run(part(up, clients, Path(folder)))
-            finally:
-                up.terminate()
-    record(name, found)
-    print(json.dumps(found, indent=1))
-
-
 if __name__ == "__main__":
-    if sys.argv[1:] == ["slow"]:
-        measure("serving-slow", slow_clients.run)
-    else:
-        sizes = map(int, sys.argv[1:])
-        measure("serving", lambda server, clients, _: under_load(server, clients, *sizes))
+    command = [*AXIOLENS, "serve", "--port", "0"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            clients = Clients(int(re.search(r":(\d+)", server.stderr.readline())[1]))
+            found = uvloop.run(under_load(server, clients, *map(int, sys.argv[1:])))
+        finally:
+            server.terminate()
+    record("serving", found)
+    print(json.dumps(found, indent=1))

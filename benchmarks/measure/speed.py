@@ -1,8 +1,6 @@
-"""Arguments a second of each system, beside the transformers pipeline, in one run.
+"""Arguments a second of each shipped model, beside the transformers pipeline, in one run.
 
-    python -m benchmarks.measure.speed [FOLDER]...
-
-The shipped models are always timed. A further model's folder is named like its folder in results/.
+python -m benchmarks.measure.speed
 """
 
 import json
@@ -57,10 +55,10 @@ if __name__ == "__main__":
     transformers.logging.set_verbosity_error()
     texts = list(arguments("validation").values())
     random.Random(0).shuffle(texts)
-    models = ["default", "accurate", *sys.argv[1:]]
+    models = ["default", "accurate", "multilingual"]
     backbones = [ModelFolder.open("default").network.base_model, "FacebookAI/roberta-base"]
     figures = {
-        "systems": {Path(m).name: rate(Detector(m).detect_many, texts) for m in models},
+        "systems": {m: rate(Detector(m).detect_many, texts) for m in models},
         "pipeline": {Path(b).name: pipeline_rate(b, texts) for b in backbones},
         "cold_start_seconds": start_seconds([*AXIOLENS, "detect", "--text", "Be kind."]),
         "import_seconds": start_seconds([sys.executable, "-c", "import transformers, torch"]),

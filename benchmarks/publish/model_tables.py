@@ -1,50 +1,96 @@
-"""The docs' tables on models: test figures, values, genres, languages and runtimes."""
+"""The tables on the shipped models: accuracy, behaviour and languages."""
 
 import hashlib
+import tomllib
 
-from axiolens.models.folder import shipped_models
 from axiolens.reports.reliability import WEAK_F1
 from axiolens.taxonomy import schwartz
 from axiolens.texts.language import language_name
 from benchmarks.publish.markup import measured, method, short, span, table
 from benchmarks.shared import RESULTS, main_figures, result
 
-# Runs of commit ea51d8c, as scored against the task's labels: the file's hash, both F1 figures.
-SCORED = {
-    "15ee058ea266": (0.542, 0.529),
-    "9fa89395122e": (0.505, 0.493),
-    "81d05e49f96e": (0.524, 0.511),
-    "3ef9dc97c4ae": (0.505, 0.490),
+SHIPPED = ("default", "accurate", "multilingual")
+PUBLISHED = {
+    "accurate": ".561, by the task's winner with twelve models",
+    "label-graph": ".500, in its paper",
+    "label-graph-paper": ".450, in its paper's row for BERT",
+    "nli": ".488, in its paper",
+    "nli-paper": ".488, in its paper",
 }
-PUBLISHED = {"ensemble": "", "student": "", "label-graph": ".500", "nli": ".488"}
+
+
+def scored_runs():
+    """Each system's last scored test run, and whether that is still the one in results/."""
+    runs = tomllib.loads((RESULTS / "scored-on-test.toml").read_text(encoding="utf-8"))["runs"]
+    latest = {run["name"]: run for run in runs}
+    for name, run in latest.items():
+        now = hashlib.sha256((RESULTS / name / "test-run.tsv").read_bytes()).hexdigest()
+        run["stands"] = now.startswith(run["sha256"])
+    return latest
 
 
 def on_test():
-    """A figure belongs to the very file that was scored, so a retrained model has none."""
+    runs = scored_runs()
+    rows = [
+        [f"`{name}`", r["version"], short(r["f1"]), short(r["mean_f1"]), PUBLISHED.get(name, "")]
+        for name, r in runs.items()
+    ]
+    header = ["Run", "Scored in version", "Official F1", "Mean F1", "Published official F1"]
+    unscored = [
+        f"\n\n`{name}` has been retrained since version {run['version']}, so its row is for the "
+        "earlier model. Its new test run is unscored."
+        for name, run in runs.items()
+        if not run["stands"]
+    ]
+    return table(header, rows) + "".join(unscored)
+
+
+def headline():
+    def figures(name):
+        run = scored_runs()[name]
+        since = "" if run["stands"] else f" in version {run['version']}, before it was retrained"
+        return f"{short(run['f1'])} (mean per-value F1 {short(run['mean_f1'])}){since}"
+
+    speed = result("speed")
+    rate, cores = speed["systems"]["default"]["arguments_a_second"], speed["hardware"]["cores"]
+    return (
+        "- **Accuracy** on [the test set](docs/results.md#on-the-test-set) of SemEval-2023 Task 4, "
+        f"whose winner has .561:\n  an official F1 of {figures('default')}.\n  "
+        f"The slower [`--model accurate`](docs/use.md#three-models) has {figures('accurate')}.\n"
+        f"- **Speed:** {rate:.0f} arguments a second on {cores} CPU cores."
+    )
+
+
+def accuracy():
     rows = []
-    for name, published in PUBLISHED.items():
-        run = hashlib.sha256((RESULTS / name / "test-run.tsv").read_bytes()).hexdigest()[:12]
-        figures = map(short, SCORED[run]) if run in SCORED else ["Not scored", ""]
-        rows.append([f"`{name}`", *figures, published and f"{published}, in its paper"])
-    rows.append(["The task's winner", "", "", ".561"])
-    runs = sorted(file.parent.name for file in RESULTS.glob("*/test-run.tsv"))
-    others = ", ".join(f"`{name}`" for name in runs if name not in PUBLISHED)
-    header = ["Run", "Official F1 on test", "Mean F1", "Published official F1"]
-    return f"{table(header, rows)}\n\nThese test runs have not been scored: {others}."
+    for name in SHIPPED:
+        whole, premise = main_figures(name), result(name)["validation"]["premise"]
+        rest = [whole["mean_f1"], whole["map"], premise["f1"], whole["calibration_error"]]
+        f1 = f"{short(whole['f1'])} ({span(whole['interval']['f1'])})"
+        rows.append([f"`{name}`", f1, *map(short, rest)])
+    header = ["Official F1 (95%)", "Mean F1", "mAP", "F1, premise alone", "Calibration error"]
+    return table(["Model", *header], rows)
+
+
+def validation(name):
+    """One run's figures, for the fullest input that it reads."""
+    found = main_figures(name)
+    return (
+        f"On validation, it has an official F1 of {short(found['f1'])} "
+        f"({span(found['interval']['f1'])}) and a mean F1 of {short(found['mean_f1'])}."
+    )
 
 
 def values():
-    models = shipped_models()
-
     def cell(model, name):
         f1 = main_figures(model)["per_value"][name]["f1"]
         return short(f1) + (", weak" if f1 < WEAK_F1 else "")
 
     rows = [
-        [value.name, value.description.rstrip("."), *(cell(m, value.name) for m in models)]
+        [value.name, value.description.rstrip("."), *(cell(m, value.name) for m in SHIPPED)]
         for value in schwartz().level().values
     ]
-    return table(["Value", "Means", *(f"`{model}`" for model in models)], rows)
+    return table(["Value", "Means", *(f"`{model}`" for model in SHIPPED)], rows)
 
 
 def false_alarms(agreement, written):
@@ -54,21 +100,58 @@ def false_alarms(agreement, written):
 
 
 def genres():
-    models = ("student", "default", "accurate")
-    found = [
-        result(name).get("agreement") or result(f"agreement-{name}")["agreement"] for name in models
-    ]
-    zhihu = [result(name)["validation"]["zhihu"] for name in models]
+    found = [result(name)["agreement"] for name in SHIPPED]
+    zhihu = [result(name)["validation"]["zhihu"] for name in SHIPPED]
     rows = [
         [f"Zhihu, labelled by people ({zhihu[0]['arguments']})", *(short(f["map"]) for f in zhihu)]
     ]
-    for genre, first in found[0].items():
-        title = f"{genre.capitalize()} ({first['texts']})"
-        rows.append([title, *(short(figures[genre]["map"]) for figures in found)])
+    for genre in sorted(set().union(*found)):
+        cells = [figures.get(genre) for figures in found]
+        counts = " or ".join(dict.fromkeys(f"{cell['texts']:,}" for cell in cells if cell))
+        maps = (short(cell["map"]) if cell else "" for cell in cells)
+        rows.append([f"{genre.capitalize()} ({counts})", *maps])
     for kind, written in (("Other", False), ("Model-written", True)):
         counts = (false_alarms(figures, written) for figures in found)
         rows.append([f"{kind} texts with no label that get a value", *counts])
-    return table(["mAP", *(f"`{name}`" for name in models)], rows)
+    return table(["mAP", *(f"`{name}`" for name in SHIPPED)], rows)
+
+
+def behaviour(*models):
+    found = [result(f"behaviour-{model}") for model in models]
+
+    def cells(f):
+        return [short(f["largest_score_change"]), f"{f['same_values']:.0%}"]
+
+    rows = [
+        [name.capitalize(), first["pairs"], *(c for f in found for c in cells(f["changes"][name]))]
+        for name, first in found[0]["changes"].items()
+    ]
+    titles = (title for model in models for title in (f"Change, `{model}`", "Same values"))
+    sentences = [
+        "`{}` finds no value in {} of {} neutral facts and {} of {} lines of small talk.".format(
+            model, *(count for pair in f["no_value"].values() for count in pair)
+        )
+        for model, f in zip(models, found, strict=True)
+    ]
+    methods = (method(f"behaviour-{model}") for model in models)
+    return "\n\n".join([table(["", "Pairs", *titles], rows), *map("\n".join, (sentences, methods))])
+
+
+def evidence():
+    found = result("evidence")
+    rows = [
+        [
+            f"`{kind}`",
+            f["texts"],
+            short(f["evidence"]),
+            short(f["random_words"]),
+            span(f["lead_interval"]),
+        ]
+        for kind, f in found.items()
+        if kind in ("words", "passages")
+    ]
+    header = ["Fall without the evidence", "Fall without random words", "Difference (95%)"]
+    return measured("evidence", ["Evidence", "Texts", *header], rows)
 
 
 def language_shift(model):
@@ -77,23 +160,15 @@ def language_shift(model):
         [
             language_name(code),
             "Yes" if f["reaches_the_targets"] else "No",
-            f"{f['texts']:,}",
             short(f["correlation"]),
             short(f["largest_shift"], "+"),
-            short(f["by_source"]["ntrex"]["correlation"]),
             short(verses["correlation"]) if (verses := f["by_source"].get("bible-wisdom")) else "",
-            short((answers := f["by_source"]["short-answers"])["correlation"]),
-            short(answers["largest_shift"], "+"),
+            short(f["by_source"]["short-answers"]["correlation"]),
         ]
         for code, f in found["languages"].items()
     ]
-    header = ["Language", "Is scored", "Texts", "Correlation", "Largest shift"]
-    header += [
-        "Correlation on news alone",
-        "On the Bible",
-        "On short answers",
-        "Their largest shift",
-    ]
+    header = ["Language", "Is scored", "Correlation", "Largest shift"]
+    header += ["Correlation on the Bible", "On short answers"]
     zhihu = found["zhihu"]
     return (
         f"{table(header, sorted(rows))}\n\n"
@@ -101,32 +176,4 @@ def language_shift(model):
         f"from the Chinese originals and {short(zhihu['translations'])} from their translations.\n"
         f"The difference has the interval {span(zhihu['interval'], '+')}, and the two sets of "
         f"scores correlate {short(zhihu['correlation'])}.\n\n" + method(f"language-shift-{model}")
-    )
-
-
-def backbones():
-    rows = [
-        [name, *(short(f[key]) for key in ("f1", "mean_f1", "map", "correlation"))]
-        for name, f in result("backbones")["backbones"].items()
-    ]
-    header = ["Backbone", "Official F1", "Mean F1", "mAP", "Correlation"]
-    return measured("backbones", header, rows)
-
-
-def runtimes():
-    found = result("runtimes")
-    rows = [
-        [
-            name,
-            f"{f['arguments_a_second']:.0f}",
-            f"{f['arguments_a_second'] / found['limit']:.0%}",
-            f"{f['score_gap']:.4f}".removeprefix("0"),
-        ]
-        for name, f in found["graphs"].items()
-    ]
-    header = ["Arguments a second", "Share of the limit", "Mean gap to the float32 scores"]
-    return (
-        f"{table(['Graph', *header], rows)}\n\nThe limit is {found['limit']:.0f} arguments a "
-        f"second, at {found['matrix_gops']:.0f} billion operations a second.\n\n"
-        + method("runtimes")
     )

@@ -1,4 +1,4 @@
-"""The tables in the pages on the two papers' methods. tables.py puts them there."""
+"""The tables in the pages on the two papers' methods."""
 
 from statistics import mean
 
@@ -45,14 +45,16 @@ def table_1():
     return table(["", *ours, "The paper's official F1, on test"], rows)
 
 
-def graph_signal():
+def leads(name):
+    titles = ABLATIONS | {run: title for run, (title, _) in TABLE_1.items()}
+    found = result(name)
     rows = [
-        [f"`{run}`", name.capitalize(), *(f"{share:.0%}" for share in shares.values())]
-        for run, layers in result("graph-signal")["runs"].items()
-        for name, shares in layers.items()
+        [" *against* ".join(map(titles.get, run.split(":"))), *(lead(f[key]) for key in MEASURES)]
+        for run, f in found["leads"].items()
     ]
-    header = ["Units ever active", "Spread between texts", "Spread between labels"]
-    return measured("graph-signal", ["Run", "Output of", *header], rows)
+    paired_apart = all(":" in run for run in found["leads"])
+    corner = "Lead" if paired_apart else f"Lead over `{found['baseline']}`"
+    return table([corner, "Official F1", "Mean F1", "mAP"], rows)
 
 
 def ablations():
@@ -92,25 +94,6 @@ def zero_shot():
     header = ["Official F1 (95%)", "Its lead over the first row", "Mean F1", "mAP"]
     header += ["Values found in a text", "Of those, right"]
     return measured("zero-shot", [f"On {found['texts']:,} validation arguments", *header], rows)
-
-
-def nli_eight_bits():
-    (trained,) = result("nli-8-bits")["leads"].values()
-    systems = result("zero-shot")["systems"]
-    leads = {title: systems[name]["over_unrounded"] for name, title in ZERO_SHOT.items()}
-    leads["`nli-paper`, with fitted thresholds"] = trained
-    rows = [[title, *(lead(f[key]) for key in MEASURES)] for title, f in leads.items()]
-    return table(["Lead of 8 bits", "Official F1", "Mean F1", "mAP"], rows)
-
-
-def nli_search():
-    name = "nli-search-own-hypotheses"
-    finalists = [
-        [f"`{trial}`", *map(short, (found["micro"]["f1"], found["f1"], found["mean_f1"]))]
-        for trial, found in result(name)["finalists"].items()
-    ]
-    header = ["Phase 3, on the re-split's last 20%", "Micro F1", "Official F1", "Mean F1"]
-    return measured(name, header, finalists)
 
 
 def nli_speed():

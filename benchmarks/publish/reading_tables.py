@@ -47,32 +47,11 @@ def reading():
     )
 
 
-def reading_time():
-    rows = [
-        [f"{f['texts']:,} {kind}", f"{f['model_milliseconds']:.1f} ms", f"{f['added']:.0%}"]
-        for kind, f in result("reading-time")["kinds"].items()
-    ]
-    return measured("reading-time", ["Texts", "The model alone, each", "The rule adds"], rows)
-
-
 def languages():
     found = result("languages")
-    timed = "microseconds" in found["libraries"]["axiolens"]
     rows = [
-        [
-            name,
-            *(format(f[key], digits) for key, (_, digits) in FLAGGED.items()),
-            f"{f['named_rightly']:.1%}",
-            f"{f['megabytes']:.0f}",
-            f"{found['wheels_asked'] - len(f['lacking_wheels'])} of {found['wheels_asked']}",
-            *([f"{f['microseconds']:.0f}"] if timed else []),
-        ]
-        for name, f in found["libraries"].items()
+        [title, f"{found['texts'][key]:,}", format(found["flagged"][key], digits)]
+        for key, (title, digits) in FLAGGED.items()
     ]
-    header = [
-        "Identifier",
-        *(f"{title} ({found['texts'][key]:,})" for key, (title, _) in FLAGGED.items()),
-        *("Sentences named rightly", "MB", "Wheels"),
-        *(["Microseconds a text"] if timed else []),
-    ]
-    return measured("languages", header, rows)
+    rows.append(["Foreign sentences whose language is named rightly", "", f"{found['named']:.1%}"])
+    return measured("languages", ["Flagged as not English", "Texts", "Share"], rows)

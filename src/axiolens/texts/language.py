@@ -3,7 +3,7 @@
 No identifier can tell from two words alone, so the question is put one way: a text counts as
 being in an expected language until there is evidence for another. The evidence is py3langid's
 log odds (Lui and Baldwin 2012), and more is asked for where the words are in an English
-dictionary. benchmarks/languages.py measures the rule and the other libraries.
+dictionary. benchmarks/measure/languages.py measures the rule.
 """
 
 import gzip

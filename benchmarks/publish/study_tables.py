@@ -1,0 +1,37 @@
+"""The tables on the statistics' error rates."""
+
+from benchmarks.publish.markup import measured
+from benchmarks.shared import result
+
+
+def false_findings():
+    def shares(*figures):
+        return ", ".join(f"{figure:.1%}" for figure in figures if figure is not None)
+
+    rows = [
+        [
+            name,
+            f"{f['tested']:.0%}",
+            shares(f["small_p"]),
+            shares(f["discoveries"]),
+            shares(f["coverage_of_effects"], f["coverage_of_prevalence"]),
+            f"{f['power_small_p']:.0%}, {f['power_clear']:.0%}",
+        ]
+        for name, f in result("false-findings")["cells"].items()
+    ]
+    header = ["Design", "Tested", "p < .05", "Discovery", "Coverage", "Power"]
+    return measured("false-findings", header, rows)
+
+
+def coded_sample():
+    def cells(figures):
+        flagged = figures["flagged_too_rare"]
+        note = f" ({flagged:.0%} marked)" if flagged >= 0.01 else ""
+        return [f"{figures['coverage']:.0%}{note}", round(figures["texts_saved"])]
+
+    few, many = result("coded-sample")["coded"].values()
+    rows = [
+        [name, f"{f['prevalence']:.0%}", *cells(f), *cells(many[name])] for name, f in few.items()
+    ]
+    header = ["Coverage, 100 coded", "Texts saved", "Coverage, 300 coded", "Texts saved"]
+    return measured("coded-sample", ["Value", "Prevalence", *header], rows)
