@@ -116,6 +116,22 @@ def genres():
     return table(["mAP", *(f"`{name}`" for name in SHIPPED)], rows)
 
 
+def directions():
+    models = [name for name in SHIPPED if (RESULTS / f"directions-{name}").is_dir()]
+    found = [result(f"directions-{name}")["opposed_taken"] for name in models]
+    rows = [
+        [
+            kind.capitalize(),
+            f"{first['opposed']:,}",
+            *(f"{f[kind]['one_cut']:.0%}, {f[kind]['own_cuts']:.0%}" for f in found),
+        ]
+        for kind, first in found[0].items()
+    ]
+    header = ["Texts", "Opposed values", *(f"Taken for appeals by `{name}`" for name in models)]
+    methods = "\n".join(method(f"directions-{name}") for name in models)
+    return f"{table(header, rows)}\n\n{methods}"
+
+
 def behaviour(*models):
     found = [result(f"behaviour-{model}") for model in models]
 
