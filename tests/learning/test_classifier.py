@@ -7,7 +7,8 @@ from scipy import sparse
 from axiolens.learning import ridge
 from axiolens.learning.classifier import Classifier
 from axiolens.learning.coded import CodedTexts, Line, Origin
-from axiolens.learning.features import Features, meaning_of
+from axiolens.learning.features import Features
+from axiolens.learning.meaning import meaning_of
 from axiolens.learning.validation import CrossValidation
 from axiolens.models.exclusive import one_found
 from axiolens.scored.training_texts import TrainingTexts

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from axiolens.app.commands import ALL_WAVES, FINAL_CODES, commands
+from axiolens.app import codebooks
+from axiolens.app.commands import ALL_WAVES, CODEBOOK_FILE, FINAL_CODES, commands
 from axiolens.app.copying import CODES, SCORES, copy_study
 from axiolens.app.downloads import table_file
 from axiolens.app.history import History
@@ -51,6 +52,9 @@ def pack(study: Study, opened: Opened | None, path: Path) -> None:
 def _add_for_commands(archive: zipfile.ZipFile, opened: Opened) -> None:
     with opened.coding() as coded:
         codes = final_codes(coded) if coded.finals() else None
+        level = coded.scheme.level if codebooks.has_one(coded) else None
+    if level:
+        archive.writestr(CODEBOOK_FILE, table_file(codebooks.as_table(level), "csv"))
     if codes:
         archive.writestr(FINAL_CODES, table_file(codes, "csv"))
     if len(opened.waves) > 1 and opened.source.sidecar:

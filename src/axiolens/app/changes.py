@@ -1,14 +1,15 @@
 """The lines of a study's history. docs/app.md describes this format, which must open for ever."""
 
 from datetime import UTC, datetime
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from axiolens.study.coding.codes import Mark, Text
 from axiolens.taxonomy import Level
 
 Key = tuple[str, str, int]
+CODEBOOK = "codebook"
 
 
 class Known(BaseModel):
@@ -25,6 +26,22 @@ class Scheme(BaseModel):
     level: Level
     directions: bool
     """Whether they tell an appeal from opposition."""
+    examples: dict[str, tuple[str, ...]] = {}
+    """By category, since a level does not store its own."""
+
+    @model_validator(mode="after")
+    def _with_examples(self) -> Self:
+        values = [
+            value.model_copy(update={"examples": self.examples.get(value.name, ())})
+            for value in self.level.values
+        ]
+        self.level = self.level.model_copy(update={"values": tuple(values)})
+        return self
+
+    @property
+    def is_codebook(self) -> bool:
+        """Whether the user wrote it in the app, and a model learns it."""
+        return self.level.name == CODEBOOK
 
 
 class Sample(BaseModel):

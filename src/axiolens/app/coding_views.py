@@ -10,6 +10,7 @@ from axiolens.app.sheets import described, taxonomy_of
 from axiolens.app.wording import excerpt, spans
 from axiolens.errors import InputError
 from axiolens.study.coding.codebook import codebook, guidance
+from axiolens.study.coding.codes import Text
 
 PAGE = 100
 
@@ -33,7 +34,7 @@ def overview(coded: Coded) -> dict[str, Any]:
         "disputed": sum(bool(final.disputed) for final in finals),
         "unsettled": sum(bool(final.unsettled) for final in finals),
         "directions": scheme.directions,
-        "guidance": guidance(directions=scheme.directions),
+        "guidance": guidance(directions=scheme.directions, own=scheme.is_codebook),
         "codebook": [
             value | {"more": {name: cells[i] for name, cells in more.items()}}
             for i, value in enumerate(values)
@@ -56,11 +57,13 @@ def progress(coded: Coded, coder: str) -> dict[str, Any]:
 
 
 def text_shown(coded: Coded, text: int) -> dict[str, Any]:
+    return {"id": text} | as_shown(coded.places()[text].text)
+
+
+def as_shown(own: Text) -> dict[str, Any]:
     """What a coder may see: no score, no group and no one else's code."""
-    own = coded.places()[text].text
     context = {"stance": own.stance, "conclusion": own.conclusion}
     return {
-        "id": text,
         "text": own.words,
         "question": own.wording or own.question,
         "context": {name: cell for name, cell in context.items() if cell},

@@ -9,11 +9,12 @@ from typing import Any
 
 from axiolens.app.importing import sources_of
 from axiolens.app.record import Asked, Reading, Setup, State
+from axiolens.app.scorers import LEARNT
 from axiolens.app.store import FILES, SCORED, Study
 from axiolens.errors import Setting, as_flag
 from axiolens.scored.sidecar import read_sidecar
 
-FINAL_CODES, ALL_WAVES = "codes.csv", "all-waves.parquet"
+FINAL_CODES, ALL_WAVES, CODEBOOK_FILE = "codes.csv", "all-waves.parquet", "codebook.csv"
 _PLAIN = re.compile(r"[\w./=+-]+", re.ASCII)
 # Signs that keep a meaning within double quotes in sh, cmd.exe or PowerShell, where they do.
 _UNSAFE_IN_QUOTES = re.compile(r'["`\n]|\$[\w({@*#?$!-]|!(?!=)|%.*%|\\([\\$]|$)')
@@ -26,7 +27,17 @@ def commands(study: Study, asked: Asked | None = None) -> list[str]:
     question = _chosen(asked) | {"coded": FINAL_CODES if asked.coded else None}
     scoring = [_scoring(part, study) for part in (study, *further) if part.files()]
     profile = _line("profile", ALL_WAVES if further else SCORED, question, "report.html")
-    return [*filter(None, scoring), profile]
+    learning = study.read().setup.model.endswith(f"/{LEARNT}") and _learning(study)
+    return [*filter(None, [learning, *scoring]), profile]
+
+
+def _learning(study: Study) -> str:
+    """From the codebook and the codes as they are now."""
+    sidecar = read_sidecar(study.folder / SCORED)
+    coded = FINAL_CODES if sidecar and sidecar.model.training_texts else None
+    encoder = "multilingual" if sidecar and "multilingual" in sidecar.model.base_models[0] else None
+    options = {"codebook": CODEBOOK_FILE, "coded": coded, "encoder": encoder or "english"}
+    return _line("learn", "", options, LEARNT)
 
 
 def _scoring(part: Study, study: Study) -> str | None:
@@ -38,6 +49,8 @@ def _scoring(part: Study, study: Study) -> str | None:
     if len({reading.model_dump_json(include=shared) for reading in readings}) > 1:
         return None
     options = setup.model_dump(exclude_defaults=True, exclude={"files", "renamed", *shared})
+    if setup.model.endswith(f"/{LEARNT}"):
+        options["model"] = LEARNT
     options |= readings[0].model_dump(include=shared)
     options["encoding"] = readings[0].encoding
     if len(files) > 1:
@@ -56,7 +69,7 @@ def _chosen(options: Setup | Asked) -> dict[str, Any]:
 
 
 def _line(command: str, source: str, options: dict[str, Any], output: str) -> str:
-    words = ["axiolens", command, source]
+    words = ["axiolens", command, *filter(None, [source])]
     for name, given in options.items():
         flag = as_flag(Setting(name))
         for value in given if isinstance(given, list) else [given]:

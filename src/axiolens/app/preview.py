@@ -96,9 +96,8 @@ def _about_texts(job: Job, setup: Setup, scorers: Scorers, model_is_fixed: bool)
     census, model = Census.of(job), job.folder
     usual = scorers.folder(scorers.usual)
     seconds = census.words * scorers.seconds_per_word(census.passages)
-    times = {
-        name: advice.seconds_for(scorers.folder(name), usual, seconds) for name in scorers.names
-    }
+    names = dict.fromkeys([*scorers.names, setup.model])
+    times = {name: advice.seconds_for(scorers.folder(name), usual, seconds) for name in names}
     better = (
         None if model_is_fixed else advice.recommend(model, census.languages, times[setup.model])
     )

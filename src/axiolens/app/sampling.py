@@ -69,4 +69,7 @@ def size_for_all_waves(coded: Coded) -> int | None:
 
 
 def discard_sample(coded: Coded) -> None:
-    coded.history.add("Discarded the sample and its codes", coded.history.removal_of_all())
+    entries, scheme = coded.history.removal_of_all(), coded.history.scheme
+    if scheme and scheme.is_codebook:
+        entries = [entry for entry in entries if not isinstance(entry, SetScheme)]
+    coded.history.add("Discarded the sample and its codes", entries)

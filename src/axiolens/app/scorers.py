@@ -1,15 +1,18 @@
 """The models that the screens offer, each loaded when it is first needed."""
 
 import math
+import re
 import threading
 import time
 from collections.abc import Sequence
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from axiolens.argument import Argument
-from axiolens.errors import InputError, Setting
+from axiolens.errors import InputError, ModelError, Setting
 from axiolens.models.folder import ModelFolder, shipped_models
 from axiolens.models.store import bytes_to_fetch
 from axiolens.server.engine import Engine
@@ -17,6 +20,9 @@ from axiolens.server.run import warm_engine
 from axiolens.texts.words import count_words
 
 _TIMED_PASSAGES, _TIMING_KEEPS = 32, 60
+LEARNT = "codebook"
+"""The folder, within a study, of the model that was learnt for its codebook."""
+_LEARNT_NAME = re.compile(rf"[0-9a-f]{{12}}/{LEARNT}")
 
 
 class Loading(Future[Engine]):
@@ -24,7 +30,7 @@ class Loading(Future[Engine]):
 
     def __init__(self, folder: ModelFolder) -> None:
         super().__init__()
-        self.began = time.time()
+        self.began, self.hash = time.time(), folder.hash
         threading.Thread(target=self._load, args=[folder], name="loading", daemon=True).start()
 
     def _load(self, folder: ModelFolder) -> None:
@@ -40,18 +46,24 @@ class Scorers:
     Args:
         served: The server's own model.
         engine: That model's.
-        others: Whether to offer the other shipped models too.
+        studies: The user's own folder of studies. With it, the other shipped models are offered
+            too, and a study's learnt model goes by its path in there.
     """
 
-    def __init__(self, served: ModelFolder, engine: Engine, *, others: bool) -> None:
+    def __init__(self, served: ModelFolder, engine: Engine, studies: Path | None) -> None:
         self.usual = served.path.resolve().name
-        self.names = list(dict.fromkeys([self.usual, *(shipped_models() if others else ())]))
-        self._served, self._engine = served, engine
+        self.names = list(dict.fromkeys([self.usual, *(shipped_models() if studies else ())]))
+        self._served, self._engine, self._studies = served, engine, studies
         self._others: dict[str, Loading] = {}
         self._lock = threading.Lock()
         self._per_word, self._timed_at = 0.0, -math.inf
 
+    def has(self, name: str) -> bool:
+        return name in self.names or self._learnt(name) is not None
+
     def folder(self, name: str) -> ModelFolder:
+        if learnt := self._learnt(name):
+            return learnt
         if name not in self.names:
             raise InputError(f"There is no model {name!r} here. Choose a ", Setting("model"), ".")
         return self._served if name == self.usual else _shipped(name)
@@ -63,9 +75,12 @@ class Scorers:
     def load(self, name: str) -> Loading:
         """Start to load one of the other models, unless that is under way or done."""
         with self._lock:
-            loading = self._others.get(name)
+            loading, folder = self._others.get(name), self.folder(name)
+            if loading and loading.hash != folder.hash:  # it has been learnt again
+                loading.add_done_callback(_stop)
+                loading = None
             if not loading or (loading.done() and loading.exception()):
-                loading = self._others[name] = Loading(self.folder(name))
+                loading = self._others[name] = Loading(folder)
         return loading
 
     def seconds_per_word(self, passages: Sequence[Argument]) -> float:
@@ -83,7 +98,7 @@ class Scorers:
 
     def has_at_hand(self, name: str, model_hash: str) -> bool:
         """Whether that very model can run, without a download."""
-        known = name in self.names and self.folder(name).hash == model_hash
+        known = self.has(name) and self.folder(name).hash == model_hash
         return known and not self.to_fetch(name)
 
     def describe(self) -> list[dict[str, Any]]:
@@ -99,6 +114,17 @@ class Scorers:
             }
             for name in self.names
         ]
+
+    def _learnt(self, name: str) -> ModelFolder | None:
+        if self._studies and _LEARNT_NAME.fullmatch(name):
+            with suppress(ModelError):
+                return ModelFolder.open(self._studies / name)
+        return None
+
+
+def _stop(loading: Future[Engine]) -> None:
+    if not loading.exception():
+        loading.result().stop()
 
 
 @cache

@@ -19,7 +19,7 @@ from axiolens.taxonomy import Taxonomy, read_taxonomy
 _NAME = ("name", "category", "label", "code", "value", "theme")
 _DESCRIPTION = ("description", "definition")
 _EXAMPLES = ("examples", "example")
-_BETWEEN_EXAMPLES = re.compile(r"[\n;|]")
+_BETWEEN_EXAMPLES = re.compile(r"[;|]")
 
 
 def as_codebook(given: object, encoding: str | None = None) -> Taxonomy:
@@ -37,7 +37,7 @@ def read_codebook(path: Path, encoding: str | None = None, name: str | None = No
 
 
 def codebook_in(table: Table) -> Taxonomy:
-    """A row for each category. Line breaks, semicolons or bars part the examples in a cell."""
+    """A row for each category. Line breaks part its examples, or else semicolons or bars."""
     columns = [table.find(*names) for names in (_NAME, _DESCRIPTION, _EXAMPLES)]
     if columns[0] is None:
         raise InputError(
@@ -48,7 +48,15 @@ def codebook_in(table: Table) -> Taxonomy:
     for number, row in enumerate(table.rows(), 1):
         name, description, examples = ("" if c is None else _text(row[c]) for c in columns)
         if name:
-            listed = filter(None, map(str.strip, _BETWEEN_EXAMPLES.split(examples)))
+            listed = filter(
+                None,
+                map(
+                    str.strip,
+                    _BETWEEN_EXAMPLES.split(examples)
+                    if "\n" not in examples
+                    else examples.splitlines(),
+                ),
+            )
             values.append({"name": name, "description": description, "examples": list(listed)})
         elif description or examples:
             raise InputError(f"{table.name}, row {number}: the category has no name.")

@@ -13,6 +13,8 @@ from axiolens.reports.reliability import WEAK_F1
 from axiolens.texts.language import language_name
 
 LEAST_EXAMPLES = 10
+LEAST_SUPPORT = 5
+"""Measured texts that have a category, below which its F1 is not shown."""
 
 
 def figures_of(manifest: Manifest) -> dict[str, Any] | None:
@@ -70,6 +72,7 @@ def write_card(manifest: Manifest, name: str, folder: Path) -> None:
         figures=figures_of(manifest),
         needs=needs(manifest),
         folds=FOLDS,
+        least_support=LEAST_SUPPORT,
         least_measured=LEAST_MEASURED,
     )
     (folder / CARD).write_text(card, encoding="utf-8")

@@ -186,9 +186,18 @@ def _local(folder: Path) -> Network:
     return _network(str(folder.absolute()), None, size, digest, window)
 
 
-def _prepared(network: Network, reporter: Reporter) -> Path:
+def bytes_to_fetch(name: str) -> int:
+    """At most how much the first use of one of `ENCODERS` would download."""
+    return 0 if _place(ENCODERS[name]).is_dir() else ENCODERS[name].base_model_bytes
+
+
+def _place(network: Network) -> Path:
     key = hashlib.sha256(f"{network.base_model} {network.base_model_hash}".encode()).hexdigest()
-    folder = cache_folder() / _CACHE / key[:16]
+    return cache_folder() / _CACHE / key[:16]
+
+
+def _prepared(network: Network, reporter: Reporter) -> Path:
+    folder = _place(network)
     if _is_intact(folder):
         return folder
     folder.parent.mkdir(parents=True, exist_ok=True)

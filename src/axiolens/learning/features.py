@@ -1,6 +1,5 @@
 """What the classifier sees of a text: its embedding, its words, and its fit to each description."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -10,17 +9,13 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from axiolens.learning.encoder import Embedded, Encoder, Floats, unit
-from axiolens.taxonomy import Level, Value
+from axiolens.learning.meaning import meaning_of
+from axiolens.taxonomy import Level
 
 # Each part's share of the variance, where the last layer's embedding has 1.
 _MIDDLE_LAYER, WORDING = 0.35, 0.45
 _DESCRIPTION_WEIGHT = 2  # in examples
 _LEAST_DEVIATION = 0.07  # of a likeness. Texts that are about nothing vary less than real ones
-_CODE = re.compile(
-    r"^(?:[a-z]{0,3}|(?:code|category|class|label|topic|theme|value) ?)"
-    r"[ -]?\d+(?:[. -]\d+)*[a-z]?\b[ .:)-]*",
-    re.IGNORECASE,
-)
 _ORDINARY = (
     *("Nothing special.", "It depends.", "Yes, I think so", "not really", "All of it", "good"),
     "I have not thought about it much.",
@@ -35,12 +30,6 @@ _ORDINARY = (
     "The second part was longer than the first.",
 )
 """Model-written. They show what is usual, where few texts or none are coded."""
-
-
-def meaning_of(value: Value) -> str:
-    """What a codebook says of a category, without a name or number such as "c17"."""
-    name = _CODE.sub("", value.name.replace("_", " "))
-    return ": ".join(filter(None, [name, value.description or value.hypothesis]))
 
 
 @dataclass(frozen=True)

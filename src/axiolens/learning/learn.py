@@ -18,8 +18,9 @@ from axiolens.learning.card import write_card
 from axiolens.learning.classifier import Classifier
 from axiolens.learning.coded import CodedTexts, Origin, as_read
 from axiolens.learning.encoder import LANGUAGES, Embedded, Encoder, hashes_of
-from axiolens.learning.features import FeatureMap, meaning_of
+from axiolens.learning.features import FeatureMap
 from axiolens.learning.head import with_head
+from axiolens.learning.meaning import meaning_of
 from axiolens.learning.validation import CrossValidation, fit_on
 from axiolens.models.architecture import Architecture
 from axiolens.models.decisions import Calibration

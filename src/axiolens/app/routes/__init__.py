@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, suppress
 from fastapi import APIRouter
 
 from axiolens.app.homes import Homes
-from axiolens.app.routes import coding, files, findings, pages, studies, text
+from axiolens.app.routes import codebooks, coding, files, findings, pages, studies, text
 from axiolens.app.routes.common import WordedRoute, Workspace
 from axiolens.models.folder import ModelFolder
 from axiolens.server import limits
@@ -35,7 +35,7 @@ def screens(homes: Homes, model: ModelFolder, engine: Engine, admission: Admissi
         sweeping.cancel()
 
     private = APIRouter(prefix=SCREENS.rstrip("/"), route_class=WordedRoute)
-    for part in (studies, files, findings, coding, text):
+    for part in (studies, files, findings, coding, codebooks, text):
         part.add_routes(private, workspace)
     router = APIRouter(include_in_schema=False, lifespan=lifespan)
     router.include_router(private)

@@ -28,7 +28,7 @@ class Workspace:
         self, homes: Homes, model: ModelFolder, engine: Engine, admission: Admission
     ) -> None:
         self.homes, self.admission = homes, admission
-        self.scorers = Scorers(model, engine, others=homes.lasting)
+        self.scorers = Scorers(model, engine, homes.store("").folder if homes.lasting else None)
         self.scoring, self._shelf = Scoring(self.scorers), Shelf()
 
     def store(self, request: Request) -> Store:
@@ -46,10 +46,14 @@ class Workspace:
     def open(self, study: Study) -> Opened:
         return self._shelf.open(study)
 
+    def close(self, study: Study) -> None:
+        """Forget its scores, which are being made again."""
+        self._shelf.close(study)
+
     def has_model(self, study: Study) -> bool:
         """Whether the very model that scored the study is here. An upgrade may replace it."""
         name, sidecar = study.read().setup.model, read_sidecar(study.folder / SCORED)
-        known = name in self.scorers.names
+        known = self.scorers.has(name)
         return bool(sidecar and known and self.scorers.folder(name).hash == sidecar.model.hash)
 
     def check_model(self, study: Study) -> None:

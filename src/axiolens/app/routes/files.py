@@ -84,7 +84,7 @@ def add_routes(router: APIRouter, workspace: Workspace) -> None:
             workspace.check_model(study.whole)
             earlier = waves.earlier_columns(workspace.open(study.whole))
         setup = importing.fitted(study, waves.with_shared(study, setup), guess=False)
-        if setup.model not in scorers.names:  # the study has come from elsewhere
+        if setup.model not in scorers.names and not study.whole:  # it has come from elsewhere
             setup.model = scorers.usual
         with study.as_draft():
             study.change(setup=setup, read_as={})

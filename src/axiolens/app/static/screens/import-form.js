@@ -43,7 +43,7 @@ export function setupForm(setup, seen, about, change) {
     { ...options, chosen: setup[name] ?? seen[name] });
   const markers = h("input", { id: "missing", value: setup.missing.join("; "), onchange: () =>
     change({ missing: markers.value.split(";").map((marker) => marker.trim()).filter(Boolean) }) });
-  const cost = [seconds > 0 && `It takes about ${duration(seconds)} on this computer.`, model.download > 0 && `It downloads ${size(model.download)} once.`];
+  const cost = [seconds > 0 && `It takes about ${duration(seconds)} on this computer.`, model?.download > 0 && `It downloads ${size(model.download)} once.`];
 
   return [
     seen.documents > 0 && seen.tables.length > 0 && list("metadata", [[null, "None"], ...seen.tables.map(same)],

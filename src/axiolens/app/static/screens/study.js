@@ -3,6 +3,8 @@ import { note, showAgain } from "../lib/address.js";
 import { ask } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { load, problems } from "../lib/states.js";
+import { teach } from "./codebook-teach.js";
+import { codebook, outdated } from "./codebook.js";
 import { paused } from "./coder-frame.js";
 import { review } from "./coder-review.js";
 import { coder } from "./coder.js";
@@ -16,8 +18,8 @@ import { studyMenu } from "./study-menu.js";
 import { texts } from "./texts.js";
 import { unfinishedWaves, waves } from "./waves.js";
 
-const TABS = { findings: "Findings", texts: "Texts", coding: "Coding" };
-const SCREENS = { findings, texts, coding, settle: settling, history, waves, paused: coding };
+const TABS = { findings: "Findings", texts: "Texts", coding: "Coding", codebook: "Codebook" };
+const SCREENS = { findings, texts, coding, codebook, settle: settling, history, waves, paused: coding };
 
 export async function study(given) {
   const [, id = "none", asked] = given.path, route = `studies/${id}`;
@@ -29,7 +31,7 @@ export async function study(given) {
   }
   // A coder sees nothing of the study but its texts.
   if (state === "scored") {
-    const blind = await (asked === "code" ? coder : asked === "review" ? review : paused)(context);
+    const blind = await (asked === "code" ? coder : asked === "review" ? review : asked === "teach" ? teach : paused)(context);
     if (blind) return blind;
   }
 
@@ -46,6 +48,7 @@ export async function study(given) {
     state === "scored" && h("nav.tabs", { "aria-label": "Study" }, Object.entries(TABS).map(([key, label]) =>
       h("a", { href: `#/${route}/${key}`, "aria-current": key === tab && "page" }, label))),
     state === "scored" && part !== "waves" && unfinishedWaves(context.study),
+    state === "scored" && part !== "codebook" && outdated(context),
     inside,
   ];
 }
