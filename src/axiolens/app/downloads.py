@@ -33,7 +33,7 @@ def chart_file(profile: Profile, chart: Chart, kind: Literal["svg", "pdf"]) -> b
 
     drawing = chart.to_save(profile)
     if kind == "svg":
-        return drawing.to_svg(chart.title).encode()
+        return drawing.to_file(chart.title).encode()
     if pdf := to_pdf(drawing, chart.title):
         return pdf
     raise InputError("No font here has all of this chart's text. Save it as SVG, and print that.")
