@@ -89,11 +89,11 @@ def test_a_file_comes_in_pieces_and_a_wrong_upload_leaves_no_draft(app, table, t
     client.ask(f"{(draft := client.add(wrong))}/preview", {})
     query = {"name": "town.csv", "last": False}
     query["arrival"] = client.post("files", params=query, content=content[:99]).json()["id"]
-    assert client.ask("studies") == before and client.get(draft).status_code == 404
+    assert client.ask("studies") == before and client.add(table, study=draft) == draft
     query |= {"offset": 99, "last": True}
     key = client.post("files", params=query, content=content[99:]).json()["id"]
     assert (app.studies / key / "files/town.csv").read_bytes() == content
-    assert not (app.studies / query["arrival"]).exists()
+    assert not (app.studies / query["arrival"]).exists() and client.get(draft).status_code == 404
 
 
 def test_an_export_opens_unpacked_or_zipped_again_and_damage_is_named(app, study, tmp_path):

@@ -28,6 +28,7 @@ TRAIN = "The train leaves at a quarter past nine."
 HELD_MODEL = """
 import pathlib, time
 from axiolens.app.progress import Run
+from axiolens.app.scorers import Scorers
 from axiolens.server.engine import Engine
 def show(self, progress, usual=Run.show):
     usual(self, progress)
@@ -39,6 +40,7 @@ def logits(self, arguments, usual=Engine.logits):
         file.writelines(f"{{a.premise}}\\n" for a in arguments if "slowest" not in a.premise)
     return usual(self, arguments)
 Run.show, Engine.logits = show, logits
+Scorers.seconds_per_word = lambda *_: 0.001
 """
 
 
@@ -426,7 +428,7 @@ def test_one_text_and_a_speech(page, app):
     find(page, "\n\n".join([SAFETY, TRAIN, FAITH, TRAIN] * 5 + [NATURE]))
     page.get_by_role("button", name="Universalism: nature").click()
     expect(page.locator(".passages li")).to_have_count(1)
-    expect(page.locator(".values").first).to_contain_text("in 1 of 21 passages")
+    expect(page.locator(".values").first).to_contain_text("in 5 of 11 passages")
     expect(page.locator(".passages li")).to_contain_text("protect the forests")
     button(page, "Show it there").click()
     expect(page.locator(".whole mark")).to_have_count(1)

@@ -88,6 +88,7 @@ def test_the_codes_stay_and_the_sample_grows_to_stand_for_both_waves(
     assert "no coded text yet" in client.refused(f"{study}/findings", {"asked": asked})
     client.ask(f"{study}/findings", {"asked": asked | {"where": ["wave=Wave 1"]}})
 
+    assert client.ask(f"{study}/agreement")["tables"]
     overview = client.ask(f"{study}/coding")
     assert (overview["coders"][0]["coded"], overview["for_all_waves"]) == (20, 30)
     client.ask(f"{study}/sample", overview["draw"] | {"size": 30})

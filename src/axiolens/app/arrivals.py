@@ -1,6 +1,8 @@
 """Uploads. They wait in a hidden study until the last is whole, so all are added or none."""
 
 import shutil
+import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
@@ -13,14 +15,12 @@ from axiolens.app.store import CHANGING, Store, Study, file_name
 from axiolens.app.wording import counted
 from axiolens.errors import InputError
 
+_IDLE_SECONDS = 900
+
 
 def begin(homes: Homes, store: Store, model: str) -> Study:
-    """An upload that could never be read gives way to the next."""
     with CHANGING:
-        for study in store.studies():
-            with suppress(HTTPException, InputError):
-                if (record := study.read()).is_stray and record.state is State.DRAFT:
-                    study.delete()
+        _delete_strays(store, lambda study, own: own.state is State.ARRIVING and _is_idle(study))
         homes.check_place(store, spare=1)  # its files may be meant for a study that is there
         return store.create(Record(name="Study", state=State.ARRIVING, setup=Setup(model=model)))
 
@@ -46,6 +46,7 @@ def finish(homes: Homes, store: Store, arrival: Study, into: Study | None) -> St
     if into and export:
         raise InputError("That is a whole study. Open it from the list of studies.")
     if not into:
+        _delete_strays(store, lambda _, own: own.state is State.DRAFT)
         homes.check_place(store, spare=1)  # the arrival gives way
     if export:
         return archive.unpack(export, store, homes)
@@ -64,6 +65,19 @@ def finish(homes: Homes, store: Store, arrival: Study, into: Study | None) -> St
         raise
     target.change(error=None, read_as={})
     return target
+
+
+def _delete_strays(store: Store, which: Callable[[Study, Record], bool]) -> None:
+    """No list shows them, so nobody else would."""
+    for study in store.studies():
+        with CHANGING, suppress(HTTPException, InputError, OSError):
+            if (record := study.read()).is_stray and which(study, record):
+                study.delete()
+
+
+def _is_idle(arrival: Study) -> bool:
+    last = max(path.stat().st_mtime for path in (arrival.folder, *arrival.files().values()))
+    return time.time() - last > _IDLE_SECONDS
 
 
 def _title(names: list[str]) -> str:

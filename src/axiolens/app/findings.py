@@ -73,8 +73,11 @@ def on_screen(opened: Opened, asked: Asked, width: int) -> dict[str, Any]:
 def agreement(opened: Opened) -> dict[str, Any]:
     """How well the coders agree with each other, and the model with them."""
     with opened.coding() as coded:
-        level = coded.scheme.level.name
-    profile = find(opened, Asked(coded=True, level=level)).profile
+        level, known = coded.scheme.level.name, coded.history.texts
+        begun = {known[text].wave for text in coded.finals()}
+    waiting = (within for wave, within in opened.waves.items() if within and wave not in begun)
+    where = [f"{column}!={name}" for column, name in waiting]
+    profile = find(opened, Asked(coded=True, level=level, where=where)).profile
     assert profile.coding
     return {
         "coded_twice": profile.coding.coded_twice,

@@ -12,7 +12,12 @@ import regex
 from axiolens.stats.arrays import Flags
 
 _TERM = regex.compile(r'["“”„«»]([^"“”„«»]*)["“”„«»]?|([^\s"“”„«»]+)')
-_IN_A_WORD, _BETWEEN_WORDS = r"[\p{L}\p{N}\p{M}]", r"[^\p{L}\p{N}\p{M}]"
+# Spaces, punctuation and symbols by their blocks. Unicode's classes make Arrow much slower.
+_SIGNS = (
+    "\\x00-/:-@\\[-`{-\xa9\xab-\xb4\xb6-\xb9\xbb-\xbf\xd7\xf7\u060c\u061b\u061f\u0964\u2000-\u2bff"
+    "\u3000-\u303f\ufe00-\uff0f\uff1a-\uff20\U0001f000-\U0001faff"
+)
+_IN_A_WORD, _BETWEEN_WORDS = f"[^{_SIGNS}]", f"[{_SIGNS}]"
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}]")
 _ALIKE = ("'\u2019\u2018\u02bc`\u00b4", "-\u2010\u2011\u2013")
 _LAST_LATIN = 0x17F

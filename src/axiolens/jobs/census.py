@@ -16,7 +16,7 @@ from axiolens.texts.passages import passages_of
 from axiolens.texts.screening import Screen
 from axiolens.texts.status import Status
 
-_MOST_TEXTS, _MOST_CHARACTERS = 500, 150_000
+_MOST_TEXTS, _MOST_CHARACTERS = 300, 75_000
 
 
 @dataclass(frozen=True)

@@ -59,6 +59,12 @@ def drawn_from(draws: Draws, corpus: Corpus, learnt: int) -> Ints:
     """
     scored = np.flatnonzero(corpus.source.ok)
     drawable = len(scored) - learnt
+    for draw in (draw for draw in draws if draw.within):
+        if (now := len(pool_of(corpus.source, draw.within))) - learnt > _MOST_GROWTH * draw.pool:
+            raise InputError(
+                f"Some coded texts were drawn from {draw.pool:,} rows, and cannot stand for the "
+                f"{now:,} that their wave has now. Draw anew."
+            )
     grown = [draw for draw in draws if not draw.within and drawable > _MOST_GROWTH * draw.pool]
     for draw in grown:
         inside = np.isin(list(draws[draw].values()), corpus.scored_rows).mean()

@@ -8,7 +8,7 @@ export function marksForm({ codebook, directions }, help, onchange) {
   const cased = codebook.length > LETTERS.length, keys = `${LETTERS}${LETTERS.toUpperCase()}123456789`;
   const none = h("input", { type: "checkbox" }), boxes = codebook.map(() => h("input", { type: "checkbox" }));
   const against = codebook.map(({ name }, i) =>
-    h("button.small.against", { type: "button", "aria-label": `${name} is opposed`, onclick: () => oppose(i) }, "opposed"));
+    h("button.small.against", { type: "button", "aria-label": `${name} is opposed`, onclick: () => oppose(i) }));
   const isOpposed = (i) => against[i].ariaPressed === "true";
   let last = -1;
 
@@ -16,6 +16,7 @@ export function marksForm({ codebook, directions }, help, onchange) {
     against.forEach((button, i) => {
       button.hidden = !directions || !boxes[i].checked;
       button.ariaPressed = String(!button.hidden && isOpposed(i));
+      button.textContent = isOpposed(i) ? "opposed" : "opposed?";
     });
   }
 
@@ -29,6 +30,7 @@ export function marksForm({ codebook, directions }, help, onchange) {
 
   function oppose(i) {
     against[i].ariaPressed = String(!isOpposed(i));
+    tidy();
     onchange();
   }
 
