@@ -4,7 +4,7 @@
 
 It needs pandas. The survey is simulated from model-written answers: older people speak more of
 tradition, and the Town party's voters are older. So the parties differ, but not at equal age.
-The answers come from a short list, so the profile warns that texts repeat.
+The answers come from a short list, so the profile counts the copies of each as one cluster.
 """
 
 import random

@@ -6,7 +6,7 @@ import pytest
 import statsmodels.formula.api as smf
 from studied import NAMES, VALUE, pick, said, scored_frame
 
-from axiolens import AxiolensError, profile, sample
+from axiolens import AxiolensError, aggregate, profile, sample
 from axiolens.study.phrases import phrases_in
 
 ROWS = np.arange(800)
@@ -134,6 +134,8 @@ def test_the_report_says_what_is_opposed_and_what_is_threatened(directed):
         assert share == pytest.approx(directed[f"{way}: {VALUE}"].mean(), rel=1e-4)
     html = found.to_html()
     assert f"most often oppose {VALUE} (" in html and f"as threatened: {VALUE} (" in html
+    noisy = directed.assign(opposed="", **{f"opposed: {VALUE}": 0.03})
+    assert "hardly oppose any value" in profile(noisy).to_html()
     listed = directed[[name for name in directed if ": " not in name]]
     share = pick(profile(listed), "direction", direction="opposed")["estimate"]
     assert share == pytest.approx((directed["opposed"] == VALUE).mean())
@@ -158,3 +160,20 @@ def test_tables_and_sheets_of_earlier_releases_keep_their_meaning(directed):
         pick(earlier)["direction"] == "appeal or opposition" and "Attacking a" in earlier.to_html()
     )
     assert "how it was drawn" not in said(earlier)
+
+
+@pytest.mark.parametrize("with_sidecar", [True, False])
+def test_a_directed_models_table_is_read_back(directed_model, cli, tmp_path, with_sidecar):
+    texts, scored = directed_model.with_name("directed.csv"), tmp_path / "scored.csv"
+    pd.read_csv(texts)[["text"]].to_csv(texts := tmp_path / "texts.csv")
+    cli("detect", texts, "-m", directed_model, "--any-language", "--directions", "-o", scored)
+    if not with_sidecar:
+        scored.with_name("scored.csv.axiolens.json").unlink()
+    table, means = pd.read_csv(scored), aggregate(scored).to_pandas()
+    figures = (
+        profile(scored, direction="opposed").figures.to_pandas().query("measure == 'prevalence'")
+    )
+    names = [f"opposed: {value}" for value in figures["value"]]
+    assert names == [name for name in table if name.startswith("opposed: ")]
+    assert figures["estimate"].tolist() == pytest.approx(table[names].mean().tolist(), rel=1e-4)
+    assert means[names].equals(table[names]) and "opposed" not in means

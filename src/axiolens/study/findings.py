@@ -320,6 +320,8 @@ class Profile:
     """On `trend`, and then over time."""
     directions: dict[Meaning, Prevalence]
     """Of all rows, for each direction that the table shows. Coded texts do not correct these."""
+    opposed: Flags
+    """The values that some texts list as opposed. The others' figures are only noise."""
     explained: dict[str, Floats]
     """With several questions: the share of each value's variance by question, and by group."""
     periods: list[Period]

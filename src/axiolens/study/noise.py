@@ -64,7 +64,7 @@ class Presence:
 
     @classmethod
     def by_marks(cls, marked: Flags) -> Self:
-        """Where coders have marked values, a few marks show one."""
+        """A few marks show a value, such as those of coders."""
         return cls(marked, np.ones(len(marked)), 0)
 
     @property

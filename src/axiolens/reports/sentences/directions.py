@@ -21,8 +21,8 @@ def on_directions(profile: Profile) -> Answer:
     def named(i: int, share: float, more: str = "") -> str:
         return f"{plain(profile.names[i])} ({number(100 * share, '.1f', '%')}{more})"
 
-    opposed = found[Meaning.OPPOSED].value
-    said = f"No value is opposed in as many as {_LEAST:.0%} of the {rows}."
+    opposed = np.where(profile.opposed, found[Meaning.OPPOSED].value, 0)
+    said = f"The {rows} hardly oppose any value."
     if top := highest(opposed):
         said = f"The {rows} most often oppose {joined(named(i, opposed[i]) for i in top)}."
     if Meaning.THREATENED in found:
