@@ -2,7 +2,7 @@ import os
 import socket
 import subprocess
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 
 import psutil
 import pyarrow.parquet as pq
@@ -84,3 +84,15 @@ def _command_of(process):
         return process.cmdline()
     except psutil.Error:
         return []
+
+
+def test_rays_time_out_gets_a_message(cli, inputs, tmp_path, monkeypatch):
+    import ray.data.exceptions
+
+    def stall(*_):
+        raise ray.data.exceptions.ExecutionTimeoutError
+
+    monkeypatch.setattr("axiolens.jobs.cluster.connected", lambda _: nullcontext(ray))
+    monkeypatch.setattr("axiolens.jobs.cluster._pipeline", stall)
+    said = cli("detect", inputs / "0.csv", "--ray", "local", "-o", tmp_path / "out", fails=True)
+    assert "made no progress" in said.error

@@ -134,6 +134,7 @@ MESSAGES = [{"from": "Ann", "content": text} for text in (NATURE, SAFETY)]
         {"participants": [{"name": "Ann Lee"}, {"name": "Bo"}], "messages": MESSAGES, "title": "x"},
         {"data": MESSAGES, "includes": {"tweets": MESSAGES * 3}, "meta": {"count": 2}},
         {"kind": "Listing", "data": {"children": [{"data": message} for message in MESSAGES]}},
+        [{"id": number, "turns": [message]} for number, message in enumerate(MESSAGES)],
         {"chats": {"list": [{"name": "Plots", "messages": [message]} for message in MESSAGES]}},
     ],
 )
@@ -147,6 +148,14 @@ def test_two_lists_with_words_are_asked_about(tmp_path):
     with pytest.raises(InputError, match="sheet=: 'posts', 'replies'"):
         read_file(tmp_path, content, "t.json")
     assert list(read_file(tmp_path, content, "t.json", sheet="replies").rows()) == [["Ann", NATURE]]
+
+
+def test_posts_stay_the_rows_unless_their_replies_are_named(tmp_path):
+    posts = [{"body": FAITH, "replies": MESSAGES * 9}] * 2
+    for name, content in (("t.json", json.dumps(posts)), ("t.jsonl", lines(posts))):
+        assert [row[0] for row in read_file(tmp_path, content, name).rows()] == [FAITH] * 2
+        replies = read_file(tmp_path, content, name, sheet="replies")
+        assert next(replies.rows()) == ["Ann", NATURE, FAITH]
 
 
 def test_a_text_in_parts_is_joined(tmp_path):

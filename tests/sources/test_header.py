@@ -145,12 +145,29 @@ def test_a_surveys_own_words_further_down_are_data(saved):
 
 
 PEOPLE = [[str(i), "north", str(30 + i), text] for i, text in enumerate(ANSWERS, 1)]
-ABOVE = [["Harbour survey"], ["Fielded by", "The port", "Round", "3"], []]
 
 
-def test_notes_as_wide_as_the_table_are_passed_over(saved):
-    table = saved([*ABOVE, ["no", "ward", "years", WHY], *PEOPLE])
+@pytest.mark.parametrize(
+    "above",
+    [
+        [["Harbour survey"], ["Fielded by", "The port", "Round", "3"], []],
+        [["Survey:", "Harbour", "Round", "two"], ["By:", "The port", "Mode", "web"]],
+        [["# Saved in May"], ["# Wards: north", " south", " east", " west"]],
+    ],
+)
+def test_notes_as_wide_as_the_table_are_passed_over(saved, above):
+    table = saved([*above, ["no", "ward", "years", WHY], *PEOPLE])
     assert (table.columns, list(table.rows())) == (["no", "ward", "years", WHY], PEOPLE)
+
+
+def test_a_header_whose_names_end_in_colons_is_no_note(saved):
+    data = [["Ann", "Money"], ["Bo", "My family"], ["Cy", "Health"]]
+    assert list(saved([["Name:", "Reason:"], *data]).rows()) == data
+
+
+def test_a_column_of_ticks_that_repeat_its_name_has_a_header(saved):
+    data = [list(row) for row in zip(["Bus", "", "Bus", "Bus"], ANSWERS, strict=True)]
+    assert list(saved([["Bus", "Reason"], *data]).rows()) == data
 
 
 def test_skipped_rows_may_hold_anything_and_blank_ones_count(saved):

@@ -65,6 +65,11 @@ def test_qualtrics_previews(marks):
     assert statuses(["id", "Status", "channel", "said"], rows) == [None, None]
 
 
+def test_codes_that_are_not_those_of_qualtrics_mark_no_preview():
+    rows = [["2024-01-02", "R_1", code, NATURE] for code in "12"]
+    assert statuses(["StartDate", "ResponseId", "Status", "said"], rows) == [None, None]
+
+
 def test_withdrawn_consent():
     rows = [
         ["CONSENT_REVOKED", "", NATURE],

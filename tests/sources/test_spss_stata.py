@@ -1,4 +1,5 @@
 from datetime import date, datetime, time, timedelta
+from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
@@ -206,3 +207,10 @@ def test_labels_reach_the_other_program_whole(tmp_path):
 def test_a_portable_file_is_read(tmp_path):
     pyreadstat.write_por(pd.DataFrame({"N": [1.0], "SAID": ["Parks"]}), tmp_path / "t.por")
     assert list(read_table(tmp_path / "t.por").rows()) == [[1, "Parks"]]
+
+
+def test_a_sas_file_is_read():
+    """ReadStat's command wrote this one, since no library in Python does."""
+    table = read_table(Path(__file__).with_name("answers.sas7bdat"))
+    assert list(table.rows()) == [[date(2024, 3, 15), "Keep the café open."], [None, "More parks"]]
+    assert table.labels == {"said": "Why?"}

@@ -91,8 +91,9 @@ class Inputs:
             copy: Leave the rows there too, so that the files are not read again.
         """
         versions = [(source, _version(source.path)) for source in given]
-        sources, notes = _opened_for([_unzipped(source, scratch) for source in given])
-        _check_encodings(given, sources)
+        given = [_unzipped(source, scratch) for source in given]
+        _check_encodings(given)
+        sources, notes = _opened_for(given)
         extracts, alone = Extracts(), len(sources) == 1
         surveys: list[InputScan] = []
         choices: dict[str, list[str]] = defaultdict(list)
@@ -153,12 +154,16 @@ class Inputs:
                 )
 
 
+def _files(path: Path) -> list[Path]:
+    """Of a folder, those that may be read, and not a log that grows in it."""
+    if not path.is_dir():
+        return [path] if path.is_file() else []
+    known = (f for f in path.rglob("[!.~]*") if format_of(f) in (*DOCUMENTS, *TABLES))
+    return sorted(filter(Path.is_file, known))
+
+
 def _version(path: Path) -> object:
-    """Of a folder, only the files count that may be read, and not a log that grows in it."""
-    files = [path]
-    if path.is_dir():
-        files = [f for f in sorted(path.rglob("[!.~]*")) if format_of(f) in (*DOCUMENTS, *TABLES)]
-    return [(f, (s := f.stat()).st_size, s.st_mtime_ns) for f in files if f.is_file()]
+    return [(file, (state := file.stat()).st_size, state.st_mtime_ns) for file in _files(path)]
 
 
 @contextmanager
@@ -217,16 +222,21 @@ def _opened_for(given: Sequence[Source]) -> tuple[list[Source], list[Note]]:
     return sources, notes
 
 
-def _check_encodings(given: Sequence[Source], sources: Sequence[Source]) -> None:
+def _check_encodings(given: Sequence[Source]) -> None:
+    """Those that the user gave for all inputs at once."""
     options = given[0].options
-    files = [file.absolute() for s in sources for file in (s.path, *s.path.rglob("*"))]
-    files += [Path(options.metadata).absolute()] if options.metadata else []
+    if not (options.encoding or options.encodings) or any(s.options != options for s in given):
+        return
+    files = {
+        file.absolute(): str(Path(s.name, file.relative_to(s.path)))
+        for s in given
+        for file in _files(s.path)
+    }
+    files |= {Path(options.metadata).absolute(): options.metadata} if options.metadata else {}
     for pattern, _ in options.encodings:
         if not any(is_named(file, pattern) for file in files):
             raise InputError(f"No input is called {pattern!r}. Check ", Setting("encoding"), ".")
-    if options.encoding and len(sources) > 1 and all(s.options == options for s in sources):
-        for source in sources:
-            own = any(is_named(source.path.absolute(), name) for name, _ in options.encodings)
-            is_text = format_of(source.path) in (*TEXT_TABLES, "txt") and source.path.is_file()
-            if is_text and not own:
-                check_not_utf8(source.path, source.name, options.encoding)
+    for file, name in files.items() if len(files) > 1 else ():
+        own = any(is_named(file, pattern) for pattern, _ in options.encodings)
+        if options.encoding and not own and format_of(file) in (*TEXT_TABLES, "txt", "srt", "vtt"):
+            check_not_utf8(file, name, options.encoding)

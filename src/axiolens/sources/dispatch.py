@@ -79,7 +79,7 @@ def describe(
         given = replace(given, kind="tsv")
         as_text = Setting("input_format", "txt")
         notes.append(Message(f"{name}: read as a table. ", as_text, " makes it one text."))
-    if given.sheet and given.kind not in (*WORKBOOKS, "json"):
+    if given.sheet and given.kind not in (*WORKBOOKS, "json", "jsonl"):
         raise InputError(
             f"{name} is not a workbook, so it has no sheets. Drop ", Setting("sheet"), "."
         )

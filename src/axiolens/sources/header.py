@@ -30,6 +30,8 @@ _QUESTION = re.compile(
     r".*\?|.*(:|…|\.\.\.)$|(please|describe|write|tell us|explain|in your|q\d+)\b", re.IGNORECASE
 )
 
+_NOTE = re.compile(r"#+ ?\w|[^:?]{1,30}:$")  # the first cell of "Exported:", "2024-03-01"
+
 Grid = list[list[str]]
 Numbered = tuple[int, Row]
 """A row that holds something, and how many rows of any kind stand above it."""
@@ -84,8 +86,9 @@ def find_header(
         notes.append(_layout_note(name, count))
     if start:
         title = " ".join(grid[0]).strip()[:60]
-        said = f"{name}: read {start} line(s) above the header as a title: {title!r}. "
-        notes.insert(0, Message(said, Setting("skip_rows"), " changes that."))
+        advice: list[str | Setting] = [". ", Setting("skip_rows"), " changes that."]
+        said = f"{name}: read {start} line(s) above the header as a title: {title!r}"
+        notes.insert(0, Message(said, *(advice if start > 1 else ())))
     return replace(given, skip_rows=numbers[start], header_rows=count, export=export), notes
 
 
@@ -165,7 +168,11 @@ def _respells(rows: Grid) -> bool:
     """Whether a second row has labels, such as `Response ID` under the name `ResponseId`."""
     head, second, *others = [*rows, []]
     pairs = enumerate(zip(head, second, strict=False))
-    same = [at for at, (top, under) in pairs if top != under and name_key(top) == name_key(under)]
+    same = [
+        at
+        for at, (top, under) in pairs
+        if top.casefold() != under.casefold() and name_key(top) == name_key(under)
+    ]
     return any(all(row[at : at + 1] != [second[at]] for row in others) for at in same)
 
 
@@ -178,21 +185,25 @@ def _goes_on(export: Export, under: dict[str, str]) -> bool:
 
 
 def _under_notes(grid: Grid, numbers: list[int], start: int) -> int:
-    """Notes may be as wide as the table. A blank row and then a row of names give them away."""
+    """Notes may be as wide as the table. Their form or a blank row gives them away."""
     for at in range(start + 1, min(len(grid) - 1, _MOST_NOTE_ROWS)):
-        row, below = grid[at], grid[at + 1 :]
+        above, row, below = grid[start:at], grid[at], grid[at + 1 :]
         set_off = numbers[at] - numbers[at - 1] > numbers[at + 1] - numbers[at]
+        noted = all(_NOTE.match(note[0]) for note in above) and not _NOTE.match(row[0])
         wide = filled(row) >= max(2, sorted(map(filled, below))[len(below) // 2])
-        if not (set_off and wide) or any(map(_is_datum, row)) or names_columns(grid, start):
+        if (
+            not ((set_off or noted) and wide)
+            or any(map(_is_datum, row))
+            or names_columns(grid, start)
+        ):
             continue
         figures = _columns_of_figures(below)
-        if figures and any(
-            set(figures) <= set(_columns_of_figures([r])) for r in grid[start + 1 : at]
-        ):
-            break  # there are data above it
+        if figures and any(set(figures) <= set(_columns_of_figures([note])) for note in above):
+            break  # they are data
         words = [row[c] for c in figures if c < len(row) and not is_gap(row[c])]
         named = len(words) == len(figures) and not all(map(is_non_answer, words))
-        if names_columns(grid, at) or (named and len(below) > 1):
+        plainly = set_off and noted and len(above) > 1
+        if names_columns(grid, at) or (named and len(below) > 1) or plainly:
             return at
     return start
 
@@ -255,7 +266,9 @@ def _is_data(row: list[str], below: Grid) -> bool:
     numbered = any(_FIGURE.fullmatch(row[column]) for column in figures)
     if numbered:  # pandas names its columns 0, 1, 2, and a header may name years
         return sentence or (figures[0] == 0 and not all(map(_FIGURE.fullmatch, row)))
-    if _shape(row[0]) in (_shape(other[0]) for other in below if other != row and other[0]):
+    firsts = [other[0] for other in below if other != row and other[0]]
+    alike = 2 * list(map(_shape, firsts)).count(_shape(row[0])) > len(below)
+    if len(set(firsts)) > 1 and (row[0] in firsts or alike):  # one value alone is a ticked box
         return True  # as where each row begins with its speaker
     if any(map(_QUESTION.match, row)) or _OTHER_KEYS & set(map(name_key, row)):
         return False

@@ -21,7 +21,8 @@ MAX_JSON_CHARACTERS = 500_000_000
 MAX_JSON_OBJECTS = 10_000_000
 _EXAMPLE = '{"text": "…"}'
 _DEEPEST = 6
-_CLEAR_LEAD = 5  # how many times more words than any other list the one with the rows has
+_CLEAR_LEAD = 5  # how many times more prose than any other list the one with the rows has
+_LONGEST_NAME, _SHORTEST_ARTICLE = 15, 200  # characters
 
 Record = dict[str, Any]
 
@@ -34,38 +35,46 @@ def describe_json(path: Path, name: str, given: Description) -> tuple[Descriptio
     if not (first.startswith("[") or spread) and (given.kind == "jsonl" or by_line):
         return replace(given, kind="jsonl"), []
     found = replace(given, kind="json")
-    if given.sheet is not None or first.startswith("["):
+    content = _content(path, name, given.encoding) if given.sheet is None else None
+    tops = [
+        top
+        for top in (content if isinstance(content, list) else [content])
+        if isinstance(top, dict)
+    ]
+    if any("text" in top or (top is not content and _prose(top)) for top in tops):
         return found, []
-    content = _content(path, name, given.encoding)
-    if not isinstance(content, dict) or isinstance(content.get("text"), str):
+    prose = Counter[str]()
+    for key, record, _ in _listed(content):
+        prose[key] += _prose(record)
+    ranked = [key for key, size in prose.most_common() if size or isinstance(content, dict)]
+    if not ranked or _prose(tops[0]) > max(_SHORTEST_ARTICLE, _CLEAR_LEAD * prose[ranked[0]]):
         return found, []
-    words = Counter[str]()
-    for key, record in _listed(content):
-        words[key] += _words(record)
-    ranked = [key for key, _ in words.most_common()]
-    if not ranked or _words(content) > words[ranked[0]] * _CLEAR_LEAD:
-        return found, []
-    # Whatever else an API sends, such as the posts that are quoted, it calls the rows "data".
-    best = "data" if words["data"] else ranked[0]
-    rivals = [key for key in ranked if words[key] * _CLEAR_LEAD >= words[best]]
-    if len(rivals) > 1 and best != "data" and "messages" not in rivals[:1]:
+    # Whatever else an API or a chat's export holds, such as quoted posts, these are its rows.
+    best = next((key for key in ("data", "messages") if prose.get(key)), None)
+    rivals = [key for key in ranked if prose[key] * _CLEAR_LEAD >= prose[ranked[0]]]
+    if best is None and len(rivals) > 1:
         advice = f": {listing(rivals, 25)}."
         raise InputError(f"{name} has several lists. Name one with ", Setting("sheet"), advice)
-    said = f"{name}: read the list {best!r}, and not {listing(k for k in ranked if k != best)}. "
-    notes: list[Note] = [Message(said, Setting("sheet"), " names another.")] if ranked[1:] else []
+    ranked.remove(best := best or ranked[0])
+    said = f"{name}: read the list {best!r}, and not {listing(ranked)}. "
+    notes: list[Note] = [Message(said, Setting("sheet"), " names another.")] if ranked else []
     return replace(found, sheet=best), notes
 
 
 def read_json(path: Path, name: str, description: Description) -> Table:
-    if description.kind == "jsonl":
-        return _table(name, lambda: _lines(path, name, description.encoding))
-    content = _content(path, name, description.encoding)
-    if (wanted := description.sheet) is not None:
+    wanted, encoding = description.sheet, description.encoding
+    if description.kind == "jsonl" and wanted is None:
+        return _table(name, lambda: _lines(path, name, encoding))
+    by_line = description.kind == "jsonl"
+    content = list(_lines(path, name, encoding)) if by_line else _content(path, name, encoding)
+    if wanted is not None:
         lists = defaultdict(list)
-        for key, record in _listed(content):
-            lists[key].append(record)
+        for key, record, above in _listed(content):
+            lists[key].append(record | above)
         if wanted not in lists:
-            raise InputError(f"{name} has no list {wanted!r}. {suggestion(wanted, lists)}")
+            raise InputError(
+                f"{name} has no list {wanted!r}. {suggestion(wanted, filter(None, lists))}"
+            )
         content = lists[wanted]
     elif isinstance(content, dict) and not all(map(_is_nested, content.values())):
         content = [content]
@@ -118,33 +127,33 @@ def _content(path: Path, name: str, encoding: str | None) -> Any:
 
 def _listed(
     content: Any, key: str = "", above: Record | None = None
-) -> Iterator[tuple[str, Record]]:
+) -> Iterator[tuple[str, Record, Record]]:
     """Each object in a list, under the list's dotted name, with the plain fields of those above."""
     if isinstance(content, dict) and key.count(".") < _DEEPEST:
         lists = [inner for inner in content.values() if isinstance(inner, list) and inner]
         for name, inner in content.items():
             path = f"{key}.{name}" if key else name
             if not key and lists == [inner] and all(isinstance(item, str) for item in inner):
-                yield from ((path, {"text": item}) for item in inner)
+                yield from ((path, {"text": item}, {}) for item in inner)
             elif _is_nested(inner) and name not in ("text", "text_entities"):
                 yield from _listed(inner, path, above)
     elif isinstance(content, list):
         for item in (item for item in content if isinstance(item, dict)):
-            yield key, item | above if above else item
+            yield key, item, above or {}
             if any(map(_is_nested, item.values())):
                 own = {f"{key or 'parent'}.{k}": v for k, v in item.items() if not _is_nested(v)}
                 yield from _listed(item, key, (above or {}) | own)
 
 
-def _words(record: Record, depth: int = 0) -> int:
-    """Those in a record's own sentences, and not in its lists or in the fields from above it."""
-    count = 0
-    for key, cell in _with_plain_text(record).items():
-        if isinstance(cell, str) and "." not in key:
-            count += max(0, cell.count(" ") - 1)
+def _prose(record: Record, depth: int = 0) -> int:
+    """How many characters a record has in sentences of its own, and not in its lists."""
+    size = 0
+    for cell in _with_plain_text(record).values():
+        if isinstance(cell, str) and len(cell) > _LONGEST_NAME:
+            size += len(cell) if " " in cell or not cell.isascii() else 0
         elif isinstance(cell, dict) and depth < _DEEPEST:
-            count += _words(cell, depth + 1)
-    return count
+            size += _prose(cell, depth + 1)
+    return size
 
 
 def _with_plain_text(record: Record) -> Record:

@@ -21,7 +21,10 @@ _SUMS = (
 _LABEL = rf"(?:{_SUMS})(?: [^\W\d]+){{0,3}}|[^.!?]{{1,40}} (?:total|ergebnis)"
 _TOTAL = re.compile(rf"(?:{_LABEL}) ?(?:\(.{{1,20}}\))? ?:?", re.IGNORECASE)
 _BARE_TOTAL = re.compile(rf"(?:{_SUMS}|count|mean|average)\s*:?", re.IGNORECASE)
-_FOOTNOTE = re.compile(r"(?:sources?|notes?|base|quelle): |n ?= ?\d", re.IGNORECASE)
+_FOOTNOTE = re.compile(
+    r"(?:sources?|notes?|base|quelle|applied filters):\s|n ?= ?\d|end of file$|\(\d+ rows",
+    re.IGNORECASE,
+)
 _WORDLESS = r"^[^\pL]*$"
 _WITHDRAWN = re.compile(r"consent(revoked|withdrawn)|(withdr[ea]wn?|revoked)consent")
 _SHORT = 40  # characters in a cell that says so
@@ -53,8 +56,10 @@ def marked_rows(batch: pa.RecordBatch, texts: Sequence[int]) -> dict[int, str]:
                 found |= {row: Status.TOTAL for row in totals if cells[row] not in answered}
             blank = {row for row, cell in cells.items() if not cell}
         if name in marks:
-            keys = (cell.strip().casefold().removesuffix(".0") for cell in texts_of(column))
-            found |= {row: marks[name][key] for row, key in enumerate(keys) if key in marks[name]}
+            keys = [cell.strip().casefold().removesuffix(".0") for cell in texts_of(column)]
+            # Without the code of an ordinary answer, the numbers may be somebody else's.
+            known = {key: s for key, s in marks[name].items() if "0" in keys or not key.isdigit()}
+            found |= {row: known[key] for row, key in enumerate(keys) if key in known}
         elif pa.types.is_string(column.type):
             for row in _rows(column, "(?i)withdr|revoked"):
                 cell = name_key(column[row].as_py()[:_SHORT])

@@ -32,7 +32,7 @@ def read_parquet(path: Path, name: str) -> Table:
             chunks = [group.column(at) for group in groups for at in range(group.num_columns)]
             budget.check(sum(max(c.total_uncompressed_size, c.num_values) for c in chunks))
             for at in range(len(groups)):
-                budget.check(row_bytes := _largest_row(path, file.metadata, at))
+                budget.check(row_bytes := _largest_row(path, file.metadata, at, budget))
                 rows = max(1, min(BATCH_ROWS // 4, 4 * _GROUP_BYTES // max(row_bytes, 1)))
                 for batch in file.iter_batches(rows, [at], use_threads=False):
                     batch.validate(full=True)
@@ -55,7 +55,7 @@ def _open(path: Path, **options: Any) -> pq.ParquetFile:
     return pq.ParquetFile(path, buffer_size=2**20, pre_buffer=False, **options)
 
 
-def _largest_row(path: Path, about: pq.FileMetaData, at: int) -> int:
+def _largest_row(path: Path, about: pq.FileMetaData, at: int, budget: Budget) -> int:
     """How many bytes a row of this group may take from dictionaries, which store a text once."""
     group, size = about.row_group(at), 0
     for chunk in map(group.column, range(group.num_columns)):
@@ -65,18 +65,22 @@ def _largest_row(path: Path, about: pq.FileMetaData, at: int) -> int:
             if longest * in_a_row > _SMALL_CHUNK_BYTES:
                 inner = [chunk.path_in_schema]
                 with _open(path, metadata=about, read_dictionary=inner) as file:
-                    first = next(file.iter_batches(1, [at], inner, use_threads=False), None)
-                longest = max(map(_longest_entry, first.columns if first else ()), default=0)
+                    rows = max(1, BATCH_ROWS // in_a_row)
+                    first = next(file.iter_batches(rows, [at], inner, use_threads=False), None)
+                columns = first.columns if first else []
+                longest = max((_longest_entry(cells, budget) for cells in columns), default=0)
             size += longest * in_a_row
     return size
 
 
-def _longest_entry(cells: pa.Array) -> int:
+def _longest_entry(cells: pa.Array, budget: Budget) -> int:
     if pa.types.is_dictionary(cells.type):
-        return int(pc.max(pc.binary_length(cells.dictionary)).as_py() or 0)
-    if pa.types.is_struct(cells.type):
-        return max(map(_longest_entry, cells.flatten()), default=0)
-    return _longest_entry(cells.values) if hasattr(cells, "values") else 0
+        lengths = pc.binary_length(cells.dictionary)
+        budget.check(pc.sum(lengths.take(cells.indices)).as_py() or 0)
+        return int(pc.max(lengths).as_py() or 0)
+    inner = cells.flatten() if pa.types.is_struct(cells.type) else []
+    inner += [cells.values] if hasattr(cells, "values") else []
+    return max((_longest_entry(part, budget) for part in inner), default=0)
 
 
 def _extremes(cells: pa.Array) -> list[pa.Scalar]:

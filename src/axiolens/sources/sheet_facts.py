@@ -168,7 +168,9 @@ class _OpenDocument(_Scan):
             self._rows = number("rows-repeated")
             self.row, self.column, self._copies = self.row + self._rows, -1, 1
             if attributes.get("table:visibility") in ("filter", "collapse"):
-                self.facts.hidden_rows.update(range(self.row + 1 - self._rows, self.row + 1)[:1000])
+                hidden = range(self.row + 1 - self._rows, self.row + 1)[:1000]
+                self.budget.spend(_CELL_BYTES * len(hidden))
+                self.facts.hidden_rows.update(hidden)
         elif tag in ("table:table-cell", "table:covered-table-cell"):
             self.column += number("columns-repeated")
             here, self._copies = (self.row, self.column), 1

@@ -81,13 +81,14 @@ def check_not_utf8(path: Path, name: str, encoding: str) -> None:
     """One encoding for several files is in doubt where it would garble one that is sound UTF-8."""
     try:
         words = [w[0] for piece in read_pieces(path, name, None) if (w := _ACCENTED.search(piece))]
-    except InputError:
+        read = words[0].encode().decode(encoding, "replace") if words else ""
+    except (InputError, LookupError, OSError):  # reading it tells the cause
         return
     marked = next(_chunks(path, name), b"").startswith(_MARKS)
-    if words and not marked and (read := words[0].encode().decode(encoding, "replace")) != words[0]:
+    if words and not marked and read != words[0]:
         raise InputError(
             f"{name} seems to be UTF-8, and {encoding} would read {words[0]!r} as {read!r}. Give "
-            "it its own encoding by adding ",
+            f"the encoding only to the files that need it, as in FILE={encoding}, or add ",
             Setting("encoding", f"{path.name}=utf-8"),
             ".",
         )

@@ -12,7 +12,7 @@ from axiolens.sources.arrays import texts_of
 from axiolens.sources.cells import is_gap
 from axiolens.sources.exports import export_of
 from axiolens.sources.header import PLAIN_TEXT_COLUMNS, names_a_column
-from axiolens.sources.nested import leaves
+from axiolens.sources.nested import is_raw_json, leaves
 from axiolens.sources.table import Table
 from axiolens.taxonomy import name_key
 from axiolens.texts.words import count_words
@@ -31,7 +31,7 @@ class _Cells:
 
     def add(self, texts: Iterable[str]) -> None:
         for text, count in Counter(texts).items():
-            if not is_gap(text):
+            if not (is_gap(text) or is_raw_json(text)):
                 self.counts[text if len(text) < 200 else f"{text[:200]} {len(text)}"] += count
 
     @property

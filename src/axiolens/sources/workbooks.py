@@ -229,8 +229,9 @@ def _check_size(path: Path, name: str) -> None:
     if size > MAX_UNPACKED_BYTES:
         raise TooLargeError(f"{name} unpacks to more than the limit of 2 GB. Save it as CSV.")
     Budget(path, name).check(size)
-    for title in _scanned(path, name, None, _version(path)) if _ODS in parts else ():
-        _checked_facts(path, name, title)
+    sheets = _scanned(path, name, None, _version(path)) if _ODS in parts else {}
+    facts = [_checked_facts(path, name, title) for title in sheets]
+    Budget(path, name).check(10 * sum(one.height * one.width - one.cells for one in facts))
 
 
 def _without_bad_dates(path: Path, facts: SheetFacts) -> io.BytesIO:
