@@ -66,7 +66,7 @@ def test_a_zip_file_is_a_folder(tmp_path, files):
     (scratch := tmp_path / "scratch").mkdir()
     job = Job([tmp_path / "t.zip"], Settings(), "t.zip", scratch=scratch)
     assert texts(job) == [SAFETY, FAITH]
-    assert job.inputs.surveys[0].name.startswith("t.zip")
+    assert job.inputs.scans[0].name.startswith("t.zip")
 
 
 @pytest.fixture

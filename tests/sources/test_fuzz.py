@@ -89,9 +89,9 @@ def read_or_refused(path, **options):
     """And a file that passes the check before scoring gives those very rows afterwards."""
     inputs = None
     with suppress(InputError):
-        inputs = Inputs.survey([Source(path, path.name, ReadOptions(**options))], (), None)
+        inputs = Inputs.scan([Source(path, path.name, ReadOptions(**options))], (), None)
     if inputs:
-        assert len(list(inputs.records())) == inputs.surveys[0].rows
+        assert len(list(inputs.records())) == inputs.scans[0].rows
 
 
 @fuzz

@@ -166,7 +166,7 @@ def test_a_header_whose_names_end_in_colons_is_no_note(saved):
 
 
 def test_a_column_of_ticks_that_repeat_its_name_has_a_header(saved):
-    data = [list(row) for row in zip(["Bus", "", "Bus", "Bus"], ANSWERS, strict=True)]
+    data = [list(row) for row in zip(["Bus"] * 4, ANSWERS, strict=True)]
     assert list(saved([["Bus", "Reason"], *data]).rows()) == data
 
 

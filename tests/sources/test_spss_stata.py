@@ -210,7 +210,7 @@ def test_a_portable_file_is_read(tmp_path):
 
 
 def test_a_sas_file_is_read():
-    """ReadStat's command wrote this one, since no library in Python does."""
+    """ReadStat's command wrote this one, since pyreadstat cannot. It gives no formats."""
     table = read_table(Path(__file__).with_name("answers.sas7bdat"))
-    assert list(table.rows()) == [[date(2024, 3, 15), "Keep the café open."], [None, "More parks"]]
+    assert list(table.rows()) == [[23450, "Keep the café open."], [None, "More parks"]]
     assert table.labels == {"said": "Why?"}

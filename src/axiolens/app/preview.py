@@ -73,9 +73,7 @@ def preview(
 
 def _as_read(job: Job, sources: dict[str, Source]) -> dict[str, Any]:
     names, files = {own.path.absolute(): name for name, own in sources.items()}, []
-    for source, scan in islice(
-        zip(job.inputs.sources, job.inputs.surveys, strict=True), _MOST_FILES
-    ):
+    for source, scan in islice(zip(job.inputs.sources, job.inputs.scans, strict=True), _MOST_FILES):
         found = source.open()
         texts = [found.table.columns[column] for column in found.texts]
         name = names.get(source.path, next(iter(sources)))
@@ -102,7 +100,7 @@ def _about_texts(job: Job, setup: Setup, scorers: Scorers, model_is_fixed: bool)
         None if model_is_fixed else advice.recommend(model, census.languages, times[setup.model])
     )
     reads = model.manifest.languages
-    speakers = Transcripts.joined(scan.transcripts for scan in job.inputs.surveys)
+    speakers = Transcripts.joined(scan.transcripts for scan in job.inputs.scans)
     return {
         "languages": [
             {"name": language_name(code), "texts": n, "read": setup.any_language or code in reads}

@@ -69,13 +69,13 @@ class Source:
 @dataclass(frozen=True)
 class Inputs:
     sources: list[Source]
-    surveys: list[InputScan]
+    scans: list[InputScan]
     notes: list[Note]
     versions: list[tuple[Source, object]]
     """Of the inputs as they were given."""
 
     @classmethod
-    def survey(
+    def scan(
         cls,
         given: Sequence[Source],
         interviewers: Sequence[str],
@@ -95,7 +95,7 @@ class Inputs:
         _check_encodings(given)
         sources, notes = _opened_for(given)
         extracts, alone = Extracts(), len(sources) == 1
-        surveys: list[InputScan] = []
+        scans: list[InputScan] = []
         choices: dict[str, list[str]] = defaultdict(list)
         unreadable = 0
         for at, source in enumerate(sources):
@@ -106,29 +106,29 @@ class Inputs:
                 found = replace(found, table=found.table.copied_to(_new_folder(scratch) / "rows"))
                 source = replace(source, copy=found)
             sources[at] = source
-            surveys.append(InputScan.of(found, interviewers))
+            scans.append(InputScan.of(found, interviewers))
             notes += found.table.notes
             unreadable += count_unreadable(found.table)
             if _was_chosen(found):
                 choices[found.describe()].append(source.name)
-        if unreadable and unreadable == sum(survey.rows for survey in surveys):
+        if unreadable and unreadable == sum(scan.rows for scan in scans):
             raise nothing_read(notes[-1], unreadable)
         for choice, (first, *others) in choices.items():
             notes.append(
                 f"{first} and {len(others):,} more: {choice}" if others else f"{first}: {choice}"
             )
-        return cls(sources, surveys, notes, versions)
+        return cls(sources, scans, notes, versions)
 
     @property
     def digest(self) -> str:
         """Of every name and cell."""
-        return hashlib.blake2b("".join(s.digest for s in self.surveys).encode()).hexdigest()
+        return hashlib.blake2b("".join(s.digest for s in self.scans).encode()).hexdigest()
 
     def records(self, only: int | None = None) -> Iterator[tuple[Argument, Entry]]:
         """The texts of every source, or of the one at this position."""
         checked = time.monotonic()
         for at in range(len(self.sources)) if only is None else [only]:
-            for record in entries(self.sources[at].open(), self.surveys[at], at):
+            for record in entries(self.sources[at].open(), self.scans[at], at):
                 # Another node may have a copy of the file, with a time of its own.
                 if only is None and time.monotonic() - checked > _CHECK_SECONDS:
                     self._check_versions()

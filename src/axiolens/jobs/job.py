@@ -86,22 +86,22 @@ class Job:
             else Source(path, name or str(path), settings.reading, settings.columns, ids)
             for path in paths
         ]
-        survey = partial(Inputs.survey, given, settings.interviewers, scratch, copy=isolate)
+        scan = partial(Inputs.scan, given, settings.interviewers, scratch, copy=isolate)
         if isolate:
             from axiolens.sources.isolation import isolated
 
-            self.inputs = isolated(survey, files=[source.path for source in given])
+            self.inputs = isolated(scan, files=[source.path for source in given])
         else:
-            self.inputs = survey()
-        if len({len(scan.texts) for scan in self.inputs.surveys}) > 1:
+            self.inputs = scan()
+        if len({len(scan.texts) for scan in self.inputs.scans}) > 1:
             raise InputError("Give each input equally many of ", Setting("text_column"), ".")
-        transcripts = Transcripts.joined(survey.transcripts for survey in self.inputs.surveys)
+        transcripts = Transcripts.joined(scan.transcripts for scan in self.inputs.scans)
         transcripts.check_names()
         if transcripts and not kind:
             self.inputs.notes.extend(remarks.on_transcripts(transcripts))
         self._layout = replace(layout, speakers=bool(transcripts))
         self._builder = Builder(
-            self.inputs.surveys,
+            self.inputs.scans,
             self._layout.fields,
             model_stamp(self.folder),
             per_passage=per_passage,
@@ -122,7 +122,7 @@ class Job:
     @property
     def rows(self) -> int:
         """How many texts there are: one for each row and text column."""
-        return sum(survey.rows * len(survey.texts) for survey in self.inputs.surveys)
+        return sum(scan.rows * len(scan.texts) for scan in self.inputs.scans)
 
     @property
     def width(self) -> int:
@@ -158,7 +158,7 @@ class Job:
                 yield read
 
         if self._run:
-            return self._run.table(counted(), self.inputs.surveys)
+            return self._run.table(counted(), self.inputs.scans)
         batches = self._builder.batches(self._layout.rows(counted()))
         return Table("The scored table", self._builder.schema, batches)
 
@@ -166,7 +166,7 @@ class Job:
         if self._run:
             return None
         analysis, builder = self._analysis, self._builder
-        with_context = any(survey.with_context for survey in self.inputs.surveys)
+        with_context = any(scan.with_context for scan in self.inputs.scans)
         values = len(analysis.names)
         directions = zip(self._layout.direction_names, builder.score_columns[values:], strict=True)
         return Sidecar(

@@ -33,7 +33,7 @@ def score_files(
     output.check(paths, settings)
     with scratch_folder() as scratch:
         job = _job_for(given, settings, scratch)
-        columns = [name for scan in job.inputs.surveys for name in scan.schema.names]
+        columns = [name for scan in job.inputs.scans for name in scan.schema.names]
         check_output = partial(output.check, paths, settings, columns)
         check_output()
         for note in [*job.inputs.notes, *job.cautions]:

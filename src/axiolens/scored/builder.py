@@ -65,7 +65,7 @@ class Builder:
         self._inputs, self._model = list(inputs), model
         self._by_question = len(inputs[0].texts) > 1
         self._own_text = per_passage or self._by_question
-        self._places = [self._places_in(survey) for survey in inputs]
+        self._places = [self._places_in(scan) for scan in inputs]
         carried = self._carried_fields()
         self._keys = list(carried)
         ours = [pa.field(columns.ROW, pa.int64()), *found]
@@ -116,12 +116,12 @@ class Builder:
     def _batch(self, block: list[ScoredRow]) -> pa.RecordBatch:
         """Of rows that all come from one batch of one input."""
         source, batch = block[0].entry.source, block[0].entry.batch
-        survey, places = self._inputs[source], self._places[source]
+        scan, places = self._inputs[source], self._places[source]
         offsets = pa.array([row.entry.offset for row in block])
         arrays = []
         for key, kind in zip(self._keys, self.schema.types, strict=False):
             if key == _QUESTION:
-                names = [survey.schema.field(column).name for column in survey.texts]
+                names = [scan.schema.field(column).name for column in scan.texts]
                 arrays.append(pa.array([names[row.entry.question] for row in block], kind))
             elif self._own_text and self._is_text(source, key):
                 arrays.append(pa.array([row.text for row in block], kind))
@@ -130,9 +130,9 @@ class Builder:
             else:
                 column = batch.column(place).take(offsets)
                 arrays.append(column if column.type == kind else as_text(column))
-        sources = [survey.name] if len(self._inputs) > 1 else []
+        sources = [scan.name] if len(self._inputs) > 1 else []
         ours = (
-            [e.row, *cells, *sources, words, f"{survey.fingerprint}-{e.row}", self._model]
+            [e.row, *cells, *sources, words, f"{scan.fingerprint}-{e.row}", self._model]
             for e, _, cells, words in block
         )
         arrays += map(array_of, zip(*ours, strict=True), self._own_types)
@@ -143,11 +143,11 @@ class Builder:
             return key == _TEXT
         return self._places[source].get(key) == self._inputs[source].texts[0]
 
-    def _places_in(self, survey: InputScan) -> dict[Key, int | None]:
+    def _places_in(self, scan: InputScan) -> dict[Key, int | None]:
         places: dict[Key, int | None] = {}
         seen: Counter[str] = Counter()
-        for position, name in enumerate(map(name_key, survey.schema.names)):
-            if self._by_question and position in survey.texts:
+        for position, name in enumerate(map(name_key, scan.schema.names)):
+            if self._by_question and position in scan.texts:
                 places |= {_QUESTION: None, _TEXT: None}
             else:
                 seen[name] += 1
@@ -156,9 +156,9 @@ class Builder:
 
     def _carried_fields(self) -> dict[Key, pa.Field]:
         fields: dict[Key, pa.Field] = {}
-        for source, survey in enumerate(self._inputs):
+        for source, scan in enumerate(self._inputs):
             for key, place in self._places[source].items():
-                field = pa.field("", pa.string()) if place is None else survey.schema.field(place)
+                field = pa.field("", pa.string()) if place is None else scan.schema.field(place)
                 if self._own_text and self._is_text(source, key):
                     field = _as_plain_text(field)
                 fields[key] = _joined(fields.get(key, field), field)

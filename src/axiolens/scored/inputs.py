@@ -1,4 +1,4 @@
-"""An input table as the builder sees it: first surveyed to its last row, then text by text."""
+"""An input table as the builder sees it: first scanned to its last row, then text by text."""
 
 import hashlib
 import re
