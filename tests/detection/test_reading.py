@@ -140,11 +140,13 @@ def test_a_named_interviewer_counts_as_little_as_a_labelled_one(cli, tmp_path, d
     assert gap(detector, INTERVIEW, NATURE) < 0.001
 
 
-def test_totals_and_footnotes_are_named(cli, tmp_path):
+def test_totals_and_footnotes_keep_their_rows_without_scores(cli, tmp_path):
     path = tmp_path / "t.csv"
     path.write_text("text,age\nPeace,20\nNote: I work.,30\nTotal,50\nSource: Town hall,\n")
-    said = cli("detect", path).err
-    assert re.findall(r"row (\d) .* looks like a total or a footnote", said) == ["3", "4"]
+    cli("detect", path, "-o", tmp_path / "out.csv")
+    rows = read_csv(tmp_path / "out.csv")
+    assert [row["status"] for row in rows] == ["ok", "ok", "total", "total (footnote)"]
+    assert [bool(row["Hedonism"]) for row in rows] == [True, True, False, False]
 
 
 @pytest.mark.parametrize("header", [["Speaker", "text"], ["column 1", "column 2"]])

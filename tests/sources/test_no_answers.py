@@ -62,7 +62,8 @@ def test_qualtrics_previews(marks):
         "preview",
         None,
     ]
-    assert statuses(["id", "Status", "channel", "said"], rows) == [None, None]
+    named = "preview" if marks[0][0] == "Survey Preview" else None
+    assert statuses(["id", "Status", "channel", "said"], rows) == [named, None]
 
 
 def test_codes_that_are_not_those_of_qualtrics_mark_no_preview():

@@ -37,6 +37,10 @@ _SPELLINGS = [
         rf"(?P<m>\d{{1,2}})[./ -]{_YEAR}",  # 03/2021
         rf"{_YEAR}[ /-]?Q(?P<q>[1-4])",
         rf"Q(?P<q>[1-4])[ /-]?{_YEAR}",
+        rf"(?P<q>[1-4]) Q {_YEAR}",  # as SPSS saves it
+        rf"{_YEAR}[ -]?H(?P<h>[12])",
+        rf"{_YEAR}(?-i:w)(?P<week>\d\d?)",  # the weeks of Stata and SPSS start on 1 January
+        rf"(?P<week>\d\d?) WK {_YEAR}",
         rf"{_YEAR}-?W(?P<w>\d\d)",
         rf"{_YEAR}年(?P<m>\d{{1,2}})月(?:{_DAY}日)?",
         rf"{_DAY}(?: of)?[./ -]*{_NAME}[.,/ -]*(?P<y>\d{{4}}|\d\d)",  # 4 March 2021, 04mar2021
@@ -132,7 +136,13 @@ def _parse(cell: str, order: DateOrder) -> date:
     parts = {key: part for key, part in match.groupdict().items() if part}
     if "w" in parts:
         return date.fromisocalendar(int(parts["y"]), int(parts["w"]), 1)
-    if "name" in parts:
+    if "week" in parts:
+        if not 1 <= int(parts["week"]) <= 53:
+            raise ValueError(cell)
+        return date(int(parts["y"]), 1, 1) + timedelta(weeks=int(parts["week"]) - 1)
+    if "h" in parts:
+        number = 6 * int(parts["h"]) - 5
+    elif "name" in parts:
         (number,) = [n for n, m in enumerate(_MONTHS, 1) if m.startswith(parts["name"].lower())]
     else:
         number = 3 * int(parts["q"]) - 2 if "q" in parts else int(parts.get("m", 1))

@@ -26,8 +26,9 @@ _FOOTNOTE = re.compile(
     re.IGNORECASE,
 )
 _WORDLESS = r"^[^\pL]*$"
-_WITHDRAWN = re.compile(r"consent(revoked|withdrawn)|(withdr[ea]wn?|revoked)consent")
-_SHORT = 40  # characters in a cell that says so
+_WITHDRAWN = ("consentrevoked", "consentwithdrawn", "withdrawnconsent", "withdrewconsent")
+_PHRASES = {"surveypreview": Status.PREVIEW} | dict.fromkeys(_WITHDRAWN, Status.CONSENT_WITHDRAWN)
+"""Cells that are unmistakable in any column."""
 
 
 def marked_rows(batch: pa.RecordBatch, texts: Sequence[int]) -> dict[int, str]:
@@ -61,12 +62,11 @@ def marked_rows(batch: pa.RecordBatch, texts: Sequence[int]) -> dict[int, str]:
             known = {key: s for key, s in marks[name].items() if "0" in keys or not key.isdigit()}
             found |= {row: known[key] for row, key in enumerate(keys) if key in known}
         elif pa.types.is_string(column.type):
-            for row in _rows(column, "(?i)withdr|revoked"):
-                cell = name_key(column[row].as_py()[:_SHORT])
-                if _WITHDRAWN.fullmatch(cell) or (
-                    "consent" in name and _WITHDRAWN.fullmatch(f"{cell}consent")
-                ):
-                    found[row] = Status.CONSENT_WITHDRAWN
+            subject = "consent" if "consent" in name else ""
+            for row in _rows(column, "(?i)withdr|revoked|preview"):
+                cell = name_key(column[row].as_py())
+                if status := _PHRASES.get(cell) or _PHRASES.get(subject + cell):
+                    found[row] = status
     return {row: status.value for row, status in found.items()}
 
 
