@@ -302,6 +302,25 @@ def test_two_tabs_quick_keys_and_a_pause_lose_no_code(page, app, study):
     assert len(codes()) == 4
 
 
+def test_a_sheet_shows_what_it_would_replace(page, app, study, tmp_path):
+    app.client.ask(f"{study}/sample", {"size": 3})
+    app.client.code(study, "Ana", [["Face"]] * 3)
+    app.client.code(study, "Ben", [["Face"], ["Humility"], []])
+    sheet = tmp_path / "Ana.xlsx"
+    sheet.write_bytes(app.client.ask(f"{study}/sheet", kind="coder", coder="Ben"))
+    page.set_viewport_size(PHONE)
+    visit(page, app, f"{study}/coding")
+    page.set_input_files("#sheet-file", sheet)
+    button(page, "Take it in").click()
+    expect(page.get_by_role("dialog")).to_contain_text("would replace 2 codes of Ana")
+    expect(page.get_by_role("dialog").get_by_role("row").last).to_contain_text("Faceno value")
+    check_screen(page)
+    button(page, "Replace them").click()
+    expect(page.get_by_text("Took in 3 coded texts")).to_be_visible()
+    final = read_csv(downloaded(page, "Final codes as CSV", tmp_path))
+    assert [row["Ana | Humility"] for row in final] == ["0", "1", "0"]
+
+
 def test_a_cancel_and_two_kills_lose_nothing(page, tmp_path):
     texts, gate, asked = numbered_texts(200), tmp_path / "gate", tmp_path / "asked"
     table = write_csv(tmp_path / "many.csv", ["text"], [[text] for text in texts])

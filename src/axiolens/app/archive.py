@@ -41,8 +41,8 @@ def pack(study: Study, opened: Opened | None, path: Path) -> None:
             with CHANGING:
                 record = part.read()
                 archive.writestr((inside / RECORD).as_posix(), record.stored())
-                if (part.folder / HISTORY).exists():
-                    archive.write(part.folder / HISTORY, HISTORY)
+                for name in (name for name in CODES if (part.folder / name).exists()):
+                    archive.write(part.folder / name, name)
             scores = SCORES if record.state is State.SCORED else ()
             for name in (*scores, *(f"{FILES}/{name}" for name in part.files())):
                 archive.write(part.folder / name, inside / name)

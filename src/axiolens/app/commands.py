@@ -27,7 +27,7 @@ def commands(study: Study, asked: Asked | None = None) -> list[str]:
     question = _chosen(asked) | {"coded": FINAL_CODES if asked.coded else None}
     scoring = [_scoring(part, study) for part in (study, *further) if part.files()]
     profile = _line("profile", ALL_WAVES if further else SCORED, question, "report.html")
-    learning = study.read().setup.model.endswith(f"/{LEARNT}") and _learning(study)
+    learning = _learning(study) if study.read().setup.model.endswith(f"/{LEARNT}") else None
     return [*filter(None, [learning, *scoring]), profile]
 
 

@@ -6,8 +6,7 @@ from axiolens.app.changes import Entry, Known, Sample, Scheme, SetSample, SetSch
 from axiolens.app.coded import Coded
 from axiolens.app.record import Draw
 from axiolens.errors import InputError, Setting
-from axiolens.stats.sampling import random_order
-from axiolens.study.coding.sampling import asks_for_directions, draw_texts, pool_of, strata_of
+from axiolens.study.coding.sampling import asks_for_directions, draw_texts, pool_of
 from axiolens.study.levels import choose_level
 
 LARGEST_SAMPLE = 10_000
@@ -39,7 +38,8 @@ def drawn(coded: Coded, draw: Draw) -> tuple[Sample, dict[int, Known]]:
     if draw.size > LARGEST_SAMPLE:
         raise InputError(Setting("size"), f" can be at most {LARGEST_SAMPLE:,}.")
     source, before, places = coded.source, coded.history.sample, coded.places()
-    draw_texts(source, draw.size, by=draw.by, seed=draw.seed)  # it refuses what cannot be drawn
+    if draw.size > (scored := int(source.ok.sum())):
+        raise InputError(Setting("size"), f" can be at most {scored:,}, as many as were scored.")
     taken = {places[text].at for text in coded.drawn}
     pools, rows, shares = dict(before.pools) if before else {}, [], []
     for wave, within in coded.waves.items():
@@ -47,10 +47,10 @@ def drawn(coded: Coded, draw: Draw) -> tuple[Sample, dict[int, Known]]:
             continue
         pools.setdefault(wave, len(pool))
         seed = draw.seed + list(pools).index(wave)
-        order = pool[random_order(strata_of(source, draw.by, pool), seed)].tolist()
-        rest = [row for row in order if row not in taken]
+        order = draw_texts(source, min(draw.size, len(pool)), by=draw.by, seed=seed, within=within)
+        rest = [code.at for code in order if code.at is not None and code.at not in taken]
         rows += rest
-        turns = np.arange(len(pool) - len(rest), len(pool))
+        turns = np.arange(len(order) - len(rest), len(order))
         shares += (np.where(turns < 2, 0, turns) / len(pool)).tolist()  # two give a variance
     further = np.argsort(shares, stable=True)[: draw.size - len(coded.drawn)]
     numbers, texts = coded.numbered([rows[i] for i in further])

@@ -144,7 +144,8 @@ def _differences(profile: Profile, gaps: list[Difference], name: str, title: str
     if not drawn:
         return None
     order = _tested_order([gaps[position].raw for position in drawn])
-    panels, comparisons = [], {}
+    panels = []
+    comparisons: dict[str, tuple[Group, ...]] = {}
     for gap in (gaps[position] for position in drawn):
         series = _effects("Difference", "At equal length", 0, gap.raw, order, 100)
         if gap.adjusted:

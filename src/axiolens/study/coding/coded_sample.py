@@ -203,7 +203,7 @@ def _counted(codes: Codes, direction: str | None) -> frozenset[Mark]:
 
 
 def _asked_of_all(said: Floats, level: Level, notes: list[Note]) -> list[int]:
-    gaps = np.isnan(said).any(0)
+    gaps = np.asarray(np.isnan(said).any(0))
     if gaps.all():
         raise InputError("No value was asked of every coded text. Profile the sheets one by one.")
     if gaps.any():

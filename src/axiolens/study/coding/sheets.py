@@ -120,7 +120,8 @@ class _Sheet:
             codes = Codes([Coder(self.table.name, coded)])
         asked = any(cells.asks_directions(self._cell(row, DRAW)) for row, _ in lines)
         if asked or any(Mark.OPPOSED in code.marks.values() for code in codes):
-            return Codes(*(list(map(_with_appeals, p)) for p in (codes.coders, codes.settlements)))
+            settlements = list(map(_with_appeals, codes.settlements))
+            return Codes(list(map(_with_appeals, codes.coders)), settlements)
         return codes
 
     def _columns(self, names: Mapping[str, str]) -> dict[str, int]:

@@ -83,7 +83,13 @@ def _laid_out(table: Table, names: ColumnNames) -> ScoredTable:
     )
     layout = ScoredRows(Analysis(manifest, None, Screen(any_language=True)))
     data, builder = score_table(TextColumns.find(table, names), layout, _NoModel(), "")
-    unknown = {"name": "", "hash": "", "base_models": [], "validated_on": None, "validation": {}}
+    unknown: dict[str, object] = {
+        "name": "",
+        "hash": "",
+        "base_models": [],
+        "validated_on": None,
+        "validation": {},
+    }
     model = ModelNote.model_validate(
         unknown | {"calibrated": False, "on_valueeval": False, "taxonomy": taxonomy, "rules": {}}
     )

@@ -47,8 +47,10 @@ export function filesAsRead(seen, setup, { about, study }, change) {
     const list = (key, choices) => field(labels[key], select(i ? `${key}-${i}` : key, choices, reading[key], (value) => set(name, { [key]: value })));
     const troubled = seen.problem && (!rows.length || seen.problem.detail.includes(title)) && READING.includes(seen.problem.setting);
     return h("div.file", { role: "group", "aria-label": name || title },
-      h("h3", h("bdi", name || "The documents"), count !== undefined && h("span.hint", ` ${counted(count, "row")}`)),
-      sheets.length > 1 && h("div.options", list("sheet", [AUTOMATIC, ...sheets.map(same)])),
+      h("h3", h("bdi", seen.files.length > seen.inputs ? title : name || "The documents"), count !== undefined && h("span.hint", ` ${counted(count, "row")}`)),
+      sheets.length > 1 ? h("div.options", list("sheet", [AUTOMATIC, ...sheets.map(same)]))
+        : !sheets.length && (reading.sheet || seen.problem?.setting === "sheet") && // the name of a list in a JSON file
+          field(labels.sheet, h("input", { id: `sheet-${i}`, value: reading.sheet, onchange: ({ target }) => set(name, { sheet: target.value.trim() || null }) })),
       rows.length ? rowsAsRead(own, own.text_column ?? setup.text_column ?? []) : empty("There are no rows to show yet."),
       h("details", { id: `reading-${i}`, open: Boolean(troubled) }, h("summary", "Encoding, header and format"),
         h("div.options", list("encoding", encodings), list("skip_rows", upTo(20)), list("header_rows", upTo(5)),
