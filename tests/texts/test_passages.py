@@ -6,6 +6,7 @@ from support import FAITH, GERMAN, NATURE, SAFETY
 from axiolens import Argument
 from axiolens.texts.passages import passages_of
 from axiolens.texts.screening import Screen
+from axiolens.texts.speakers import parse
 from axiolens.texts.status import Status
 from axiolens.texts.tidying import tidy
 from axiolens.texts.words import WORD
@@ -53,7 +54,7 @@ def read(text, **screen):
     ],
 )
 def test_markup_is_taken_out(written):
-    assert tidy(written).text == PLAIN
+    assert parse(written).tidied.text == PLAIN
 
 
 @pytest.mark.parametrize(

@@ -129,7 +129,6 @@ def test_prose_with_colons_is_no_transcript(text):
         (f"Jane: Why?\nBob: {NATURE}\n" * 2, set()),
         (f"Q1: {NATURE}\nQ2: {FAITH}\nComment: Thanks.", set()),
         (f"Interviewer: Why?\n{NATURE}\n" * 3, set()),
-        ("Participant: Ann\nInterviewer: Jane\n" + f"{NATURE} " * 9, set()),
     ],
 )
 def test_only_a_label_makes_an_interviewer_and_no_answer_goes_with_one(text, asking):
@@ -322,3 +321,73 @@ def test_any_transcript_gives_passages_in_order_and_keeps_its_last_words(middle)
     assert all(text[p.start : p.end] == p.text and "\0" not in p.argument.premise for p in passages)
     offsets = [offset for p in passages for offset in (p.start, p.end)]
     assert offsets == sorted(offsets) and passages[-1].text.endswith(SAFETY)
+
+
+@pytest.mark.parametrize(
+    ("form", "speakers"),
+    [
+        ("00:01:12\t{}:\t{}\n", ["Ann Roe", "Bo Poe", "cy's iPad"]),
+        ("[10:02 AM] {}\n{}\n like 1 heart 2\n", ["Ann Roe", "Bo Poe", "Cy"]),
+        ("[Yesterday 10:02 AM] {}\n{}\n", ["Ann Roe", "Bo Poe", "Cy"]),
+        ("[{}]: {}\n", ["Ann Roe", "Bo Poe", "14155550123"]),
+        ("({}) {}\n", ["speaker 0", "speaker 1", "speaker ?"]),
+        ("{}: {}\n", ["S00", "S01", "S02"]),
+    ],
+)
+def test_in_a_meeting_each_may_speak_once(form, speakers):
+    turns = list(zip(speakers, [FAITH, NATURE, SAFETY], strict=True))
+    assert turns_of("".join(form.format(*turn) for turn in turns)) == turns
+
+
+ZOOM, ANDROID = "10:01:50 From {} to Everyone:\n\t{}\n", "14.05.23, 18:10 - {}: {}\n"
+
+
+@pytest.mark.parametrize(
+    ("form", "notice"),
+    [
+        (ZOOM, 'Reacted to "We owe our children..." with \U0001f44d'),
+        (ZOOM, 'Replying to "We owe our children..."'),
+        (ANDROID, "<Multimedia omitido>"),
+        (ANDROID, "IMG-20230514-WA0001.jpg (archivo adjunto)"),
+        (ANDROID, "Missed voice call"),
+        (ANDROID, "location: https://example.org/?q=1,2"),
+        ("{}   0:03\n{}\n", "Cy Li joined the meeting"),
+        ("{}   0:03\n{}\n", "SUMMARY KEYWORDS\nfamily, safe\nSPEAKERS\nAnn Roe, Bo Poe"),
+        ("{}: {}\n", "14 May 1998 : Column 512"),
+        ("{}: {}\n", "Several hon. Members rose\u2014"),
+        ("{}: {}\n", "[Congressional Record Volume 1, Number 2]\n[House]\n[Page H1]"),
+    ],
+)
+def test_what_a_program_or_a_record_adds_to_a_turn_is_not_said(form, notice):
+    turns = [("Ann Roe", FAITH), ("Bo Poe", NATURE)] * 2
+    text = form.format(*turns[0]).replace(FAITH, f"{FAITH}\n{notice}")
+    text += "".join(form.format(*turn) for turn in turns[1:])
+    assert turns_of(text) == turns
+
+
+def test_a_ministers_office_on_a_line_of_its_own_is_not_the_last_speakers():
+    text = f"Ann Roe\n(Fen) (Lab)\nWhy? (902714)\nThe Minister for Rivers \n(Bo Poe)\n{NATURE}\n"
+    text += f"Ann Roe\nAnd?\nBo Poe\n{SAFETY}\n" * 2
+    said = ["Why?", NATURE, "And?", SAFETY, "And?", SAFETY]
+    assert turns_of(text) == list(zip(["Ann Roe", "Bo Poe"] * 3, said, strict=True))
+
+
+def test_an_interjection_in_brackets_is_its_own_speakers():
+    text = f"I: Why?\nB: {NATURE} (I: Go on.) {SAFETY} (Motto: stay.)\nI: And?\nB: {FAITH}"
+    expected = [("B", NATURE), ("I", "Go on."), ("B", f"{SAFETY} (Motto: stay.)")]
+    assert turns_of(text)[1:4] == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Chair: Ann Roe\nPresent: Bo Poe, Cy Li\nFacilitator: Jo Hart\n{NATURE}\n{SAFETY}",
+        f"Participant: Ann\nInterviewer: Jane\n{NATURE} {SAFETY}",
+        f"Health: {SAFETY}\nNature: {NATURE}\n" * 2,
+        f"1/2/23, 9:10 - At the camp: {SAFETY}\n2/2/23, 9:10 - {NATURE}\n"
+        f"3/2/23, 9:10 - Home at last: {FAITH}",
+    ],
+)
+def test_minutes_manifestos_and_diaries_have_no_speakers_and_keep_their_words(text):
+    assert not speakers_of(text)
+    assert NATURE in " ".join(p.text for p in read(text)[1] if p.status == "ok")

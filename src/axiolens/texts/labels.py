@@ -22,6 +22,7 @@ _LONGEST_MEAN_TURN = 3_000  # characters
 _CUT_LINE = regex.compile(r"(?r).{50}[\p{Ll},]\n\Z")
 _LINE = regex.compile(r".+")
 _CAPITALS = regex.compile(r" \p{Lu}{3}")  # as in "Mr. ROE", which prose does not write
+_ONLY_NAMES = regex.compile(rf"{names.NAME}(?:(?:,| and) {names.NAME})*$", regex.MULTILINE)
 _CLOCK = regex.compile(CLOCK)
 _NOTICE = "\u200e"  # begins what WhatsApp on an iPhone writes under a member's name
 
@@ -56,7 +57,7 @@ def labels_of(tidied: Tidied, known: Collection[str] = ()) -> tuple[list[Label],
     accounts = bool(labels) and best.proof in (Proof.SIGNATURE, Proof.TIMES)
     if labels and not accounts:
         labels = _joined(labels, _in_other_layouts(labels, found, best))
-        labels = _joined(list(_overlaps(text)), labels)
+        labels = _joined(list(_overlaps(text, {label.key for label in labels})), labels)
     if len({label.key for label in labels}) < 2:
         labels = _joined(labels, _by_type(tidied, labels))
     return labels, accounts
@@ -78,6 +79,8 @@ def _proven(layout: Layout, found: list[Label], text: str, known: Collection[str
     """A layout's labels, if they show that the text is a conversation."""
     named = [label for label in found if label.name]
     if layout.proof is Proof.SIGNATURE or not named:
+        if len(named) < len(found) and not _are_members(named):
+            return []  # such as a diary, whose entries would be dropped as notices
         is_monologue = len(named) == len(found) == 1 and named[0].start == 0
         return found if is_monologue or len(named) >= max(2, len(found) / 4) else []
     if layout.proof is Proof.PEOPLE:
@@ -93,6 +96,12 @@ def _proven(layout: Layout, found: list[Label], text: str, known: Collection[str
     if not _is_conversation(labels, layout.proof, text, known):
         return []
     return sorted([*labels, *(label for label in found if not label.name)])
+
+
+def _are_members(named: list[Label]) -> bool:
+    """Whether someone writes twice, or most are called as people are."""
+    people = sum(names.is_name(x.name) or " " not in x.name or x.name[0] in "+~" for x in named)
+    return len({label.key for label in named}) < len(named) or 2 * people > len(named)
 
 
 def _is_sure(label: Label, count: int, proof: Proof) -> bool:
@@ -152,6 +161,8 @@ def _outside_prose(found: list[Label], text: str, known: Collection[str]) -> lis
 
 def _is_conversation(labels: list[Label], proof: Proof, text: str, known: Collection[str]) -> bool:
     counts = Counter(label.key for label in labels)
+    if all(_ONLY_NAMES.match(text, label.end) for label in labels):  # as minutes begin
+        return False
     officials = [label.name for label in labels if names.is_official(label.name)]
     if len(counts) > 1 and len(officials) > (1 if all(map(_CAPITALS.search, officials)) else 2):
         return True
@@ -206,8 +217,10 @@ def _in_other_layouts(
     )
 
 
-def _overlaps(text: str) -> Iterator[Label]:
+def _overlaps(text: str, speakers: Collection[str]) -> Iterator[Label]:
     for overlap in OVERLAP.finditer(text):
+        if overlap["bracket"] and names.key(overlap["name"]) not in speakers:
+            continue
         yield Label(overlap.start(), overlap.start("said"), overlap["name"], interrupts=True)
         yield Label(overlap.end("said"), overlap.end(), RESUMED)
 

@@ -20,13 +20,13 @@ _PART = rf"(?:{ABBREVIATION}|[\p{{Lu}}\p{{Lo}}](?:\w|['-](?=\w)){{0,24}}+)"
 _PARTICLE = "van|von|de|der|den|da|di|del|la|al|bin|of|for|the|and|pro"
 NAME = (
     rf"(?:{_PART}|(?i:{_ROLES})\d*|[qair]\d*)"
-    rf"(?: (?:(?:{_PARTICLE}) ){{0,2}}(?:{_PART}|#?\d{{1,4}}|tempore)){{0,4}}"
+    rf"(?: (?:(?:{_PARTICLE}) ){{0,2}}(?:{_PART}|#?\d{{1,4}}|(?<=(?i:speaker) )\?|tempore)){{0,4}}"
 )
 REMARK = r"(?:\([^()]{1,80}\)|\[[^\[\]\n]{1,40}\])"
 
 _NAME = regex.compile(NAME)
 _REMARK = regex.compile(rf" ?{REMARK}")
-_ROLE = regex.compile(rf"{INTERVIEWERS}|interviewee|respondent|int|q|(?:{_ROLES})[ _]?\d+")
+_ROLE = regex.compile(rf"{INTERVIEWERS}|interviewee|respondent|int|q|s\d\d|(?:{_ROLES})[ _]?\d+")
 _OFFICIAL = regex.compile(
     rf"(?i:{_TITLES}|{_OFFICES})\.? \p{{Lu}}|The (?:\w+ )?\p{{Lu}}{{4}}|The .* \(\p{{Lu}}"
     r"|\p{Lu}.* \(\p{Lu}.*\) \(\p{Lu}"
@@ -39,7 +39,10 @@ _HEADING = regex.compile(
     r"evidence|summary|conclusion|background|introduction|abstract|keyword|first|second|third|"
     r"finally|again|also|however|plus|step|option|item|point|figure|table|chapter|section|"
     r"article|part|page|title|topic|subject|from|to|cc|re|sent|date|time|duration|location|place|"
-    r"name|age|gender|address|phone|email|transcript|interview|project|length|byline)s? ?\d*"
+    r"name|age|gender|address|phone|email|transcript|interview|project|length|byline|"
+    r"present|apologies|decision|ingredient|method|health|education|school|defen[cs]e|economy|job|"
+    r"tax(?:es)?|environment|climate|nature|energy|housing|transport|immigration|crime|welfare|"
+    r"security|safety|family|work|religion|culture|cost|benefit|risk|challenge|outcome)s? ?\d*"
 )
 # With one of these, the words before a colon are a clause: "She told me this: ...".
 _CLAUSE = regex.compile(

@@ -12,7 +12,7 @@ import regex
 from axiolens.texts import names
 from axiolens.texts.labels import RESUMED, Label, labels_of
 from axiolens.texts.tidying import Tidied, drop_marks, even_spacing, in_plain_characters, tidy
-from axiolens.texts.turn_layouts import TIMES, TRANSCRIBERS_MARKS
+from axiolens.texts.turn_layouts import CHAT_NOTICES, PAGE_MARKS, TIMES, TRANSCRIBERS_MARKS
 
 _BREAK = "\0"  # stands for a label. Tidying leaves no control character
 _LINE_NUMBER = regex.compile(r"(\d{1,5})(?:[ \t]+|$)")
@@ -64,12 +64,16 @@ def parse(text: str, known: Collection[str] = ()) -> Transcript:
         return Transcript(tidied, [Turn(0, len(tidied.text), None)])
     tidied = in_plain_characters(text)
     even_spacing(tidied, keep_tabs=True)
+    tidied.replace(PAGE_MARKS, lambda _: "")
+    even_spacing(tidied, keep_tabs=True)
     labels, accounts = labels_of(tidied, set(map(names.key, known)))
     written = [label.name for label in labels if label.name not in ("", RESUMED)]
     speakers = names.speakers_by_label(written, accounts=accounts)
     if labels:
         breaks = [(label.start, label.end, f"\n{_BREAK}\n") for label in labels]
         tidied.splice([*breaks, *_numbers_in(tidied.text)])
+    if accounts:
+        tidied.replace(CHAT_NOTICES, lambda _: "")
     drop_marks(tidied)
     if without_times := TIMES.sub("", tidied.text).strip():  # "10:30" alone may be an answer
         tidied.replace(TIMES, lambda _: "")

@@ -64,13 +64,10 @@ _ASIDE = regex.compile(
     r"|coughs?|applause|pause|cross-?talk|inaudible|unintelligible|indiscernible|unclear)"
     r"(?: and applause)?(?: [\d:]{4,8})?\.? ?[\])]"
     r"|\[(?:music|silence)\]|#\d\d:\d\d:\d\d-\d#"
-    r"|^Transcribed by https://otter\.ai|<This message was edited>"
-    r"|<attached: [^<>\n]{1,200}>|^\S{1,200} \(file attached\)"
-    r"|(?:\A[^\n\0]{0,200}\s+)?^Transcribed with noScribe.*(?:\s+(?:Audio file:|\(.*\|).*){0,2}"
-    r"|^(?-i:\p{Lu}\S{1,30} ){2,4}(?:started|stopped) transcription(?=\r?$)",
+    r"|<This message was edited>|<attached: [^<>\n]{1,200}>|^\S{1,200} \(file attached\)",
     regex.IGNORECASE | regex.MULTILINE,
 )
-_SIGNS_OF_ASIDE = ("(", "[", "#", "ranscri", "<T", "<a")
+_SIGNS_OF_ASIDE = ("(", "[", "#", "<T", "<a")
 _SPACING = regex.compile(r"\A\s+|\s{2,}|[^\S \n]|\s\Z")
 _CASELESS = regex.compile(r"\p{Lo}")
 _LINE_BREAK = regex.compile("[\n\r\x0b\x0c\u2028\u2029]")

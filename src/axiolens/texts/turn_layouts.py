@@ -47,7 +47,9 @@ _DESCRIBED = (
     rf"(?P<name>\?{{1,3}}|(?:\b{ABBREVIATION}|{REMARK}|[^\t\n:.?!()\[\]]|\.(?=\w)){{1,100}}?)"
 )
 _COLON = rf"(?:[ \t]{_TIME})? ?:(?![\d/])\s?"
-_OFFICE = r"(?P<name>The \p{Lu}[^\t\n:.?!()]{1,140} \(\p{Lu}[^()\n]{1,60}\))"
+_NAMED_IN_FULL = rf"(?P<name>{NAME}(?:, {NAME})?(?: {REMARK})?)"
+_DAY = r"(?:\p{Lu}\p{Ll}+day|\d\d?/\d\d?(?:/\d{2,4})?)"
+_OFFICE = r"(?P<name>The \p{Lu}[^\t\n:.?!()]{1,140}\s\(\p{Lu}[^()\n]{1,60}\))"
 
 
 def _layout(name: str, proof: Proof, pattern: str) -> Layout:
@@ -62,16 +64,22 @@ LAYOUTS = (
     ),
     _layout("Telegram", Proof.SIGNATURE, rf"^{_ACCOUNT}, \[{_MOMENT}\]:?\n"),
     _layout("Discord", Proof.SIGNATURE, rf"^\[{_MOMENT}\] {_ACCOUNT}\n"),
+    _layout(
+        "Teams' chat",
+        Proof.SIGNATURE,
+        rf"^\[(?:{_DAY},? )?\d\d?:\d\d{_HALF_OF_DAY}\] {_NAMED_IN_FULL}\n",
+    ),
     _layout("IRC", Proof.SIGNATURE, rf"^{_TIME} <[ @+]?{_ACCOUNT}> "),
     _layout(
         "Zoom's chat",
         Proof.SIGNATURE,
-        rf"^(?:{_DATE} )?{CLOCK}\sFrom {_ACCOUNT}(?: [Tt]o [^:\n]{{1,60}})? ?:\s",
+        rf"^(?:{_DATE} )?{CLOCK}"
+        rf"(?:\sFrom {_ACCOUNT}(?: [Tt]o [^:\n]{{1,60}})? ?:\s|\t{_ACCOUNT}:\t)",
     ),
     _layout(
         "Zoom's captions, WhisperX and subtitles",
         Proof.SIGNATURE,
-        rf"^(?:{_TIME} )?\[(?!\^?\d+\]){_ACCOUNT}\](?: {_TIME}\n|: (?!\S*[/#]\S*$))",
+        rf"^(?:{_TIME} )?\[(?!\^?\d{{1,4}}\]){_ACCOUNT}\](?: {_TIME}\n|: (?!\S*[/#]\S*$))",
     ),
     _layout("Teams until 2023", Proof.SPEAKERS, rf"^{_CUE}\n{_ACCOUNT}\n(?!{_CUE})"),
     _layout("Teams, Otter and Slack", Proof.TIMES, rf"^{_ACCOUNT}(?<!\d{{4}},)[ \t]{_TIME}\n"),
@@ -105,14 +113,41 @@ LAYOUTS = (
     ),
 )
 
-OVERLAP = regex.compile(rf"// ?{_NAMED}{_COLON}(?P<said>(?:[^/\n]|/(?!/))*+)(?://)?")
-"""As noScribe and f4 put one speaker's words within another's turn."""
-TIMES = regex.compile(rf"^{_TIME}$|(?:{_BRACKETED}|{_CUE})(?: -(?= ))?", regex.MULTILINE)
-"""These are never words."""
-TRANSCRIBERS_MARKS = regex.compile(
-    rf"\(?\b\d\d?:\d\d:\d\d(?:[.,]\d{{1,3}})?\b\)?|\({_SPAN}\)|//+"
-    r"|\((?:\.{1,3}|\d\d?(?:\.\d)?|\d+ (?:seconds?|minutes?) pause)\)"
-    r"|(?m:^.{1,60} (?:started|stopped) transcription$|^\d\d?\.\d\d ?[ap]m$)"
-    r"|\[\[Page \w+\]\]|\{time\} \d{4}"
+OVERLAP = regex.compile(
+    rf"// ?{_NAMED}{_COLON}(?P<said>(?:[^/\n]|/(?!/))*+)(?://)?"
+    rf"|(?P<bracket>\(){_NAMED}{_COLON}(?P<said>[^()\n]*+)\)"
 )
-"""Times, overlaps and pauses, which outside a transcript may be something else."""
+"""As noScribe and f4 put one speaker's words within another's turn."""
+
+
+def _any(*patterns: str) -> regex.Pattern[str]:
+    return regex.compile("|".join(patterns), regex.MULTILINE)
+
+
+PAGE_MARKS = _any(
+    r"(?:\A.{0,200}\s+)?^Transcribed with noScribe.*(?:\s+(?:Audio file:|\(.*\|).*){0,2}",
+    r"^Transcribed by https://otter\.ai|^SUMMARY KEYWORDS\n.*\nSPEAKERS\n.*",
+    r"^\d\d? \w{3,9} \d{4} ?: Column \w{1,8}$",
+    r"^\[Congressional Record .*(?:\n\[.*\]){1,3}(?:\nFrom the Congressional Record .*)?",
+    r"\[\[Page \w+\]\]|\{time\} \d{4}",
+    r"^(?:\p{Lu}\S{1,30} ){2,4}(?:started|stopped) transcription$",
+)
+"""What a program prints around and between the turns. It is unmistakable in any text."""
+TIMES = _any(rf"^{_TIME}$", rf"(?:{_BRACKETED}|{_CUE})(?: -(?= ))?")
+"""These are never words."""
+TRANSCRIBERS_MARKS = _any(
+    rf"\(?\b\d\d?:\d\d:\d\d(?:[.,]\d{{1,3}})?\b\)?|\({_SPAN}\)|//+|^\d\d?\.\d\d ?[ap]m$",
+    r"\((?:\.{1,3}|\d\d?(?:\.\d)?|\d{6}|\d+ (?:seconds?|minutes?) pause)\)",
+    r"^.{1,60} (?:started|stopped) transcription$",
+    rf"^{NAME}(?: {REMARK})? (?:joined|left) the meeting$",
+    r"\[Interruption\.\]|^.{1,60} rose ?\u2014$|^Question put.{0,40}$",
+)
+"""Times, overlaps, pauses and proceedings, which outside a transcript may be something else."""
+CHAT_NOTICES = _any(
+    r"^<[^<>\n]{1,60}>$|^\S{1,200}\.\w{3,4} \([^()\n]{1,30}\)$",  # an attachment, in any language
+    r"^(?:Missed (?:group )?(?:voice|video) call|location: \S+|POLL:|Live location shared)$",
+    r"^OPTION: .*\)$|^ ?(?:(?:like|heart|laugh|surprised|sad|angry) \d+ ?)+$",
+    # These quote somebody else.
+    r'^(?:Replying to ".*"|Reacted to ".*" with .{1,9}|Removed an? .{1,9} reaction from ".*")$',
+)
+"""What a chat program writes under a member's name."""

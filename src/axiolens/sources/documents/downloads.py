@@ -29,6 +29,9 @@ _NEXIS_END = (
 )
 _EDITION = r"(?i)(?:\w+ ){0,2}edition(?: \d+)?(?:;.{0,60})?"
 _WORD_COUNT = re.compile(r"[\d,. ]+ (?i:words|wörter|mots|palabras|parole|palavras|woorden|ord)")
+_PUBLISHER = re.compile(
+    r"(?:(?:[A-Z]\S*|&|and|of) ){1,7}(?:Ltd|Limited|Inc|LLC|plc|GmbH|Company)\.?"
+)
 _FACTIVA_FIELDS = (
     "SE|CLM|HD|BY|CR|WC|PD|ET|SN|SC|NGC|GC|ED|PG|VOL|LA|CY|LP|TD|CT|RF|ART|CO|IN|NS|RE|IPC|IPD|PUB"
 )
@@ -124,6 +127,8 @@ def _factiva(text: str) -> Part | None:
     last = _first(_COPYRIGHT, head := lines[: source + 8], source)
     if last == len(head):  # the line that names the language, or else the source, ends the head
         last = max(source, _first("English|Deutsch|Français|Español", head, source) % len(head))
+    if len(lines) > last + 2 and (_PUBLISHER.fullmatch(lines[-1]) or lines[-1] in lines[last]):
+        lines.pop()
     headline = max(above, key=len, default="")
     return _article(headline, lines[count + 1], "".join(lines[source:][:1]), lines[last + 1 :])
 
