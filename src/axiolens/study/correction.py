@@ -41,7 +41,8 @@ def with_codes(
             "scores that it gave them in its cross-validation."
         )
         return _cross_fitted(read, outcomes, places)
-    predictions, helped = refitted(corpus, outcomes.scores, read.sample)
+    texts = corpus.source.texts.take(corpus.scored_rows)
+    predictions, helped = refitted(texts, outcomes.scores, corpus.text_weights, read.sample)
     names = tuple(name for name, better in zip(read.names, helped, strict=True) if better)
     sample = replace(read.sample, predictions=predictions)
     return replace(read, sample=sample, refitted=names), outcomes

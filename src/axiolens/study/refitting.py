@@ -7,21 +7,22 @@ from scipy import sparse
 
 from axiolens.stats.arrays import Flags, Floats, Ints
 from axiolens.stats.refitting import Refit
-from axiolens.study.corpus import Corpus
 from axiolens.study.estimator import Sample
 
 LEAST_CODED, _MOST_CODED = 100, 1500
 _STEM, _LONGEST_TEXT = 6, 1000  # characters
 
 
-def refitted(corpus: Corpus, scores: Floats, sample: Sample) -> tuple[Floats, Flags]:
-    """The predictions for all scored rows, and for which values they are not the model's own."""
+def refitted(
+    texts: pa.ChunkedArray, scores: Floats, weights: Floats, sample: Sample
+) -> tuple[Floats, Flags]:
+    """Predictions for the rows with these texts, and for which values they are not the scores."""
     if len(sample.rows) < LEAST_CODED:
         return scores, np.zeros(scores.shape[1], bool)
     some = slice(None, None, 1 + (len(sample.rows) - 1) // _MOST_CODED)
-    coded, texts = sample.rows[some], corpus.source.texts.take(corpus.scored_rows)
+    coded = sample.rows[some]
     words = _Words(texts.take(coded))
-    weights = (corpus.text_weights[sample.rows] * sample.sampling_weights)[some]
+    weights = (weights[sample.rows] * sample.sampling_weights)[some]
     refit = Refit.of(scores[coded], words(texts.take(coded)), sample.codes[some], weights)
     if not refit.helps.any():
         return scores, refit.helps
