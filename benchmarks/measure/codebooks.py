@@ -17,8 +17,10 @@ import numpy as np
 
 from axiolens import Detector
 from axiolens.learning.api import learn_from
+from axiolens.learning.features import FeatureMap
+from axiolens.learning.validation import fit_on
 from axiolens.progress import Reporter
-from benchmarks.measure.codebook_sets import COMMONEST, coded_set
+from benchmarks.measure.codebook_sets import COMMONEST, coded_set, embedded, encoder
 from benchmarks.shared import RESULTS, record, result
 
 QUIET = Reporter(quiet=True)
@@ -39,6 +41,15 @@ def learn(data, rows, folder):
     unset = dict.fromkeys(["encoder", "text_column", "encoding", "sheet"])
     learn_from(codebook, coded, folder / "model", QUIET, labels=[], **unset)
     return lambda: detected(folder / "model", data)
+
+
+def learn_on_cached(data, rows, _):
+    """The same without the encoder's work, for the draws that are not timed."""
+    coded, texts = data.coded(rows)
+    features = FeatureMap.of(encoder(), data.codebook.level(), texts)
+    classifier = fit_on(coded, features(texts), np.arange(len(coded)))
+    test = features(embedded(data.name).take(data.test))
+    return lambda: classifier.found(classifier.scores(test))
 
 
 def own_labels(data, rows, folder):
@@ -162,10 +173,12 @@ def measure(method, name, draw, size):
         return
     with tempfile.TemporaryDirectory() as folder:
         started = time.process_time()
-        predict = METHODS[method](data, rows, Path(folder))
+        cached = method == "learn" and (draw > 0 or size is None)
+        predict = (learn_on_cached if cached else METHODS[method])(data, rows, Path(folder))
         fitted = time.process_time()
         cell = {"set": name, "coded": len(rows), "draw": draw, **data.f1(predict())}
-    cell |= {"fit_seconds": fitted - started, "score_seconds": time.process_time() - fitted}
+    if not cached:
+        cell |= {"fit_seconds": fitted - started, "score_seconds": time.process_time() - fitted}
     record(f"codebooks-{method}", {"cells": [*kept(method), cell]})
     print(method, cell, flush=True)
 
@@ -177,9 +190,7 @@ if __name__ == "__main__":
     asked = parser.parse_args()
     if {"own-labels", "zero-shot", "setfit"} & set(asked.methods):
         import axiolens.training.train
-    import sklearn.linear_model  # noqa: F401
-
-    import axiolens.learning.learn  # noqa: F401
+    import axiolens.learning.learn  # noqa: F401 (so that no cell pays for the imports)
 
     cells = [(draw, size, method) for method in asked.methods for draw, size in cells_of(method)]
     for draw, size, method in sorted(cells, key=lambda c: (c[0], c[1] is None, c[1] or 0)):
