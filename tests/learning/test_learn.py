@@ -18,6 +18,7 @@ from axiolens.models.folder import ModelFolder
 from axiolens.models.store import base_weights
 from axiolens.progress import Reporter
 from axiolens.sources.dispatch import read_table
+from axiolens.taxonomy import Taxonomy
 
 QUIET = Reporter(quiet=True)
 CODEBOOK = [["c1", "Nature and pollution", ""], ["c2", "", "Thieves; Call the police"]]
@@ -160,3 +161,13 @@ def test_training_keeps_fingerprints_and_cannot_go_on_from_a_learnt_model(
     axiolens.learn(coded=labelled, encoder=bert, output=tmp_path / "learnt")
     with pytest.raises(AxiolensError, match="axiolens learn"):
         tiny.train(tmp_path / "learnt", labelled, tmp_path / "trained")
+
+
+def test_a_codebook_tells_its_columns_and_its_commas_from_others(tmp_path):
+    codebook = Taxonomy.flat(["Cost, rent", "Trust"])
+    flags = [["The rent is high", 1, 1], ["They lie to us", 0, 0]]
+    lists = [["The rent is high", "cost, rent"], ["They lie to us", "Trust"]]
+    for header, rows in [(["text", "female", "Cost, rent"], flags), (["text", "label"], lists)]:
+        table = read_table(write_csv(tmp_path / "coded.csv", header, rows))
+        _, coded = read_coded([table], codebook, [])
+        assert coded.codes[coded.texts.index("The rent is high"), 0] == 1

@@ -81,7 +81,10 @@ def labels_in(
         or set(chosen) <= set(graded)
         or (len(chosen) == 1 and not _holds(rows, chosen[0], lambda cell: _chance(cell, grades)))
     )
-    found = (_from_lists if as_lists else _from_columns)(table, rows, chosen, grades)
+    if as_lists:
+        found = _from_lists(table, rows, chosen, grades, taxonomy)
+    else:
+        found = _from_columns(table, rows, chosen, grades)
     spellings = {name_key(name): name for labels in reversed(found) for name in labels}
     if not as_lists:
         spellings = {name_key(table.columns[c]): table.columns[c].strip() for c in chosen}
@@ -136,10 +139,15 @@ def _label_columns(
 
 
 def _from_lists(
-    table: Table, rows: list[Row], columns: list[int], grades: Mapping[str, float]
+    table: Table,
+    rows: list[Row],
+    columns: list[int],
+    grades: Mapping[str, float],
+    taxonomy: Taxonomy | None,
 ) -> Found:
     texts = [cell_text(row[column]) for row in rows for column in columns]
-    separator = next((mark for mark in ";|" if any(mark in text for text in texts)), ",")
+    usual = ";" if taxonomy and "," in "".join(taxonomy.level().names) else ","
+    separator = next((mark for mark in ";|" if any(mark in text for text in texts)), usual)
     graded = {column: grades.get(name_key(table.columns[column]), 1) for column in columns}
     rising = sorted(columns, key=graded.__getitem__)  # a label in two lists takes the higher grade
     marks = {column: direction_named(table.columns[column]) for column in columns}

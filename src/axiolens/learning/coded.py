@@ -125,9 +125,12 @@ def read_coded(
         lines += lines_of(codes.final(), names)
         known = list(dict.fromkeys([*known, *names]))
     for table in (table for table in tables if not is_sheet(table)):
+        chosen = labels or (_named_in(codebook, table) if codebook else ())
         own, texts, asked = labels_in(
-            table, codebook, text_column=text_column, label_columns=labels
+            table, codebook, text_column=text_column, label_columns=chosen
         )
+        if lacking := [name for name in own.level().names if name not in asked]:
+            table.note(f"{table.name} has no column for {listing(lacking)}, which is not a no.")
         notes += table.notes
         names = _spelt_as_known(own.level().names, known)
         columns = [column for column, name in enumerate(own.level().names) if name in asked]
@@ -153,6 +156,13 @@ def as_read(texts: Iterable[str], languages: tuple[str, ...]) -> list[str]:
         _, passages = passages_of(Argument(text), screen)
         read.append(" ".join(p.argument.premise for p in passages if p.status == Status.OK) or text)
     return read
+
+
+def _named_in(codebook: Taxonomy, table: Table) -> list[str]:
+    """The categories' columns, beside which a survey has others of 0 and 1. Lists come first."""
+    names = set(map(name_key, codebook.level().names))
+    named = [column for column in table.columns if name_key(column) in names]
+    return named if table.find("labels") is None else []
 
 
 def _spelt_as_known(names: Iterable[str], known: Sequence[str]) -> list[str]:
