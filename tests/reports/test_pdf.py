@@ -1,6 +1,8 @@
 import numpy as np
 import pypdfium2
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from support import unavailable
 
 from axiolens.reports import fonts
@@ -42,6 +44,7 @@ def test_an_installed_font_supplies_chinese_and_korean():
 
 def test_a_script_without_a_font_gets_no_pdf_of_empty_boxes(monkeypatch, tmp_path):
     (tmp_path / "damaged.ttf").write_bytes(b"no font")
+    (tmp_path / "empty.otf").touch()
     monkeypatch.setattr(fonts, "FONT_FOLDERS", (str(tmp_path), str(tmp_path / "absent")))
     assert pdf_of("北京") is None
 
@@ -60,3 +63,9 @@ def test_text_stands_where_the_layout_expects_it(anchor, before):
     line = "Universalism: concern"
     ink, left = inked_columns(pdf_of(line, anchor)), 200 - before * text_width(line)
     assert [ink[0], ink[-1]] == pytest.approx([left, left + text_width(line)], abs=3)
+
+
+@given(st.text("ab ()[]\\%/<12é\u0301אב\u0644\u0627\u064e\u200c\u200d\u2068\ufe0f", max_size=12))
+def test_no_letter_of_a_name_is_lost(name):
+    letters = set(name) & set("אב\u0644\u0627b12")
+    assert letters <= set(copied(pdf_of(f"x {plain(name)}")))

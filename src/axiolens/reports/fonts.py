@@ -132,7 +132,7 @@ def _installed_fonts(folders: tuple[str, ...]) -> list[hb.Font]:
     files = [
         file
         for folder in folders
-        for file in sorted(Path(os.path.expandvars(folder)).expanduser().rglob("*.[otOT][tT]?"))
+        for file in sorted(_expanded(folder).rglob("*.[otOT][tT]?"))
         # macOS's Last Resort font has a placeholder for every character.
         if file.is_file() and os.access(file, os.R_OK) and "LastResort" not in file.name
     ]
@@ -145,3 +145,8 @@ def _installed_fonts(folders: tuple[str, ...]) -> list[hb.Font]:
             abs(font.get_style_value(hb.StyleTag.WEIGHT) - 400),
         ),
     )
+
+
+def _expanded(folder: str) -> Path:
+    """Unlike `Path.expanduser`, this also works for a user without a home, as in a container."""
+    return Path(os.path.expanduser(os.path.expandvars(folder)))  # noqa: PTH111
