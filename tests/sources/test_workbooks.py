@@ -8,8 +8,9 @@ import pytest
 from support import notes_of, unavailable
 
 from axiolens.errors import InputError
-from axiolens.sources import long_cells, workbooks
+from axiolens.sources import limits, long_cells, workbooks
 from axiolens.sources.dispatch import ReadOptions, read_table
+from axiolens.sources.options import Description
 from axiolens.sources.table import Table
 from axiolens.sources.writing import save_table
 
@@ -54,17 +55,22 @@ def test_merged_cells_fill_their_rows_and_hidden_rows_get_a_note(tmp_path):
 
 
 @pytest.mark.parametrize("kind", ["xls", "ods"])
-def test_libreoffices_formats_read_alike(tmp_path, kind):
+def test_libreoffices_formats_read_alike(tmp_path, monkeypatch, kind):
     if not shutil.which("soffice"):
         unavailable("needs LibreOffice on the PATH")
     book, rows = merged_and_filtered()
     book.save(tmp_path / "t.xlsx")
+    book_of([["More parks. " * 2500]] * 2000).save(tmp_path / "large.xlsx")
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    command = ["soffice", profile, "--headless", "--convert-to", kind, "t.xlsx"]
+    command = ["soffice", profile, "--headless", "--convert-to", kind, "t.xlsx", "large.xlsx"]
     subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
     table = read_table(tmp_path / f"t.{kind}")
     assert list(table.rows()) == rows
     assert ("1 hidden row" in notes_of(table)) == (kind == "ods")
+    monkeypatch.setattr(limits, "ALLOWANCE", 0)
+    monkeypatch.setattr(limits, "MAX_RATIO", 100)
+    with pytest.raises(InputError, match="unpacks to more than"):
+        workbooks.describe_workbook(tmp_path / f"large.{kind}", "", Description(kind=kind), ())
 
 
 def test_a_merged_heading_is_a_part_of_each_name_below_it(tmp_path):

@@ -1,19 +1,23 @@
-"""What a zipped workbook says of a sheet beside its cells' values, which calamine leaves out."""
+"""What a workbook says of a sheet beside its cells' values, which calamine leaves out."""
 
+import io
 import re
 import zipfile
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 from xml.parsers import expat
 
-from axiolens.sources.limits import Budget
+from axiolens.sources.limits import Budget, TooLargeError
 
 Cell = tuple[int, int]
 """A row and a column, from 0."""
 
 _DIGITS = "0123456789"
 _CELL_BYTES = 32  # what calamine takes for a cell, beside its text
+# A smaller xls file cannot share enough strings, and xlrd may never get through a damaged one.
+_SMALL_XLS_BYTES = 50_000
 _HOLDING = ("value", "value-type", "formula")
 _LAST_DAY = 2_958_466  # the end of the year 9999
 _BUILT_IN = {**{str(number): "dmy" for number in (*range(14, 23), 45, 47)}, "46": "[h]"}
@@ -45,6 +49,30 @@ def facts_of_ods(archive: zipfile.ZipFile, budget: Budget) -> dict[str, SheetFac
     scan = _OpenDocument(budget)
     scan.scan(archive, "content.xml")
     return scan.sheets
+
+
+def facts_of_xls(path: Path, budget: Budget) -> dict[str, SheetFacts]:
+    """Of all sheets. xlrd holds a shared string once, where calamine copies it to each cell."""
+    if path.stat().st_size < _SMALL_XLS_BYTES:
+        return {}
+    import xlrd
+
+    sheets = {}
+    options = {"on_demand": True, "ragged_rows": True, "logfile": io.StringIO()}
+    try:
+        with xlrd.open_workbook(path, **options) as book:
+            for sheet in book:
+                facts = sheets[sheet.name] = SheetFacts(sheet.nrows, sheet.ncols)
+                for y in range(sheet.nrows):
+                    kinds, cells = sheet.row_types(y), sheet.row_values(y)
+                    budget.spend(sum(len(cell) for cell in cells if isinstance(cell, str)))
+                    facts.cells += len(kinds) - kinds.count(xlrd.XL_CELL_EMPTY)
+                book.unload_sheet(sheet.name)
+    except TooLargeError:
+        raise
+    except Exception:  # xlrd meets oddities with errors of any kind, and calamine may cope
+        return {}
+    return sheets
 
 
 def facts_of_xlsx(archive: zipfile.ZipFile, title: str, budget: Budget) -> SheetFacts:

@@ -25,7 +25,7 @@ from axiolens.sources.formats import CODEBOOK_SHEET, unreadable
 from axiolens.sources.header import SAMPLE_ROWS, Numbered, find_header, header_of
 from axiolens.sources.limits import MAX_CELLS, Budget, TooLargeError
 from axiolens.sources.options import Description
-from axiolens.sources.sheet_facts import SheetFacts, facts_of_ods, facts_of_xlsx
+from axiolens.sources.sheet_facts import SheetFacts, facts_of_ods, facts_of_xls, facts_of_xlsx
 from axiolens.sources.table import BATCH_ROWS, Table, batches_of
 from axiolens.taxonomy import name_key
 
@@ -221,7 +221,7 @@ def _is_used(path: Path, name: str, book: CalamineWorkbook, title: str) -> bool:
 
 
 def _check_size(path: Path, name: str) -> None:
-    """Before calamine opens it, and so loads all of an ods file."""
+    """Before calamine opens it, and so loads all of an ods or xls file."""
     size, parts = path.stat().st_size, []
     if _is_zipped(path):
         with zipfile.ZipFile(path) as archive:
@@ -229,7 +229,7 @@ def _check_size(path: Path, name: str) -> None:
     if size > MAX_UNPACKED_BYTES:
         raise TooLargeError(f"{name} unpacks to more than the limit of 2 GB. Save it as CSV.")
     Budget(path, name).check(size)
-    sheets = _scanned(path, name, None, _version(path)) if _ODS in parts else {}
+    sheets = _scanned(path, name, None, _version(path)) if _ODS in parts or not parts else {}
     facts = [_checked_facts(path, name, title) for title in sheets]
     Budget(path, name).check(10 * sum(one.height * one.width - one.cells for one in facts))
 
@@ -264,16 +264,18 @@ def _checked_facts(path: Path, name: str, title: str) -> SheetFacts:
 
 
 def _facts(path: Path, name: str, title: str) -> SheetFacts:
-    if not _is_zipped(path):
-        return SheetFacts()
-    with zipfile.ZipFile(path) as archive:
-        part = None if _ODS in archive.namelist() else title
-    return _scanned(path, name, part, _version(path))[title]
+    part = None
+    if _is_zipped(path):
+        with zipfile.ZipFile(path) as archive:
+            part = None if _ODS in archive.namelist() else title
+    return _scanned(path, name, part, _version(path)).get(title, SheetFacts())
 
 
 @lru_cache(maxsize=4)  # a job opens its input again, and the scan costs more than the cells do
 def _scanned(path: Path, name: str, title: str | None, _: object) -> dict[str, SheetFacts]:
-    """One sheet of an xlsx file, or with no title all of an ods file."""
+    """One sheet of an xlsx file, or with no title all of an ods or xls file."""
+    if not _is_zipped(path):
+        return facts_of_xls(path, Budget(path, name))
     with zipfile.ZipFile(path) as archive:
         if title is None:
             return facts_of_ods(archive, Budget(path, name))
