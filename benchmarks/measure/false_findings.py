@@ -59,7 +59,7 @@ def measure(name, population, studies):
             of_shares += list((part.low <= truth) & (truth <= part.high))
     planted = [
         judged(design.run(population, random, planted=True), design)[0]
-        for _ in range(0 if absent else max(studies // 5, 1))
+        for _ in range(0 if absent else max(studies // (2 if design.shares else 5), 1))
     ]
     return {
         "clusters": round(np.mean(clusters)),
@@ -90,7 +90,7 @@ def _share(flags):
 
 
 if __name__ == "__main__":
-    studies, words = int(sys.argv[1]) if sys.argv[1:] else 400, "".join(sys.argv[2:3])
+    studies, words = int(sys.argv[1]) if sys.argv[1:] else 300, "".join(sys.argv[2:3])
     names, population, found = [name for name in DESIGNS if words in name], Population(), {}
     # Threads only slow such small matrices down.
     with ProcessPoolExecutor(usable_cores(), initializer=threadpool_limits, initargs=(1,)) as pool:
