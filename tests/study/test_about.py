@@ -33,6 +33,28 @@ def test_phrases_set_each_groups_texts_with_the_value_apart(cli, tmp_path):
     assert "Typical of Town: night buses" in cli("profile", path, "--by", "place").out
 
 
+def test_a_slope_has_the_phrases_of_its_ends():
+    age, has = 20 + ROWS % 60, 0.2 + ROWS % 60 / 100 > LUCK
+    frame = scored_frame(800, score=0.1 + 0.8 * has, age=age)
+    frame["text"] = pd.Series(np.where(age > 50, "Our parish, ", "Our festival, ")) + frame["text"]
+    phrases = profile(frame, trend="age").figures.query("measure == 'key phrase'")
+    assert phrases[["group", "phrase"]].to_numpy().tolist() == [
+        ["higher age", "parish"],
+        ["lower age", "festival"],
+    ]
+
+
+def test_a_long_texts_phrases_come_from_its_evidence_and_lead_there():
+    side, filler = ROWS[:40] % 2, "And so it goes on. " * 100
+    frame = scored_frame(40, score=0.6 + 0.3 * side + 0.05 * LUCK[:40], words=500, g=side)
+    aside, point = np.where(side, "Taxes. ", "Roads. "), np.where(side, "Old hymns", "New flags")
+    frame["text"] = pd.Series(aside) + filler + point + ". " + frame["text"]
+    start = len(filler) + 7
+    found = profile(frame.assign(evidence=f'{{"{VALUE}": [[{start}, {start + 9}]]}}'), by="g")
+    assert found.figures["phrase"].dropna().tolist() == ["new flags", "old hymns"]
+    assert "… Old hymns" in found.to_html().partition("<bdi>old hymns</bdi>")[2][:200]
+
+
 def test_a_phrase_stays_within_its_clause_and_has_no_function_word_at_its_ends():
     assert phrases_in("The cost of living, isn\u2019t it 2 high?") == {
         "cost",

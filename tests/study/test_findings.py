@@ -205,7 +205,7 @@ def test_where_keeps_the_rows_that_meet_it(survey, conditions, query):
         ({"where": "party"}, "where= takes a column"),
         ({"where": "age>old"}, "write a number"),
         ({"where": "age>200"}, "No scored row"),
-        ({"adjust": "age"}, "by= or trend="),
+        ({"adjust": "age"}, "by=, trend= or over="),
         ({"by": "sex", "adjust": "Sex"}, "both compared and held equal"),
         ({"trend": "party"}, "trend= needs numbers. The column has none"),
         ({"trend": "year", "where": "year=2020"}, "different numbers"),

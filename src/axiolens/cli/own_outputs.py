@@ -36,7 +36,8 @@ def is_from_aggregate(path: Path, fresh: "pa.Table") -> bool:
 
 def is_from_sample(path: Path, fresh: "pa.Table") -> bool:
     """A sheet in which nobody has coded: only what a fresh one fills is filled."""
-    from axiolens.study.coding.sheets import NO_VALUE, open_sheet
+    from axiolens.study.coding.cells import NO_VALUE
+    from axiolens.study.coding.sheets import open_sheet
 
     old = open_sheet(path).read_all()
     return NO_VALUE in old.column_names and set(_filled(old)) <= set(_filled(fresh))

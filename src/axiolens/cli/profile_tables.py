@@ -115,11 +115,16 @@ def _print_clear(found: Profile) -> None:
 
 
 def _print_about(found: Profile) -> None:
-    for gap in (*found.main_effects, *found.differences):
-        for i, about in sorted(gap.about.items()):
+    compared = [
+        ((gap.first.name, gap.versus), "", gap.about)
+        for gap in (*found.main_effects, *found.differences)
+    ]
+    compared += [(s.ends, f" in {s.group.name}" if s.group else "", s.about) for s in found.slopes]
+    for sides, inside, abouts in compared:
+        for i, about in sorted(abouts.items()):
             lines = [
                 f"  Typical of {name}: {', '.join(phrase.words for phrase in phrases)}"
-                for name, phrases in zip((gap.first.name, gap.versus), about.phrases, strict=True)
+                for name, phrases in zip(sides, about.phrases, strict=True)
                 if phrases
             ]
             lines += [
@@ -128,7 +133,7 @@ def _print_about(found: Profile) -> None:
                 if part.low * part.high > 0
             ]
             if lines:
-                print(f"\n{found.names[i]}, {gap.first.name} minus {gap.versus}", *lines, sep="\n")
+                print(f"\n{found.names[i]}, {' minus '.join(sides)}{inside}", *lines, sep="\n")
 
 
 def _print_coding(found: Profile, coding: Coding) -> None:

@@ -228,9 +228,9 @@ def _comparing(profile: Profile) -> Iterator[str]:
     for column, step in dict.fromkeys((slope.column, slope.step) for slope in profile.slopes):
         on = f"the {step} of {quoted(column)}" if step else quoted(column)
         yield f"Slopes come from a linear regression on {on}{held}."
-    if any(
-        any(a.phrases) for g in profile.main_effects + profile.differences for a in g.about.values()
-    ):
+    abouts = [gap.about for gap in profile.main_effects + profile.differences]
+    abouts += [slope.about for slope in profile.slopes]
+    if any(any(one.phrases) for about in abouts for one in about.values()):
         yield (
             f"Typical phrases have the highest weighted log-odds between up to {MOST_TEXTS} of "
             f"each group's {terms.row}s with the value (Monroe et al. 2008). They and the "

@@ -217,7 +217,7 @@ def _trace(
         drawing.add(segments((x, x), (low, high), series.colour, 2, opacity=0.3))
     drawing.add(Line(x, y, series.colour, 1.3))
     gaps = np.isnan(np.pad(y, 1, constant_values=np.nan))
-    marked = (gaps[:-2] & gaps[2:]) | (len(x) <= max(_MOST_MARKED, np.ptp(x) / 6))
+    marked = (gaps[:-2] & gaps[2:]) | (len(x) <= max(_MOST_MARKED, float(np.ptp(x)) / 6))
     solid = np.ones(len(x), bool) if series.filled is None else series.filled[panel]
     for chosen, filled in ((marked & solid, True), (marked & ~solid, False)):
         drawing.add(Marks(x[chosen], y[chosen], series.colour, series.marker, filled))

@@ -1,4 +1,4 @@
-"""What the significant differences are about: their phrases, and the questions that carry them."""
+"""What the significant findings are about: their phrases, and the questions that carry them."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from axiolens.stats.inference import Estimate
 from axiolens.study.corpus import Corpus
 from axiolens.study.estimator import Estimator
 from axiolens.study.examples import example
-from axiolens.study.findings import About, Basis, Difference, Group, Mean, Phrase, Profile
+from axiolens.study.findings import About, Basis, Difference, Group, Mean, Phrase, Profile, Slope
 from axiolens.study.outcomes import Outcomes
 from axiolens.study.phrases import Marked, Phrases
 
@@ -21,27 +21,34 @@ _EXAMPLES = 3
 
 
 def explain(profile: Profile, corpus: Corpus, outcomes: Outcomes, estimator: Estimator) -> None:
-    """Fill in `Difference.about`."""
+    """Fill in `about` of the differences and slopes."""
     chosen = [*_largest(profile.main_effects), *_largest(profile.differences)]
-    phrases = Phrases(corpus) if chosen and corpus.source.layout.texts else None
+    sloping = [
+        (slope, value)
+        for slope in profile.slopes
+        for value in np.flatnonzero(slope.finding.significant).tolist()
+    ][:MOST_EXPLAINED]
+    phrases = Phrases(corpus) if (chosen or sloping) and corpus.source.layout.texts else None
 
     def phrase(found: Marked, value: int) -> Phrase:
         best = sorted(found.rows, key=lambda row: -outcomes.scores[row, value])[:_EXAMPLES]
-        shown = [example(corpus, outcomes, profile.groups, row, value) for row in best]
-        return Phrase(
-            found.words, found.z, len(found.rows), list({e.text: e for e in shown}.values())
-        )
+        shown = (example(corpus, outcomes, profile.groups, row, value, found.words) for row in best)
+        different = {one.text: one for one in shown}
+        return Phrase(found.words, found.z, len(found.rows), list(different.values()))
+
+    def apart(sides: tuple[Ints, Ints], value: int) -> tuple[list[Phrase], list[Phrase]]:
+        first, second = (rows[outcomes.listed[rows, value]] for rows in sides)
+        found = phrases.apart(first, second, profile.level.values[value]) if phrases else ([], [])
+        return [phrase(one, value) for one in found[0]], [phrase(one, value) for one in found[1]]
 
     for gap in {id(gap): gap for gap, _ in chosen}.values():
         sides = _sides(corpus, gap)
         by_question = dict(_by_question(corpus, estimator, sides))
         for value in (value for one, value in chosen if one is gap):
-            having = [rows[outcomes.listed[rows, value]] for rows in sides]
-            ours, theirs = phrases.apart(*having) if phrases else ([], [])
-            gap.about[value] = About(
-                ([phrase(one, value) for one in ours], [phrase(one, value) for one in theirs]),
-                {name: _of_value(*found, value) for name, found in by_question.items()},
-            )
+            questions = {name: _of_value(*found, value) for name, found in by_question.items()}
+            gap.about[value] = About(apart(sides, value), questions)
+    for slope, value in sloping:
+        slope.about[value] = About(apart(_ends(corpus, slope), value), {})
 
 
 def explained_variance(corpus: Corpus, estimator: Estimator) -> dict[str, Floats]:
@@ -84,6 +91,19 @@ def _sides(corpus: Corpus, gap: Difference) -> tuple[Ints, Ints]:
     first = has(gap.first)
     second = has(gap.second) if gap.second else ~first
     return np.flatnonzero(first & compared), np.flatnonzero(second & compared)
+
+
+def _ends(corpus: Corpus, slope: Slope) -> tuple[Ints, Ints]:
+    """The rows in the upper and in the lower third of a slope's column."""
+    x = corpus.periods.elapsed() if slope.step and corpus.periods else corpus.trend
+    assert x is not None
+    inside = corpus.complete & ~np.isnan(x)
+    if slope.group:
+        inside &= corpus.grouping.having(slope.group.labels)[: corpus.scored]
+    low, high = np.quantile(x[inside], [1 / 3, 2 / 3])
+    if low == high:
+        low = high = x[inside].mean()
+    return np.flatnonzero(inside & (x >= high)), np.flatnonzero(inside & (x <= low))
 
 
 def _by_question(

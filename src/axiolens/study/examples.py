@@ -23,11 +23,11 @@ _LAST_STOP = regex.compile(r"[\p{Sentence_Terminal}\n]", regex.REVERSE)
 
 
 def example(
-    corpus: Corpus, outcomes: Outcomes, groups: list[Group], at: int, value: int
+    corpus: Corpus, outcomes: Outcomes, groups: list[Group], at: int, value: int, words: str = ""
 ) -> Example:
-    """The scored row at this position, as an example of the value at that one."""
+    """The scored row at this position as an example of the value at that one, or of some words."""
     source, row = corpus.source, corpus.rows[at]
-    shown, extent = _excerpt(source, row, outcomes.level.values[value])
+    shown, extent = _excerpt(source, row, outcomes.level.values[value], words)
     group = [*groups, None][corpus.grouping.codes[at]]
     score = float(outcomes.scores[at, value])
     return Example(shown, extent, score, source.place(row), group, argued_about(source, row))
@@ -71,12 +71,18 @@ def examples_of(corpus: Corpus, outcomes: Outcomes, groups: list[Group]) -> dict
     return examples
 
 
-def _excerpt(source: ScoredTable, row: int, value: Value) -> tuple[str, Extent]:
+def _excerpt(source: ScoredTable, row: int, value: Value, words: str) -> tuple[str, Extent]:
     text = source.text(row)
     if len(text) <= LONGEST_EXAMPLE:
         return text.strip(), Extent.WHOLE
     start, extent = 0, Extent.OPENING
-    if (found := _evidence(source, row, value)) and 0 <= found[0] < len(text):
+    spans = evidence_of(source, row, value)
+    found = [start for start, _ in spans]
+    if words:
+        pattern = regex.compile(regex.escape(words), regex.IGNORECASE)
+        hits = (pattern.search(text, *span) for span in [*spans, (0, len(text))])
+        found = [hit.start() for hit in hits if hit] + found
+    if found and 0 <= found[0] < len(text):
         # A single word is shown from the start of its sentence.
         earliest = max(found[0] - LONGEST_EXAMPLE // 2, 0)
         stop = _LAST_STOP.search(text, earliest, found[0])
@@ -89,13 +95,13 @@ def _excerpt(source: ScoredTable, row: int, value: Value) -> tuple[str, Extent]:
     return (f"… {part}" if start else part), extent
 
 
-def _evidence(source: ScoredTable, row: int, value: Value) -> list[int]:
-    """Where the evidence for a value, or for its members, starts."""
+def evidence_of(source: ScoredTable, row: int, value: Value) -> list[tuple[int, int]]:
+    """The spans of the evidence for a value, or for its members."""
     if columns.EVIDENCE not in source.layout.ours:
         return []
     try:
         spans = json.loads(source.cell(row, source.layout.ours[columns.EVIDENCE]))
         names = [name for name in (value.name, *value.members) if name in spans]
-        return [int(start) for name in names for start, _ in spans[name]]
+        return [(int(start), int(end)) for name in names for start, end in spans[name]]
     except (ValueError, TypeError):  # someone has edited the cell
         return []

@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from axiolens.study.findings import (
     HARDLY_FOUND,
+    About,
     Coding,
     Difference,
     Figure,
@@ -80,6 +81,10 @@ def _blocks(profile: Profile) -> Iterator[Block]:
         }
         for block in _finding(slope.finding, options.adjust):
             yield each_value | block | place | {"measure": "slope"}
+        upper, lower = (" / ".join(filter(None, [place["group"], end])) for end in slope.ends)
+        for i, about in slope.about.items():
+            value = {"value": [profile.names[i]]}
+            yield from (place | value | block for block in _phrases(about, (upper, lower)))
     for way, part in profile.directions.items():
         yield each_value | _figure(part) | {"measure": "direction", "direction": str(way)}
     for name, shares in profile.explained.items():
@@ -106,10 +111,14 @@ def _difference(profile: Profile, gap: Difference) -> Iterator[Block]:
         place["value"] = [profile.names[i]]
         for name, part in about.questions.items():
             yield place | _figure(part) | {"measure": "difference in a question", "question": name}
-        for phrases, (group, versus) in zip(about.phrases, (sides, sides[::-1]), strict=True):
-            for phrase in phrases:
-                said = {"phrase": phrase.words, "estimate": phrase.z, "rows": phrase.texts}
-                yield place | said | {"measure": "key phrase", "group": group, "versus": versus}
+        yield from (place | block for block in _phrases(about, sides))
+
+
+def _phrases(about: About, sides: tuple[str, str]) -> Iterator[Block]:
+    for phrases, (group, versus) in zip(about.phrases, (sides, sides[::-1]), strict=True):
+        for phrase in phrases:
+            said = {"phrase": phrase.words, "estimate": phrase.z, "rows": phrase.texts}
+            yield said | {"measure": "key phrase", "group": group, "versus": versus}
 
 
 def _figure(figure: Figure | Mean) -> Block:

@@ -153,7 +153,7 @@ class Phrase:
 
 @dataclass(frozen=True)
 class About:
-    """What a difference in one value is about."""
+    """What a finding in one value is about."""
 
     phrases: tuple[list[Phrase], list[Phrase]]
     """Of the first group and of the second."""
@@ -224,6 +224,14 @@ class Slope:
     """The least and the greatest number."""
     clustered: bool
     """Whether rows with the same number stray together, and so count as one cluster."""
+    about: dict[int, About] = field(default_factory=dict)
+    """For the positions of values in which it is significant."""
+
+    @property
+    def ends(self) -> tuple[str, str]:
+        """The names of the upper and the lower third, whose phrases `about` has."""
+        upper, lower = ("later", "earlier") if self.step else ("higher", "lower")
+        return f"{upper} {self.column}", f"{lower} {self.column}"
 
 
 @dataclass(frozen=True)

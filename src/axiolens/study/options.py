@@ -66,8 +66,10 @@ class ProfileOptions:
                 Setting("adjust"),
                 " needs something to compare. Name a column with ",
                 Setting("by"),
-                " or ",
+                ", ",
                 Setting("trend"),
+                " or ",
+                Setting("over"),
                 ".",
             )
         if self.precision is not None and not LEAST_PRECISION <= self.precision <= MOST_PRECISION:

@@ -104,7 +104,8 @@ def _directions(corpus: Corpus, level: Level, appeals: Floats) -> dict[Meaning, 
     source, rows, layout = corpus.source, corpus.scored_rows, corpus.source.layout
     if len(layout.directions) < len(DIRECTIONS):
         return {}
-    threatened, opposed = (source.scores_in(layout.directions[d])[rows] for d in DIRECTIONS)
+    own: list[Floats] = [source.scores_in(layout.directions[d])[rows] for d in DIRECTIONS]
+    threatened, opposed = own
     if level is not layout.level:
         threatened, opposed = Decisions(layout.taxonomy, {}).group_directions(
             source.scores[rows], threatened, opposed, appeals, level

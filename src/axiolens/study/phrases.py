@@ -1,6 +1,7 @@
 """The phrases that set one group's texts apart from another's."""
 
 from collections import Counter
+from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -12,11 +13,12 @@ from axiolens.stats.arrays import Ints
 from axiolens.stats.log_odds import weighted_log_odds
 from axiolens.study.copies import WORDS_OF_A_UNIQUE_TEXT
 from axiolens.study.corpus import Corpus
+from axiolens.study.examples import evidence_of
+from axiolens.taxonomy import Value
 
 MOST_TEXTS = 300
 """Of each group, drawn at random."""
-LONGEST_TEXT = 150
-"""In words. Most phrases of a longer one have nothing to do with the value."""
+_LONG_TEXT, _MOST_READ, _MOST_IN_ALL = 150, 3000, 40_000  # words
 _MOST_PHRASES, _LEAST_TEXTS, _MANY_TEXTS, _LEAST_RATIO = 5, 3, 5, 2
 _CLAUSE_END = regex.compile(r"[^\w\s'\u2019-]|\s-|-\s|--")
 # Chinese and Japanese have no spaces, so there each character stands for a word.
@@ -48,18 +50,22 @@ class Marked(NamedTuple):
     """Those of the texts that were read which have it."""
 
 
+Read = dict[int, frozenset[str]]
+"""The phrases of each row that was drawn."""
+
+
 class Phrases:
-    """Rows are positions among the scored ones. Each is split into phrases at most once."""
+    """Rows are positions among the scored ones. No text is split into phrases twice."""
 
     def __init__(self, corpus: Corpus) -> None:
-        self._corpus, self._split = corpus, dict[int, frozenset[str]]()
+        self._corpus, self._split = corpus, cache(phrases_in)
         self._luck = np.random.default_rng(0).random(corpus.scored)
-        self._background = self._counts(self._drawn(np.arange(corpus.scored)))
+        self._background = _counts(self._read(np.arange(corpus.scored), None))
 
-    def apart(self, first: Ints, second: Ints) -> tuple[list[Marked], list[Marked]]:
-        """For each of two sets of rows, the phrases that it has notably more often."""
-        drawn = self._drawn(first), self._drawn(second)
-        counts = list(map(self._counts, drawn))
+    def apart(self, first: Ints, second: Ints, value: Value) -> tuple[list[Marked], list[Marked]]:
+        """For each of two sets of rows with a value, the phrases that it has notably more often."""
+        drawn = self._read(first, value), self._read(second, value)
+        counts = list(map(_counts, drawn))
         terms = sorted({t for own in counts for t, count in own.items() if count >= _LEAST_TEXTS})
         # One more term stands for all the rare ones.
         ours, theirs, usual = (
@@ -83,9 +89,7 @@ class Phrases:
 
         return marked(0), marked(1)
 
-    def _distinct(
-        self, scores: dict[str, float], counts: Counter[str], rows: list[int]
-    ) -> list[Marked]:
+    def _distinct(self, scores: dict[str, float], counts: Counter[str], rows: Read) -> list[Marked]:
         """The strongest, without those that repeat another's words or come from one document."""
         chosen: list[Marked] = []
         for term in sorted(scores, key=scores.__getitem__, reverse=True):
@@ -96,30 +100,35 @@ class Phrases:
             term = max(longer, key=len)
             if any({*term.split()} & {*one.words.split()} - _FUNCTION_WORDS for one in chosen):
                 continue
-            having = [row for row in rows if term in self._split[row]]
+            having = [row for row in rows if term in rows[row]]
             documents = self._corpus.documents
-            if len({*documents[having]}) > 1 or len({*documents[rows]}) == 1:
+            if len({*documents[having]}) > 1 or len({*documents[list(rows)]}) == 1:
                 chosen.append(Marked(term, scores[term], having))
             if len(chosen) == _MOST_PHRASES:
                 break
         chosen.sort(key=lambda one: -one.z)
         return [one._replace(words=_UNSPACED.sub("", one.words)) for one in chosen]
 
-    def _drawn(self, rows: Ints) -> list[int]:
-        """A long text's copies are read once."""
-        corpus = self._corpus
+    def _read(self, rows: Ints, value: Value | None) -> Read:
+        """Copies are read once. Of a long text, the value's evidence is read if there is any."""
+        corpus, source = self._corpus, self._corpus.source
         assert corpus.words is not None
-        rows = rows[corpus.words[rows] <= LONGEST_TEXT]
         rows = rows[np.argsort(self._luck[rows])[:MOST_TEXTS]]
-        again = repeats(corpus.source.text_codes[corpus.rows[rows]])
-        drawn: list[int] = rows[~again | (corpus.words[rows] < WORDS_OF_A_UNIQUE_TEXT)].tolist()
-        return drawn
+        again = repeats(source.text_codes[corpus.rows[rows]])
+        rows = rows[~again | (corpus.words[rows] < WORDS_OF_A_UNIQUE_TEXT)]
+        read = {}
+        for row in rows[corpus.words[rows].clip(max=_MOST_READ).cumsum() <= _MOST_IN_ALL].tolist():
+            text, words = source.text(corpus.rows[row]), corpus.words[row]
+            most = int(len(text) * _MOST_READ / max(words, 1))
+            if value and words > _LONG_TEXT:
+                spans = evidence_of(source, corpus.rows[row], value)
+                text = ". ".join(text[start:end] for start, end in spans) or text
+            read[row] = self._split(text[:most])
+        return read
 
-    def _counts(self, rows: list[int]) -> Counter[str]:
-        for row in rows:
-            if row not in self._split:
-                self._split[row] = phrases_in(self._corpus.source.text(self._corpus.rows[row]))
-        return Counter(chain.from_iterable(map(self._split.__getitem__, rows)))
+
+def _counts(read: Read) -> Counter[str]:
+    return Counter(chain.from_iterable(read.values()))
 
 
 def phrases_in(text: str) -> frozenset[str]:

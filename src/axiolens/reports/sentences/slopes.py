@@ -5,6 +5,7 @@ from axiolens.reports.sentences.answer import (
     MOST_STATEMENTS,
     Answer,
     Statement,
+    Typical,
     further,
     how_sure,
     not_absent,
@@ -60,10 +61,15 @@ def _slope(terms: Terms, slopes: list[Slope], slope: Slope, i: int) -> Statement
             detail.append(
                 f"The value clearly {direction} within {joined(map(group_phrase, groups))}."
             )
+    typical = []
+    if about := slope.about.get(i):
+        ends = zip(slope.ends, about.phrases, strict=True)
+        typical = [Typical(plain(end), slope.group, own) for end, own in ends if own]
     return Statement(
         terms.profile.names[i],
         f"{way(slope)} {along}{within}, by {amount} {terms.per_step(slopes)}{held}.",
         " ".join(filter(None, detail)),
         doubts(terms.profile, i),
         [slope.group] if slope.group else [],
+        typical,
     )
