@@ -3,7 +3,7 @@
 from statistics import mean
 
 from benchmarks.publish.markup import measured, method, table
-from benchmarks.shared import result
+from benchmarks.shared import RESULTS, result
 
 METHODS = {
     "learn": "`learn`",
@@ -20,7 +20,8 @@ def _two(number):
 
 
 def codebooks():
-    cells = {name: result(f"codebooks-{name}")["cells"] for name in METHODS}
+    run = [name for name in METHODS if (RESULTS / f"codebooks-{name}").exists()]
+    cells = {name: result(f"codebooks-{name}")["cells"] for name in run}
 
     def figures(own):
         if not own:
@@ -40,7 +41,7 @@ def codebooks():
     ]
     seconds = [[c["score_seconds"] for c in own if "score_seconds" in c] for own in cells.values()]
     rows.append(["Scoring 1,000 texts", "", *(f"{round(mean(own), 1):g} s" for own in seconds)])
-    return measured("codebooks-learn", ["Set", "Coded", *METHODS.values()], rows)
+    return measured("codebooks-learn", ["Set", "Coded", *map(METHODS.get, run)], rows)
 
 
 def codebook_choice():

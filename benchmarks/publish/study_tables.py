@@ -21,17 +21,3 @@ def false_findings():
     ]
     header = ["Design", "Tested", "p < .05", "Discovery", "Coverage", "Power"]
     return measured("false-findings", header, rows)
-
-
-def coded_sample():
-    def cells(figures):
-        flagged = figures["flagged_too_rare"]
-        note = f" ({flagged:.0%} marked)" if flagged >= 0.01 else ""
-        return [f"{figures['coverage']:.0%}{note}", round(figures["texts_saved"])]
-
-    few, many = result("coded-sample")["coded"].values()
-    rows = [
-        [name, f"{f['prevalence']:.0%}", *cells(f), *cells(many[name])] for name, f in few.items()
-    ]
-    header = ["Coverage, 100 coded", "Texts saved", "Coverage, 300 coded", "Texts saved"]
-    return measured("coded-sample", ["Value", "Prevalence", *header], rows)
