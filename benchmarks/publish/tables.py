@@ -22,7 +22,10 @@ MODULES = [
 
 def filled(marked):
     name, *arguments = marked[1].split()
-    (part,) = {vars(module)[name] for module in MODULES if name in vars(module)}
+    parts = {vars(module)[name] for module in MODULES if name in vars(module)}
+    if len(parts) != 1:
+        sys.exit(f"A page names `{name}`, which the modules define {len(parts)} times.")
+    part = parts.pop()
     return f"<!-- {marked[1]} -->\n{part(*arguments)}\n<!-- end -->"
 
 
