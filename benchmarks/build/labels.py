@@ -119,7 +119,8 @@ def _real():
         number = int(file.stem.removeprefix("round-"))
         for row in read(file):
             text = real_texts()[row["Hash"]]
-            part = part_of(text["Premise"])
+            # Texts that a stage of the model chose cannot measure that model.
+            part = part_of(text["Premise"]) if number == 1 else TRAINING
             yield Labelled(
                 argument_of(text),
                 text["Source"],
