@@ -166,8 +166,8 @@ def _exported_header(grid: Grid, latest: int) -> tuple[int, int, str] | None:
 
 def _respells(rows: Grid) -> bool:
     """Whether a second row has labels, such as `Response ID` under the name `ResponseId`."""
-    head, second, *others = [*rows, []]
-    pairs = enumerate(zip(head, second, strict=False))
+    second, others = rows[1] if rows[1:] else [], rows[2:]
+    pairs = enumerate(zip(rows[0], second, strict=False))
     same = [
         at
         for at, (top, under) in pairs
