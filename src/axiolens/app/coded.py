@@ -31,6 +31,7 @@ class Coded:
     def __init__(self, history: History, source: ScoredTable, waves: Mapping[str, Within]) -> None:
         self.history, self.source, self.waves = history, source, waves
         self._places: dict[int, Code] = {}
+        self._codes = -1, Codes()
         self._finals: tuple[int, dict[int, Final]] = -1, {}
 
     @property
@@ -94,6 +95,11 @@ class Coded:
         return [positions[text] for text in self.drawn[:last] if text not in done]
 
     def codes(self) -> Codes:
+        if self._codes[0] != len(self.history.changes):
+            self._codes = len(self.history.changes), self._as_codes()
+        return self._codes[1]
+
+    def _as_codes(self) -> Codes:
         """A picked text counts as drawn once the coding of the sample has reached it."""
         places, blank, entries = self.places(), self.blank(), self.history.all(SetCode)
         done = {entry.text for entry in entries}

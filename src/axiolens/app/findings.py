@@ -35,7 +35,7 @@ def find(opened: Opened, asked: Asked) -> Found:
     if asked.coded:
         with opened.coding() as coded:
             version = len(coded.history.changes)
-            codes = opened.kept.get(("codes", version), lambda: coding.to_correct_by(coded))
+            codes = coding.to_correct_by(coded)
     stamp = digest([name, asked.model_dump_json(), version, len(opened.source.data)])
 
     def work_out() -> Found:
