@@ -80,7 +80,8 @@ def test_it_says_its_size_shows_progress_and_holds_up_nothing(page, hub, model, 
     with running_app(tmp_path / "studies", first=AS_ACCURATE.format(model=model)) as app:
         visit(page, app)
         page.set_input_files("#files", table)
-        choose(page, "Model", "accurate (slower, a little better; downloads 1.4 GB)")
+        choose(page, "Model", "accurate (to publish with)")
+        expect(page.locator("#model-hint")).to_contain_text("downloads 1.4 GB")
         ask_to_score()
         assert hub.downloads == 0
         watch_the_download()
@@ -98,4 +99,5 @@ def test_it_says_its_size_shows_progress_and_holds_up_nothing(page, hub, model, 
         button(page, "Download and score").click()
         expect(page.locator("pre")).to_contain_text("--model accurate")
         button(page, "Score again").click()
-        expect(page.locator("#model :checked")).to_have_text("accurate (slower, a little better)")
+        expect(page.locator("#model :checked")).to_have_text("accurate (to publish with)")
+        expect(page.locator("#model-hint")).not_to_contain_text("downloads")
