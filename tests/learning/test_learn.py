@@ -115,6 +115,13 @@ def test_a_folder_of_the_users_is_not_overwritten(cli, tmp_path, bert, labelled)
     assert "notes.txt" in ran.error
 
 
+def test_a_category_of_non_answers_is_pointed_out(cli, tmp_path, bert):
+    rows = [["Don't know", "Unsure"], ["We should think about the forest", "Nature"]]
+    coded = write_csv(tmp_path / "coded.csv", ["text", "labels"], rows)
+    ran = cli("learn", "--coded", coded, "--encoder", bert, "-o", tmp_path / "model")
+    assert "--score-non-answers" in ran.err and "accuracy is unknown" in ran.out
+
+
 def test_the_texts_choose_the_encoder():
     assert learning.encoder_for(learning.languages_in([NATURE] * 30 + [GERMAN])) == "english"
     assert learning.languages_in([NATURE, GERMAN, GERMAN]) == ["de", "en"]

@@ -67,6 +67,9 @@ def test_one_random_sample_teaches_and_corrects(tmp_path, bert, answers):
     card = axiolens.Detector(tmp_path / "m")._folder.manifest.validation["value"]["premise"]
     held_out = [card["per_value"][name]["f1"] for name in NAMES]
     assert figure(found, "agreement f1") == pytest.approx(held_out, abs=1e-3)
+    swapped = dict(zip(NAMES, NAMES[::-1], strict=True))
+    moved = axiolens.profile(scored[[swapped.get(name, name) for name in scored]], coded=sheet)
+    assert figure(moved, "prevalence") == pytest.approx(figure(found, "prevalence")[::-1])
     errors = found.figures.query("measure == 'prevalence'").se
     assert (errors > 0.9 * sheet[NAMES].sem().to_numpy()).all()
     assert not {*axiolens.sample(scored, 500).row} & {*sheet.row}

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from axiolens.errors import InputError, Setting, listing
+from axiolens.errors import InputError, Message, Setting, listing
 from axiolens.files import atomic_folder
 from axiolens.learning.card import write_card
 from axiolens.learning.classifier import Classifier
@@ -31,6 +31,7 @@ from axiolens.progress import Reporter
 from axiolens.scored.training_texts import TrainingTexts
 from axiolens.taxonomy import Taxonomy
 from axiolens.texts.language import ENGLISH, english_words, identify
+from axiolens.texts.non_answers import is_non_answer
 from axiolens.texts.words import LETTER, count_words
 
 _LIBRARIES = ("axiolens", "numpy", "scipy", "tokenizers", "onnxruntime")
@@ -66,6 +67,15 @@ def learn(
     if chosen.kind == "english" and (others := [code for code in spoken if code != ENGLISH]):
         reporter.note(f"The encoder reads English alone, and some texts are in {listing(others)}.")
     languages = languages_of(chosen, spoken)
+    if count := _coded_non_answers(coded, languages):
+        reporter.note(
+            Message(
+                f'{count:,} texts such as "no idea" have a category. Scoring takes those for '
+                "non-answers, unless you give it ",
+                Setting("score_non_answers", True),
+                ".",
+            )
+        )
     with reporter.bar("Reading the coded texts", total=len(coded)) as advance:
         embedded = chosen.embed(as_read(coded.texts, languages), advance)
     return save(fit(chosen, codebook, coded, embedded), languages, output, force=force)
@@ -81,6 +91,11 @@ def check_evidence(codebook: Taxonomy, coded: CodedTexts) -> None:
             Setting("codebook"),
             ", or give coded texts that have it.",
         )
+
+
+def _coded_non_answers(coded: CodedTexts, languages: tuple[str, ...]) -> int:
+    pairs = zip(coded.texts, np.nansum(coded.codes, 1), strict=True)
+    return sum(is_non_answer(text, languages) for text, total in pairs if total)
 
 
 def languages_in(texts: Sequence[str]) -> list[str]:

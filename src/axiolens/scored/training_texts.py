@@ -46,7 +46,7 @@ class TrainingTexts(BaseModel):
             fingerprints=_packed(np.r_[prints[: len(scores)], rest], _PRINT),
             cross_fitted=len(scores),
             held_out=_packed(np.round(scores * _STEPS), _SCORE),
-            held_out_found=b64encode(np.packbits(np.asarray(found, bool))).decode(),
+            held_out_found=b64encode(np.packbits(np.asarray(found, bool)).tobytes()).decode(),
         )
 
     def __add__(self, other: Self) -> Self:

@@ -19,7 +19,7 @@ def with_codes(
 ) -> tuple[CodedSample, Outcomes]:
     """The sample, and the outcomes as its coders define them."""
     options, level = corpus.options, outcomes.level
-    learnt = LearntRows.of(corpus.source, outcomes.model)
+    learnt = LearntRows.of(corpus.source, level, outcomes.model)
     if outcomes.model_name and not outcomes.model:
         warnings.append(
             f"Without the table's sidecar, it is not known whether {outcomes.model_name!r} has "
@@ -52,11 +52,12 @@ def _cross_fitted(
     read: CodedSample, outcomes: Outcomes, places: Ints
 ) -> tuple[CodedSample, Outcomes]:
     """A learnt text's held-out scores stand in, in all of its copies (Zrnic and Candès 2024)."""
-    known = outcomes.model and outcomes.model.training_texts
-    assert known
+    assert outcomes.model and outcomes.model.training_texts
+    known = outcomes.model.training_texts
+    columns = np.array([outcomes.model.taxonomy.level().names.index(name) for name in read.names])
     predictions, listed = outcomes.scores.copy(), outcomes.listed.copy()
-    predictions[places >= 0] = known.held_out_scores[np.ix_(places[places >= 0], read.values)]
+    predictions[places >= 0] = known.held_out_scores[np.ix_(places[places >= 0], columns)]
     measured = read.sample.rows[places[read.sample.rows] >= 0]
-    listed[measured] = known.held_out_values[np.ix_(places[measured], read.values)]
+    listed[measured] = known.held_out_values[np.ix_(places[measured], columns)]
     sample = replace(read.sample, predictions=predictions)
     return replace(read, sample=sample, cross_fitted=True), replace(outcomes, listed=listed)

@@ -10,6 +10,7 @@ from axiolens.scored.sidecar import ModelNote
 from axiolens.scored.table import ScoredTable
 from axiolens.stats.arrays import Flags, Ints
 from axiolens.study.copies import WORDS_OF_A_UNIQUE_TEXT
+from axiolens.taxonomy import Level
 
 _COMMON = 5  # rows
 
@@ -25,15 +26,16 @@ class LearntRows:
     """The row's place among the model's held-out scores, or -1."""
 
     @classmethod
-    def of(cls, source: ScoredTable, model: ModelNote | None) -> Self:
-        if not (known := model and model.training_texts):
+    def of(cls, source: ScoredTable, level: Level, model: ModelNote | None) -> Self:
+        """Held-out scores are kept for the main level, so at another `level` there are none."""
+        if not model or not (known := model.training_texts):
             return cls(np.zeros(len(source.data), bool), np.full(len(source.data), -1))
         texts, codes = entries(source.texts)
         places = known.find(texts)[codes]
         short = np.array([len(text.split()) < WORDS_OF_A_UNIQUE_TEXT for text in texts])[codes]
         copies = np.unique(places, return_inverse=True, return_counts=True)
         common = short & (copies[2][copies[1]] >= _COMMON)
-        at_main = source.layout.level.name == source.layout.taxonomy.main
+        at_main = set(level.names) <= set(model.taxonomy.level().names)
         has_scores = places < (known.cross_fitted if at_main else 0)
         return cls((places >= 0) & ~common & source.ok, np.where(has_scores, places, -1))
 

@@ -57,7 +57,7 @@ class Sheet:
         taxonomy = codebook or source.layout.taxonomy
         asked = codebook.level(level) if codebook else choose_level(source, level)
         related = not codebook or bool({*asked.names} & {*source.layout.level.names})
-        learnt = LearntRows.of(source, sole_model(source) if related else None).learnt
+        learnt = LearntRows.of(source, asked, sole_model(source) if related else None).learnt
         drawn = draw_texts(source, size, by=by, seed=seed, without=learnt)
         directions = taxonomy.name == schwartz().name if codebook else asks_for_directions(source)
         skipped = f"{learnt.sum():,} rows were not drawn, since the model has learnt their texts."
