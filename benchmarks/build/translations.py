@@ -16,6 +16,7 @@ from collections import defaultdict
 from itertools import chain
 from pathlib import Path
 
+from benchmarks.build.labels import labelled, read, text_hash
 from benchmarks.shared import DATA, arguments, rows_of
 
 PAIRS, FEW_PAIRS = 500, 350
@@ -62,6 +63,13 @@ def by_a_model():
     return pairs
 
 
+def with_directions():
+    """Pairs of an English text and a translation, most of which oppose a value."""
+    english = {text_hash(text.argument.premise): text.argument.premise for text in labelled()}
+    for row in read(TRANSLATED / "directions" / "texts.tsv"):
+        yield from ((english[row["Hash"]], text) for code, text in row.items() if code != "Hash")
+
+
 def short_answers():
     """Rows of (language, English, translation), of which a fifth is held out too."""
     for row in rows_of(TRANSLATED / "short" / "answers.tsv"):
@@ -69,7 +77,7 @@ def short_answers():
 
 
 def first_stage():
-    yield from chain(*by_a_model().values())
+    yield from chain(*by_a_model().values(), with_directions())
     for pairs in by_people(CREDITS).values():
         yield from pairs[:PAIRS]
 
