@@ -20,7 +20,8 @@ from axiolens.scored.layout import REQUIRED
 from axiolens.scored.sidecar import ModelNote, Sidecar, sidecar_path
 from axiolens.scored.table import ScoredTable, open_scored
 from axiolens.sources.columns import TextColumns
-from axiolens.sources.dispatch import read_table
+from axiolens.sources.dispatch import WITH_HEADERS, read_table
+from axiolens.sources.formats import format_of
 from axiolens.sources.options import ColumnNames, ReadOptions
 from axiolens.sources.table import Table
 from axiolens.taxonomy import Taxonomy, schwartz
@@ -56,8 +57,10 @@ def _is_scored(table: Table) -> bool:
 def _is_scored_file(path: Path, options: ReadOptions) -> bool:
     if sidecar_path(path).is_file() or (path.is_dir() and any(path.glob("*.parquet"))):
         return True
+    if (options.format or format_of(path)) in WITH_HEADERS:
+        options = replace(options, header_rows=1)
     try:
-        return _is_scored(read_table(path, replace(options, header_rows=1), expected=REQUIRED))
+        return _is_scored(read_table(path, options, expected=REQUIRED))
     except InputError:  # which reading it as an input will explain
         return False
 
