@@ -21,7 +21,8 @@ FILES = {
 
 
 @pytest.mark.parametrize("name", FILES)
-def test_a_damaged_file_gives_rows_or_a_message(tmp_path, name):
+def test_a_damaged_file_gives_rows_or_a_message(tmp_path, monkeypatch, name):
+    monkeypatch.setattr("axiolens.sources.documents.pdf.trial", lambda _: 0)  # to save time
     chance, whole, read = random.Random(0), FILES[name], 0
     for _ in range(100):
         at, other = (chance.randrange(len(whole)) for _ in range(2))

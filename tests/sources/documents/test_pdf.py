@@ -3,6 +3,7 @@ from paper import SCAN, line, lines, pdf, text_of
 from support import FAITH, NATURE, SAFETY, notes_of, read_file
 
 from axiolens.errors import InputError
+from axiolens.sources.documents import pdf_trial
 from axiolens.sources.documents.line_ends import running_text
 
 
@@ -102,14 +103,24 @@ def test_a_partly_scanned_file_names_its_pictures_but_not_its_blank_pages(tmp_pa
         (lambda: pdf(lines(NATURE))[:100], "is damaged"),
         (lambda: pdf(lines(NATURE), locked=True), "has a password"),
         (lambda: pdf(*[""] * 5001), "limit of 5,000 pages"),
-        (lambda: pdf(line("a", 9) * 100_001), "limit of 100,000 pieces"),
-        (lambda: pdf(" " * 51_000_000), "limit of 50 MB"),
-        (lambda: pdf(" " * 51_000_000, packings=2), "limit of 50 MB"),
-        (lambda: pdf(*[" " * 40_000_000] * 3, packings=3), "limit of 100 MB plus 500 times"),
     ],
 )
 def test_refusals_name_their_cause(tmp_path, make, problem):
     with pytest.raises(InputError, match=problem):
+        text_of(tmp_path, make(), "t.pdf")
+
+
+@pytest.mark.parametrize(
+    ("limit", "make", "problem"),
+    [
+        ("MEGABYTES", lambda: pdf(line("a", 9) * 400_000), "MB of memory"),
+        ("MEGABYTES", lambda: pdf(" " * 100_000_000, packings=2), "MB of memory"),
+        ("SECONDS", lambda: pdf(*[" " * 10_000_000] * 3, packings=3), "seconds"),
+    ],
+)
+def test_a_file_that_runs_away_is_stopped(tmp_path, monkeypatch, limit, make, problem):
+    monkeypatch.setattr(pdf_trial, limit, {"MEGABYTES": 100, "SECONDS": 0}[limit])
+    with pytest.raises(InputError, match=f"takes over the limit of .*{problem}"):
         text_of(tmp_path, make(), "t.pdf")
 
 

@@ -130,11 +130,12 @@ ENTITY = '<!DOCTYPE d [<!ENTITY e SYSTEM "other.txt">]>'
     ("make", "problem"),
     [
         (lambda: docx(paragraphs(NATURE))[:300], "is damaged"),
-        (lambda: docx("<p>" * 5000 + "</p>" * 5000), "is damaged"),
+        (lambda: docx("<p>" * 101 + "</p>" * 101), "is damaged"),
         (lambda: docx(paragraphs("&e;"), prologue=ENTITY), "is damaged"),
         (lambda: OLD_OFFICE + "EncryptedPackage".encode("utf-16-le"), "has a password"),
         (lambda: OLD_OFFICE + "WordDocument".encode("utf-16-le"), "is an old .doc file"),
         (lambda: docx("<p/>" * 4_000_001, packing=0), "limit of 4,000,000 tags"),
+        (lambda: docx("<p/>" * 3_999_950, packing=0, styles="<a/>" * 99), "4,000,000 tags"),
         (lambda: docx("<p/>" * 5_000_000), "limit of 200 times its packed size"),
     ],
 )

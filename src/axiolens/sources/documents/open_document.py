@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from axiolens.sources.documents.document import Document, has_password
-from axiolens.sources.documents.packages import opened
+from axiolens.sources.documents.packages import Style, Styles, inherited, opened
 from axiolens.sources.documents.runs import BREAK, Run, list_label, row_of, text_of
 
 _CHARACTERS = {"s": " ", "tab": "\t", "line-break": "\n"}
@@ -16,9 +16,6 @@ _NOT_TEXT = re.compile(
     "ruby-text|title|desc|binary-data|forms|number"
 )
 _SPACING = re.compile(r"[ \t\r\n]+")
-_DEEPEST_STYLE = 20
-
-_Style = dict[str, str]
 
 
 def read_open_document(path: Path, name: str) -> Document:
@@ -29,7 +26,7 @@ def read_open_document(path: Path, name: str) -> Document:
         content = package.xml("content.xml")
         named = [package.xml("styles.xml")] if "styles.xml" in package.parts else []
         every = (x for root in (*named, content) for x in root.iterfind("*/*"))
-        styles = {x.get("name"): x for x in every if x.tag in ("style", "list-style")}
+        styles = {x.get("name"): _own(x) for x in every if x.tag in ("style", "list-style")}
         [body] = content.findall("body/text")
         parts = [body]  # grows while it is read
         text = text_of(run for part in parts for run in _runs(part, {}, styles, parts))
@@ -38,10 +35,8 @@ def read_open_document(path: Path, name: str) -> Document:
     return Document(text)
 
 
-def _runs(
-    element: Element, style: _Style, styles: dict[str | None, Element], later: list[Element]
-) -> Iterator[Run]:
-    style = style | _style(element.get("style-name"), styles)
+def _runs(element: Element, style: Style, styles: Styles, later: list[Element]) -> Iterator[Run]:
+    style = style | inherited(element.get("style-name"), styles)
     if "none" in (style.get("display"), element.get("display")):
         return
     look = Run("", style.get("font-weight") == "bold", style.get("font-style") == "italic")
@@ -62,16 +57,10 @@ def _runs(
         yield BREAK
 
 
-def _style(name: str | None, styles: dict[str | None, Element]) -> _Style:
-    found: _Style = {}
-    for _ in range(_DEEPEST_STYLE):
-        if not name or name not in styles:
-            break
-        if (level := styles[name].find("list-level-style-number")) is not None:
-            found["label"] = list_label(level.get("num-prefix", "") + level.get("num-suffix", ""))
-        if (own := styles[name].find("text-properties")) is not None:
-            found = {
-                k: v for k in ("display", "font-weight", "font-style") if (v := own.get(k))
-            } | found
-        name = styles[name].get("parent-style-name")
+def _own(style: Element) -> Style:
+    found = {"basedOn": style.get("parent-style-name", "")}
+    if (level := style.find("list-level-style-number")) is not None:
+        found["label"] = list_label(level.get("num-prefix", "") + level.get("num-suffix", ""))
+    if (own := style.find("text-properties")) is not None:
+        found |= {k: v for k in ("display", "font-weight", "font-style") if (v := own.get(k))}
     return found

@@ -18,15 +18,21 @@ from axiolens.sources.documents.document import (
 
 MAX_XML_BYTES = 100_000_000
 MAX_RATIO = 200
+MAX_DEPTH = 100
+"""Each piece of text is handed up through all the elements around it."""
 _RATIO_ALLOWANCE = 10_000_000
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
-# RuntimeError covers a password on the zip file, and elements that are nested without end.
+# RuntimeError covers a password on the zip file.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ParseError, RuntimeError, ValueError)
+_DEEPEST_STYLE = 20
+
+Style = dict[str, str]
+Styles = dict[str | None, Style]
 
 
 class Package:
     def __init__(self, archive: zipfile.ZipFile, name: str) -> None:
-        self._archive, self._name = archive, name
+        self._archive, self._name, self._tags = archive, name, 0
         self.parts = set(archive.namelist())
 
     def xml(self, part: str) -> Element:
@@ -40,10 +46,16 @@ class Package:
             raise zipfile.BadZipFile("zipfile bounds no other method by the declared size.")
         with self._archive.open(entry) as file:
             markup = file.read(entry.file_size)
-        check_tags(self._name, markup.count(b"<"))
+        self._tags += markup.count(b"<")
+        check_tags(self._name, self._tags)
         parser = XMLParser(target=_Builder())
         parser.feed(markup)
         root: Element = parser.close()
+        level = [root]
+        for _ in range(MAX_DEPTH):
+            level = [child for element in level for child in element]
+        if level:
+            raise ParseError("No program nests its elements so deeply.")
         return root
 
 
@@ -59,6 +71,16 @@ def opened(path: Path, name: str, kind: str) -> Iterator[Package]:
         except (*_DAMAGE, LookupError, OSError) as error:
             file.seek(0)
             raise _refusal(file.read(2**20), name, kind) from error
+
+
+def inherited(name: str | None, styles: Styles) -> Style:
+    """A style, with what it takes from those that it is based on."""
+    style: Style = {}
+    for _ in range(_DEEPEST_STYLE):
+        if not name or name not in styles:
+            break
+        style, name = styles[name] | style, styles[name].get("basedOn")
+    return style
 
 
 def _refusal(head: bytes, name: str, kind: str) -> Exception:

@@ -24,10 +24,10 @@ from axiolens.sources.documents.document import (
 from axiolens.sources.documents.downloads import parts_of
 from axiolens.sources.documents.headers_footers import Line, without_headers_footers
 from axiolens.sources.documents.line_ends import running_text
-from axiolens.sources.documents.pdf_size import check_size
+from axiolens.sources.documents.pdf_trial import LIMITS, MAX_PAGES, trial
 from axiolens.sources.documents.runs import Run, marked
 
-MAX_PAGES = 5_000
+MAX_BYTES = 500_000_000
 _FEW_WORDS = 10  # what a scanner or an archive stamps on a page
 _MANY_SHAPES = 200  # on a page without text, whose letters were turned into outlines
 _GRID = 10_000
@@ -36,7 +36,14 @@ _ONE_AT_A_TIME = threading.Lock()  # PDFium is not safe for threads
 
 
 def read_pdf(path: Path, name: str) -> Document:
-    check_size(path, name)
+    if path.stat().st_size > MAX_BYTES:
+        raise too_large(name, f"{MAX_BYTES // 10**6} MB")
+    path.open("rb").close()  # to tell a file that may not be opened from a damaged one
+    problem = f"{name} is damaged or is not a PDF. Save or download it again."
+    if ended := trial(path):
+        if ended not in LIMITS:
+            raise unreadable(Cause.DAMAGED, problem)
+        raise unreadable(Cause.TOO_LARGE, f"Reading {name} takes over {LIMITS[ended]}. Split it.")
     pages, pictured, characters = [], [], 0
     try:
         with _ONE_AT_A_TIME, closing(pdfium.PdfDocument(path)) as pdf:
@@ -54,7 +61,6 @@ def read_pdf(path: Path, name: str) -> Document:
     except pdfium.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise has_password(name) from error
-        problem = f"{name} is damaged or is not a PDF. Save or download it again."
         raise unreadable(Cause.DAMAGED, problem) from error
     return _document(pages, pictured, name, is_form)
 

@@ -13,14 +13,17 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from axiolens.sources.documents.document import Document
-from axiolens.sources.documents.packages import Package, opened
+from axiolens.sources.documents.packages import Package, Style, inherited, opened
 from axiolens.sources.documents.runs import BREAK, Run, list_label, row_of, text_of
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # Tracked deletions, the old end of a move, tab stops, and the small print above a ruby's base.
 _NOT_TEXT = {"del", "moveFrom", "pPr", "rt"}
 _CONTENTS = re.compile(r"(?i)(?:toc|contents) ?(?:\d|heading)|table of figures")
-_DEEPEST_STYLE, _LEVELS = 20, 9
+_LEVELS = 9
+_SWITCHES = ("rPr/vanish", "rPr/b", "rPr/i")
+_OFF = (None, "0", "false", "off")
+_NUMBERING = ("pPr/numPr/numId", "pPr/numPr/ilvl")
 
 
 def read_word(path: Path, name: str) -> Document:
@@ -59,10 +62,13 @@ def _related(package: Package, part: str) -> dict[str, str]:
 
 class _Reader:
     def __init__(self, styles: Element, numbering: Element) -> None:
-        self._styles = {style.get("styleId"): style for style in styles.iter("style")}
+        self._styles = {
+            style.get("styleId"): _properties(style, "name", "basedOn", *_SWITCHES, *_NUMBERING)
+            for style in styles.iter("style")
+        }
         lists = {x.get("abstractNumId"): _levels(x) for x in numbering.iter("abstractNum")}
         self._lists = {
-            x.get("numId"): lists.get(_value("abstractNumId", [x]), {}) | _levels(x)
+            x.get("numId"): lists.get(_value("abstractNumId", x), {}) | _levels(x)
             for x in numbering.iter("num")
         }
         self._counts: Counter[tuple[str | None, str]] = Counter()
@@ -80,13 +86,13 @@ class _Reader:
         if not len(paragraph):
             yield BREAK
             return
-        style = _value("pPr/pStyle", [paragraph])
-        styles = self._inherited(style)
-        if _CONTENTS.fullmatch(_value("name", styles) or style or ""):
+        name = _value("pPr/pStyle", paragraph)
+        style = inherited(name, self._styles)
+        if _CONTENTS.fullmatch(style.get("name") or name or ""):
             return
         boxes: list[Element] = []
-        runs = list(self._runs(paragraph, styles, Run(""), boxes))
-        if runs and (label := self._label([paragraph, *styles])):
+        runs = list(self._runs(paragraph, style, Run(""), boxes))
+        if runs and (label := self._label(style | _properties(paragraph, *_NUMBERING))):
             yield runs[0]._replace(text=label)
         yield from runs
         frame = paragraph.find("pPr/framePr[@dropCap]")
@@ -97,7 +103,7 @@ class _Reader:
             yield from self.blocks(box)
 
     def _runs(
-        self, parent: Element, styles: list[Element], look: Run, boxes: list[Element]
+        self, parent: Element, style: Style, look: Run, boxes: list[Element]
     ) -> Iterator[Run]:
         """A paragraph's own text. Its text boxes are set aside, so that they cut no sentence."""
         for child in _children(parent):
@@ -106,23 +112,18 @@ class _Reader:
             elif child.tag == "txbxContent":
                 boxes.append(child)
             elif child.tag == "r":
-                own = [child, *self._inherited(_value("rPr/rStyle", [child])), *styles]
-                hidden, bold, italic = (_is_on(switch, own) for switch in ("vanish", "b", "i"))
+                own = style
+                if child.find("rPr") is not None:
+                    named = inherited(_value("rPr/rStyle", child), self._styles)
+                    own = style | named | _properties(child, *_SWITCHES)
+                hidden, bold, italic = (own.get(switch) not in _OFF for switch in _SWITCHES)
                 if not hidden:
-                    yield from self._runs(child, styles, Run("", bold, italic), boxes)
+                    yield from self._runs(child, style, Run("", bold, italic), boxes)
             elif child.tag != "rPr":
-                yield from self._runs(child, styles, look, boxes)
+                yield from self._runs(child, style, look, boxes)
 
-    def _inherited(self, name: str | None) -> list[Element]:
-        """A style, and those that it is based on."""
-        styles: list[Element] = []
-        while name and name in self._styles and len(styles) < _DEEPEST_STYLE:
-            styles.append(self._styles[name])
-            name = _value("basedOn", styles[-1:])
-        return styles
-
-    def _label(self, owners: list[Element]) -> str:
-        number, level = _value("pPr/numPr/numId", owners), _value("pPr/numPr/ilvl", owners) or "0"
+    def _label(self, style: Style) -> str:
+        number, level = style.get("pPr/numPr/numId"), style.get("pPr/numPr/ilvl") or "0"
         self._counts[number, level] += 1
         label = self._lists.get(number, {}).get(level, "")
         return re.sub(r"%\d", str(self._counts[number, level]), label)
@@ -130,22 +131,19 @@ class _Reader:
 
 def _levels(numbered: Element) -> dict[str, str]:
     levels = numbered.findall(".//lvl")[:_LEVELS]
-    return {x.get("ilvl", "0"): list_label(_value("lvlText", [x]) or "") for x in levels}
+    return {x.get("ilvl", "0"): list_label(_value("lvlText", x) or "") for x in levels}
 
 
-def _value(path: str, owners: list[Element]) -> str | None:
-    """A property, from the first that sets it."""
-    for owner in owners:
-        found: Element | None = owner
-        for tag in path.split("/"):  # which is several times as quick as finding by the path
-            found = None if found is None else found.find(tag)
-        if found is not None:
-            return found.get("val", "")
-    return None
+def _value(path: str, element: Element) -> str | None:
+    for tag in path.split("/"):  # which is several times as quick as finding by the path
+        if (found := element.find(tag)) is None:
+            return None
+        element = found
+    return element.get("val", "")
 
 
-def _is_on(switch: str, owners: list[Element]) -> bool:
-    return _value(f"rPr/{switch}", owners) not in (None, "0", "false", "off")
+def _properties(element: Element, *paths: str) -> Style:
+    return {path: value for path in paths if (value := _value(path, element)) is not None}
 
 
 def _children(parent: Element) -> list[Element]:
@@ -158,6 +156,6 @@ def _is_generated(element: Element) -> bool:
     """A form's prompt, a table of contents, or a notice that a footnote goes on."""
     if element.tag == "sdt":
         contents = element.find("sdtPr/*/docPartGallery[@val='Table of Contents']")
-        is_prompt = _value("sdtPr/showingPlcHdr", [element]) not in (None, "0", "false")
+        is_prompt = _value("sdtPr/showingPlcHdr", element) not in _OFF
         return is_prompt or contents is not None
     return element.tag in ("footnote", "endnote") and element.get("type", "normal") != "normal"
