@@ -10,6 +10,11 @@ CHANGES = {
     "empty_words_before": "Ten empty words before it",
     "no_punctuation": "No punctuation and no capitals",
 }
+NON_ANSWERS = {
+    "plain": "Plain non-answers, model-written",
+    "written": "Answers and roundabout evasions, model-written",
+    "people": "Posts, stories, arguments and speeches by people",
+}
 FLAGGED = {
     "short_english": ("Short English", ".2%"),
     "english_phrases": ("English phrases", ".2%"),
@@ -55,3 +60,17 @@ def languages():
     ]
     rows.append(["Foreign sentences whose language is named rightly", "", f"{found['named']:.1%}"])
     return measured("languages", ["Flagged as not English", "Texts", "Share"], rows)
+
+
+def non_answers():
+    found = result("non-answers")
+    rows = [
+        [
+            NON_ANSWERS[name],
+            f"{f['found']} of {f['non_answers']}" if f["non_answers"] else "",
+            f"{f['false_alarms']} of {f['answers']:,}" if f["answers"] else "",
+        ]
+        for name, f in found["sets"].items()
+    ]
+    header = ["Held-out texts of up to 200 characters", "Non-answers found", "Answers lost"]
+    return measured("non-answers", header, rows)

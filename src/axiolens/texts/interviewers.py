@@ -30,11 +30,9 @@ def is_interviewer(label: str) -> bool:
 def interviewers(transcript: Transcript, named: Collection[str] = ()) -> set[str]:
     """Those whom the user names, and those whose label says so. A name alone is never enough."""
     found = {speaker for name in named for speaker in called(transcript, name)}
-    return (
-        found
-        if NOBODY in named
-        else found | labelled_interviewers(transcript.said(), transcript.labels)
-    )
+    if NOBODY in named:
+        return found
+    return found | labelled_interviewers(transcript.said(), transcript.labels)
 
 
 def called(transcript: Transcript, name: str) -> set[str]:

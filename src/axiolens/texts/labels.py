@@ -70,8 +70,7 @@ def _matches(layout: Layout, tidied: Tidied) -> Iterator[Label]:
         if layout.proof is Proof.SIGNATURE:
             said = tidied.origin(end, end)[0]
             if tidied.original[said - 1 : said] == _NOTICE and (line := _LINE.match(text, end)):
-                yield Label(start, line.end(), name)
-                continue
+                end = line.end()
         yield Label(start, end, name, may_be_inline and match["inline"] is not None)
 
 

@@ -86,14 +86,14 @@ def language_name(code: str) -> str:
 
 def language_names() -> dict[str, str]:
     """The languages that `identify` can name, by their codes."""
-    names: dict[str, str] = _languages()["common"] | _languages()["others"]
+    names: dict[str, str] = data("languages")["common"] | data("languages")["others"]
     return names
 
 
 def _log_odds(text: str) -> dict[str, float]:
     import py3langid  # its model takes a second to load, and plain English never needs it
 
-    common, others = _languages()["common"], _languages()["others"]
+    common, others = data("languages")["common"], data("languages")["others"]
     # The spaces show it where the first word starts and the last one ends.
     ranked = py3langid.rank(f" {text} ")
     best = ranked[0][1]  # of a text that it knows nothing of, so low that no lead would count
@@ -114,22 +114,17 @@ def _is_unnameable(text: str) -> bool:
 
 
 @cache
-def _languages() -> dict[str, Any]:
-    return tomllib.loads((_DATA / "languages.toml").read_text(encoding="utf-8"))
-
-
-@cache
-def _english() -> dict[str, Any]:
-    return tomllib.loads((_DATA / "english.toml").read_text(encoding="utf-8"))
+def data(name: str) -> dict[str, Any]:
+    return tomllib.loads((_DATA / f"{name}.toml").read_text(encoding="utf-8"))
 
 
 @cache
 def english_words() -> frozenset[str]:
     dictionary = gzip.decompress((_DATA / "english-words.txt.gz").read_bytes()).decode()
-    return frozenset(dictionary.split() + _english()["words"].split())
+    return frozenset(dictionary.split() + data("english")["words"].split())
 
 
 @cache
 def _loans() -> regex.Pattern[str]:
-    phrases = (loan.replace(" ", "[ -]") for loan in _english()["loans"])
+    phrases = (loan.replace(" ", "[ -]") for loan in data("english")["loans"])
     return regex.compile(rf"\b(?:{'|'.join(phrases)})\b")

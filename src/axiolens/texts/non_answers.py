@@ -1,19 +1,16 @@
 """What people write when they give no answer."""
 
-import tomllib
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
+from typing import NamedTuple
 
 import regex
 
-from axiolens.texts.language import ENGLISH
+from axiolens.texts.disclaimers import is_disclaimer
+from axiolens.texts.language import ENGLISH, data
 
-_DATA = files("axiolens.texts") / "data"
-_LONGEST, _LONGEST_WORDY = 80, 200  # characters
-_WORD_OR_PAUSE = regex.compile(r"(\w+)|[,.;:?!()]+| - ")
+_LONGEST = 80  # characters
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 # Accents, Hindi's dot, and the vowel signs that Arabic and Hebrew do without.
 _ACCENT = regex.compile(
@@ -30,13 +27,14 @@ def is_non_answer(text: str, languages: Sequence[str] = (ENGLISH,)) -> bool:
         text: A tidied text.
         languages: The codes of those whose phrases count.
     """
-    if len(text) > _LONGEST_WORDY:
-        return False
-    text = text.lower().replace("'", "")
-    if ENGLISH in languages and _is_wordy(text):
-        return True
+    return is_phrase(text, languages) or (ENGLISH in languages and is_disclaimer(text))
+
+
+def is_phrase(text: str, languages: Sequence[str] = (ENGLISH,)) -> bool:
+    """Whether it is made of the short phrases that are listed for a language."""
     if len(text) > _LONGEST:
         return False
+    text = text.lower().replace("'", "")
     exact = _WORD.findall(text)
     loose = exact if text.isascii() else _WORD.findall(_loosely(text))
     return any(
@@ -45,36 +43,7 @@ def is_non_answer(text: str, languages: Sequence[str] = (ENGLISH,)) -> bool:
     )
 
 
-def _is_wordy(text: str) -> bool:
-    """As "I do not know enough about this to answer" is: a disclaimer, and nothing of substance."""
-    reason, disclaimer, words = _wordy()
-    text = " ".join(word or "," for word in _WORD_OR_PAUSE.findall(text)) + " "
-    at, disclaims = given.end() if (given := reason.match(text)) else 0, False
-    while at < len(text):
-        if found := disclaimer.match(text, at):
-            at, disclaims = found.end(), True
-        elif (word := text[at : text.index(" ", at)]) in words:
-            at += len(word) + 1
-        else:
-            return False
-    return disclaims
-
-
-@cache
-def _wordy() -> tuple[regex.Pattern[str], regex.Pattern[str], frozenset[str]]:
-    table = tomllib.loads((_DATA / "wordy-non-answers.toml").read_text(encoding="utf-8"))
-
-    def compiled(pattern: str) -> regex.Pattern[str]:
-        for name, part in reversed(table["parts"].items()):  # a part may use those above it
-            pattern = pattern.replace(f"<{name}>", part)
-        return regex.compile(f"(?:{pattern}) ", regex.POSIX)  # the longest that matches
-
-    words = frozenset([",", *table["words"].split()])
-    return compiled(table["reason"]), compiled("|".join(table["disclaimers"])), words
-
-
-@dataclass(frozen=True)
-class _Phrases:
+class _Phrases(NamedTuple):
     pattern: regex.Pattern[str]
     space: str
     """What follows each word."""
@@ -83,7 +52,7 @@ class _Phrases:
 
 @cache
 def _phrases(languages: tuple[str, ...]) -> list[_Phrases]:
-    tables, found = tomllib.loads((_DATA / "non-answers.toml").read_text(encoding="utf-8")), []
+    tables, found = data("non-answers"), []
     for table in (tables[code] for code in languages if code in tables):
         space, loose = " " if table.get("spaces", True) else "", table.get("loose", True)
         phrase, padding = (f"(?:{'|'.join(table[p])}){space}" for p in ("phrases", "padding"))

@@ -64,7 +64,7 @@ def parse(text: str, known: Collection[str] = ()) -> Transcript:
         return Transcript(tidied, [Turn(0, len(tidied.text), None)])
     tidied = in_plain_characters(text)
     even_spacing(tidied, keep_tabs=True)
-    tidied.replace(PAGE_MARKS, lambda _: "")
+    tidied.remove(PAGE_MARKS)
     even_spacing(tidied, keep_tabs=True)
     labels, accounts = labels_of(tidied, set(map(names.key, known)))
     written = [label.name for label in labels if label.name not in ("", RESUMED)]
@@ -73,12 +73,12 @@ def parse(text: str, known: Collection[str] = ()) -> Transcript:
         breaks = [(label.start, label.end, f"\n{_BREAK}\n") for label in labels]
         tidied.splice([*breaks, *_numbers_in(tidied.text)])
     if accounts:
-        tidied.replace(CHAT_NOTICES, lambda _: "")
+        tidied.remove(CHAT_NOTICES)
     drop_marks(tidied)
-    if without_times := TIMES.sub("", tidied.text).strip():  # "10:30" alone may be an answer
-        tidied.replace(TIMES, lambda _: "")
-    if labels and without_times:
-        tidied.replace(TRANSCRIBERS_MARKS, lambda _: "")
+    if TIMES.sub("", tidied.text).strip():  # "10:30" alone may be an answer
+        tidied.remove(TIMES)
+    if labels:
+        tidied.remove(TRANSCRIBERS_MARKS)
     even_spacing(tidied)
     if not labels:
         return Transcript(tidied, [Turn(0, len(tidied.text), None)])

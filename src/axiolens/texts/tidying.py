@@ -107,6 +107,9 @@ class Tidied:
         if changes := [(x.start(), x.end(), replacement(x)) for x in pattern.finditer(self.text)]:
             self.splice(changes)
 
+    def remove(self, pattern: regex.Pattern[str]) -> None:
+        self.replace(pattern, lambda _: "")
+
     def splice(self, changes: list[tuple[int, int, str]]) -> None:
         """Put new text between each start and end. A change within an earlier one is ignored."""
         parts, edits, done, shift = [], [], 0, 0
@@ -146,7 +149,7 @@ def in_plain_characters(text: str) -> Tidied:
         tidied.replace(_TAG, _without_tag)
     if _UNUSUAL.search(tidied.text):  # this and the like only save time
         tidied.replace(_CHARACTER, _plain_character)
-    tidied.replace(_MARKDOWN, lambda _: "")
+    tidied.remove(_MARKDOWN)
     return tidied
 
 
@@ -154,9 +157,9 @@ def drop_marks(tidied: Tidied) -> None:
     """Take out links, handles and a transcriber's asides."""
     with_marks = tidied.text
     if any(sign in with_marks for sign in _SIGNS_OF_ASIDE):
-        tidied.replace(_ASIDE, lambda _: "")
+        tidied.remove(_ASIDE)
     if _SIGN_OF_LINK.search(tidied.text):
-        tidied.replace(_LINK, lambda _: "")
+        tidied.remove(_LINK)
     tidied.had_marks = tidied.text != with_marks
 
 
