@@ -5,6 +5,8 @@ import os
 import zipfile
 from dataclasses import asdict
 
+import pandas as pd
+import pyreadstat
 import pytest
 from pydantic import TypeAdapter
 from support import FAITH, NATURE, SAFETY, numbered_texts, read_csv, write_csv
@@ -12,6 +14,7 @@ from support import FAITH, NATURE, SAFETY, numbered_texts, read_csv, write_csv
 from axiolens.errors import InputError
 from axiolens.jobs.inputs import Source
 from axiolens.jobs.job import Job, Settings
+from axiolens.jobs.output import Output
 from axiolens.models.onnx_scorer import OnnxScorer
 from axiolens.sources import isolation
 from axiolens.sources.options import Description, ReadOptions
@@ -139,3 +142,40 @@ def test_a_reader_that_crashes_or_runs_away_ends_alone(waves, monkeypatch, capfd
         isolation.isolated(*call, files=[waves])
     assert list(isolation.read_isolated(waves / "two.csv").rows()) == [["Zürich", NATURE]]
     assert "private" not in capfd.readouterr().err
+
+
+def test_a_zip_from_macos_keeps_its_names(tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "t.zip", "w") as archive:
+        entry = zipfile.ZipInfo("Zoe__.txt")
+        entry.create_system = 3
+        archive.writestr(entry, SAFETY)
+    path.write_bytes(path.read_bytes().replace(b"Zoe__", "Zoe\u0308".encode()))
+    table = Job([path], Settings(), scratch=tmp_path).inputs.sources[0].open().table
+    assert list(table.rows()) == [["Zo\xeb.txt", SAFETY]]
+
+
+def test_a_zip_is_refused_for_a_cluster_before_that_is_reached(tmp_path):
+    zipfile.ZipFile(path := tmp_path / "t.zip", "w").close()
+    Output(tmp_path / "shards", ray="local").check([path], Settings())
+    with pytest.raises(InputError, match="a folder that they share"):
+        Output(tmp_path / "shards", ray="auto").check([path], Settings())
+
+
+def test_a_respondent_who_looks_like_a_footnote_can_be_scored(cli, tmp_path):
+    rows = [[SAFETY, 30], [FAITH, 41], [f"Note: {NATURE}", ""]]
+    write_csv(path := tmp_path / "t.csv", ["text", "age"], rows)
+    assert "row 3 for a total" in cli("detect", path).err
+    cli("detect", path, "--no-totals", "-o", tmp_path / "out.csv")
+    assert [row["status"] for row in read_csv(tmp_path / "out.csv")] == ["ok"] * 3
+
+
+@pytest.mark.parametrize("second", [[8, 9], [8]])
+def test_missing_codes_follow_their_rows_unless_the_waves_disagree(cli, tmp_path, second):
+    for name, ages, declared in (("a", [9, 30], [8, 9]), ("b", [8, 9], second)):
+        frame = pd.DataFrame({"age": ages, "q1": [SAFETY, FAITH], "q2": [NATURE, ""]})
+        pyreadstat.write_sav(frame, tmp_path / f"{name}.sav", missing_ranges={"age": declared})
+    files, texts = sorted(tmp_path.glob("*.sav")), ["--text-column", "q1", "--text-column", "q2"]
+    notes = cli("detect", *files, *texts, "-o", out := tmp_path / "out.sav").err
+    ages = pyreadstat.read_sav(out, user_missing=True, output_format="dict")[0]["age"]
+    assert ages[::2] == ages[1::2] == ([9, 30, 8, 9] if 9 in second else [None, 30, None, 9])
+    assert ("missing codes of 'age'" in notes) == (9 not in second)

@@ -74,7 +74,8 @@ MAKERS = {
 
 
 @pytest.mark.parametrize("name", MAKERS)
-def test_what_a_file_unpacks_to_counts(tmp_path, name):
+def test_what_a_file_unpacks_to_counts(tmp_path, name, monkeypatch):
+    monkeypatch.setattr("axiolens.sources.spss_stata.call_apart", lambda function, _: function())
     MAKERS[name](tmp_path / name)
     with pytest.raises(InputError, match="unpacks to more than"):
         read_table(tmp_path / name).read_all()

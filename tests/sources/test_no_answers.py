@@ -23,6 +23,9 @@ def statuses(names, rows):
         (["Grand Total:", "2", "2"], "total"),
         (["North Total", "", "2"], "total"),
         (["Gesamt", "", "2"], "total"),
+        (["Összesen", "", "2"], "total"),
+        (["Общий итог", "", "2"], "total"),
+        (["Mittelwert", "", "1"], "total"),
         (["Total (n=2)", "", ""], "total"),
         (["", "Total", "2"], "total"),
         (["Source: the harbour office", "", ""], "total (footnote)"),
@@ -34,6 +37,17 @@ def statuses(names, rows):
 )
 def test_a_total_is_told_from_an_answer(row, status):
     assert statuses(["id", "said", "weight"], [*ANSWERS, row]) == [None, None, status]
+
+
+@pytest.mark.parametrize(("weight", "status"), [("4", "total"), ("4,00", "total"), ("2", None)])
+def test_a_last_row_of_sums_is_a_total_in_any_language(weight, status):
+    rows = [*ANSWERS * 2, ["Cyfanswm", "", weight]]
+    assert statuses(["id", "said", "weight"], rows) == [None] * 4 + [status]
+
+
+def test_the_testers_of_unipark():
+    rows = [["1", "1", "31", NATURE], ["2", "0", "31", SAFETY]]
+    assert statuses(["lfdn", "tester", "dispcode", "said"], rows) == ["preview", None]
 
 
 def test_a_subtotal_may_stand_anywhere_and_one_column_has_no_totals():

@@ -1,4 +1,6 @@
+import os
 from datetime import date, datetime, time, timedelta
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -16,6 +18,12 @@ from axiolens.sources.table import Table
 from axiolens.sources.writing import save_table
 
 READERS = {"sav": pyreadstat.read_sav, "dta": pyreadstat.read_dta}
+
+
+@pytest.fixture(autouse=True)
+def in_this_process(monkeypatch):
+    """Starting a Python for each file would make these tests ten times slower."""
+    monkeypatch.setattr(spss_stata, "call_apart", lambda function, _: function())
 
 
 @pytest.fixture(params=READERS)
@@ -49,6 +57,54 @@ def test_codes_and_labels_go_out_again(survey, kind):
     assert frame["side"].tolist()[:2] == [1, 2]
     assert about.variable_value_labels["side"] == {1: "Left", 2: "Right"}
     assert about.column_names_to_labels["q1"] == "What matters?"
+
+
+@pytest.mark.parametrize("kind", READERS)
+def test_missing_codes_go_out_again_or_a_note_says_that_they_cannot(survey, kind):
+    save_table(table := read_table(survey), out := survey.with_name(f"out.{kind}"))
+    code = READERS[kind](out, user_missing=True, output_format="dict")[0]["side"][2]
+    own = out.suffix == survey.suffix
+    assert code == ({"sav": 9, "dta": "a"}[kind] if own else None)
+    assert ("missing codes of 'side'" in notes_of(table)) != own
+
+
+def test_ranges_texts_and_labels_that_are_missing_go_out_again(tmp_path):
+    ranges = [{"lo": 90.0, "hi": float("inf")}, -1.0]
+    for kind, cells, options in [
+        ("sav", [-1.0, 3.5, 97.0, None], {"missing_ranges": {"x": ranges}}),
+        ("sav", ["-9", "12", ""], {"missing_ranges": {"x": ["-9"]}}),
+        ("sav", ["-99", "A long answer " * 40 + "."], {"missing_ranges": {"x": ["-99"]}}),
+        ("dta", ["a", "z"], {"missing_user_values": {"x": ["a", "z"]}}),
+        ("dta", ["b", 2.5, None], {"missing_user_values": {"x": ["b"]}}),
+    ]:
+        labels = {"x": {1: "One", "a": "Refused", "c": "Unused"}} if kind == "dta" else {}
+        if labels:
+            options["missing_user_values"]["x"] += ["a", "c"]
+        table = stored(tmp_path, kind, cells, variable_value_labels=labels, **options)
+        assert cells_of(table)[0] is None
+        save_table(table, tmp_path / f"out.{kind}")
+        (old, was), (new, now) = (
+            READERS[kind](tmp_path / f"{name}.{kind}", user_missing=True, output_format="dict")
+            for name in ("in", "out")
+        )
+        assert (new, now.missing_ranges) == (old, was.missing_ranges)
+        assert now.variable_value_labels == was.variable_value_labels
+
+
+def test_stata_keeps_spaces_at_the_end_and_for_spss_a_note_says_so(tmp_path):
+    table = Table.from_rows("", ["text"], [["Parks  "], [" "]])
+    save_table(table, tmp_path / "t.dta")
+    assert (cells_of(read_table(tmp_path / "t.dta")), table.notes) == (["Parks  ", " "], [])
+    save_table(table, tmp_path / "t.sav")
+    assert "spaces at the end of some texts in 'text'" in notes_of(table)
+
+
+def test_a_reader_that_crashes_gives_a_message(tmp_path, monkeypatch):
+    monkeypatch.undo()
+    assert cells_of(stored(tmp_path, "sav", ["Parks"])) == ["Parks"]
+    monkeypatch.setattr(spss_stata, "partial", lambda *_: partial(os._exit, 139))
+    with pytest.raises(InputError, match="may be damaged"):
+        read_table(tmp_path / "in.sav")
 
 
 @pytest.mark.parametrize("kind", READERS)

@@ -84,6 +84,10 @@ def detect(
     sheet: options.Sheet = None,
     skip_rows: options.SkipRows = None,
     header_rows: options.HeaderRows = None,
+    no_totals: Annotated[
+        bool,
+        Option("--no-totals", help="No row is a total or a footnote.", rich_help_panel=_FILES),
+    ] = False,
     metadata: Annotated[
         Path | None,
         Option(
@@ -124,6 +128,7 @@ def detect(
             skip_rows=skip_rows,
             header_rows=header_rows,
             metadata=str(metadata) if metadata else None,
+            totals=not no_totals,
         ),
     )
     reporter, machine = Reporter(quiet=quiet), Machine(threads, device)

@@ -38,4 +38,4 @@ def score_table(
     reads = read_each(
         entries(columns, survey), layout.analysis, scorer, layout.evidence, layout.per_passage
     )
-    return pa.Table.from_batches(builder.batches(layout.rows(reads)), builder.schema), builder
+    return builder.table(layout.rows(reads)).read_all(), builder

@@ -106,7 +106,7 @@ class Inputs:
                 found = replace(found, table=found.table.copied_to(_new_folder(scratch) / "rows"))
                 source = replace(source, copy=found)
             sources[at] = source
-            scans.append(InputScan.of(found, interviewers))
+            scans.append(InputScan.of(found, interviewers, totals=source.options.totals))
             notes += found.table.notes
             unreadable += count_unreadable(found.table)
             if _was_chosen(found):

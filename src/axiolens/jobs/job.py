@@ -159,8 +159,7 @@ class Job:
 
         if self._run:
             return self._run.table(counted(), self.inputs.scans)
-        batches = self._builder.batches(self._layout.rows(counted()))
-        return Table("The scored table", self._builder.schema, batches)
+        return self._builder.table(self._layout.rows(counted()))
 
     def sidecar(self) -> Sidecar | None:
         if self._run:

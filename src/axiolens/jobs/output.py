@@ -14,7 +14,7 @@ from axiolens.overwriting import check_file
 from axiolens.scored import columns as scored
 from axiolens.scored.sidecar import read_sidecar
 from axiolens.sources.dispatch import read_table
-from axiolens.sources.formats import output_format
+from axiolens.sources.formats import format_of, output_format
 from axiolens.sources.writing import unguarded
 from axiolens.taxonomy import name_key, schwartz
 
@@ -62,6 +62,12 @@ class Output:
             is_own = partial(_is_from_detect, model=settings.model, inputs=columns)
             check_file(self.path, is_own, force=self.force, inputs=[*inputs, *metadata])
         for path in inputs:
+            zipped = (settings.reading.format or format_of(path)) == "zip" and path.is_file()
+            if zipped and self.ray not in (None, "local"):
+                raise InputError(
+                    f"{path} would be unpacked on this computer, where the cluster's nodes cannot "
+                    "read it. Unpack it into a folder that they share, and name that folder."
+                )
             if self.path.resolve().parent.is_relative_to(path.resolve()):
                 raise InputError(
                     f"{self.path} would become a part of the input {path}. Write it elsewhere."

@@ -2,20 +2,21 @@
 
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from axiolens.argument import Argument
 from axiolens.detection import remarks
-from axiolens.errors import InputError
+from axiolens.errors import InputError, listing
 from axiolens.files import scratch_folder
 from axiolens.jobs.job import Job
 from axiolens.jobs.local import run_locally
 from axiolens.jobs.output import Output
 from axiolens.jobs.settings import Machine, Settings
 from axiolens.progress import Reporter
+from axiolens.texts.status import Status
 
 STANDARD_INPUT = Path("-")
 
@@ -36,7 +37,7 @@ def score_files(
         columns = [name for scan in job.inputs.scans for name in scan.schema.names]
         check_output = partial(output.check, paths, settings, columns)
         check_output()
-        for note in [*job.inputs.notes, *job.cautions]:
+        for note in [*job.inputs.notes, *_on_totals(job), *job.cautions]:
             reporter.note(note)
         if output.ray and output.path:
             from axiolens.jobs.cluster import run_on_ray
@@ -49,6 +50,15 @@ def score_files(
     unscored = remarks.on_statuses(summary.statuses, job.folder, summary.seconds)
     for note in [*summary.notes, summary.describe(output.path), *unscored]:
         reporter.note(note)
+
+
+def _on_totals(job: Job) -> Iterator[str]:
+    for scan in job.inputs.scans:
+        if rows := sorted(row for row, s in scan.no_answers.items() if s.startswith(Status.TOTAL)):
+            yield (
+                f"{scan.name}: took row {listing(rows, 5)} for a total or a footnote. If that is "
+                "somebody's answer, add --no-totals."
+            )
 
 
 def _job_for(given: Sequence[Path] | Argument, settings: Settings, scratch: Path) -> Job:

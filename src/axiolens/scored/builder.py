@@ -12,6 +12,7 @@ from axiolens.sources.arrays import (
     CODES,
     DECIMALS,
     LABEL,
+    MISSING,
     MIXED,
     VALUE_LABELS,
     array_of,
@@ -20,7 +21,7 @@ from axiolens.sources.arrays import (
     with_metadata,
 )
 from axiolens.sources.cells import Row
-from axiolens.sources.table import BATCH_ROWS, labels_of
+from axiolens.sources.table import BATCH_ROWS, Table, labels_of
 from axiolens.taxonomy import name_key
 
 _FIRST_BATCH_ROWS = 64  # so that the first results come at once
@@ -99,19 +100,39 @@ class Builder:
         ]
         return [*copied, *(None for _ in self._own_types)]
 
-    def batches(self, rows: Iterable[ScoredRow]) -> Iterator[pa.RecordBatch]:
+    def table(self, rows: Iterable[ScoredRow]) -> Table:
+        """Its batches can be read once."""
+        missing: dict[int, list[pa.Array]] = {
+            at: []
+            for at, key in enumerate(self._keys)
+            for scan, places in zip(self._inputs, self._places, strict=True)
+            if places.get(key) in scan.missing_codes
+        }
+
+        def batches() -> Iterator[pa.RecordBatch]:
+            for block in self._blocks(rows):
+                source, taken = block[0].entry.source, pa.array([r.entry.row - 1 for r in block])
+                for at, chunks in missing.items():
+                    place = self._places[source].get(self._keys[at])
+                    own = None if place is None else self._inputs[source].missing_codes.get(place)
+                    chunks.append(own[0].take(taken) if own else pa.nulls(len(block), pa.string()))
+                yield self._batch(block)
+
+        return Table("The scored table", self.schema, batches(), missing_codes=missing)
+
+    def _blocks(self, rows: Iterable[ScoredRow]) -> Iterator[list[ScoredRow]]:
         block: list[ScoredRow] = []
         size, limit = 0, _FIRST_BATCH_ROWS
         for row in rows:
             if block and row.entry.batch is not block[0].entry.batch:
-                yield self._batch(block)
+                yield block
                 block, size = [], 0
             block.append(row)
             if len(block) == limit or (size := size + len(row.text)) > _BATCH_CHARACTERS:
-                yield self._batch(block)
+                yield block
                 block, size, limit = [], 0, min(4 * limit, BATCH_ROWS)
         if block:
-            yield self._batch(block)
+            yield block
 
     def _batch(self, block: list[ScoredRow]) -> pa.RecordBatch:
         """Of rows that all come from one batch of one input."""
@@ -167,14 +188,16 @@ class Builder:
 
 def _joined(first: pa.Field, other: pa.Field) -> pa.Field:
     """Where inputs differ on a column's type, it holds text."""
+    at_odds = {k: "" for k in (VALUE_LABELS, MISSING) if metadata(first, k) != metadata(other, k)}
+    if at_odds:
+        first = first.with_metadata((first.metadata or {}) | at_odds)
     if first.type == other.type and all(
         metadata(first, k) == metadata(other, k) for k in (MIXED, CODES)
     ):
-        if metadata(first, VALUE_LABELS) == metadata(other, VALUE_LABELS):
-            return first
-        return first.with_metadata({**(first.metadata or {}), VALUE_LABELS: ""})
+        return first
     return _as_plain_text(first)
 
 
 def _as_plain_text(field: pa.Field) -> pa.Field:
-    return with_metadata(pa.field(field.name, pa.string()), LABEL, metadata(field, LABEL))
+    kept = {key: fact for key in (LABEL, MISSING) if (fact := metadata(field, key))}
+    return pa.field(field.name, pa.string(), metadata=kept or None)

@@ -54,9 +54,12 @@ class InputScan:
     """Of every name and cell."""
     no_answers: dict[int, str]
     """The status of each row, from 1, that is nobody's answer."""
+    missing_codes: dict[int, list[pa.Array]]
 
     @classmethod
-    def of(cls, columns: TextColumns, interviewers: Sequence[str] = ()) -> Self:
+    def of(
+        cls, columns: TextColumns, interviewers: Sequence[str] = (), *, totals: bool = True
+    ) -> Self:
         """Read every row, so that a bad one is found before any text is scored."""
         table, rows, transcripts = columns.table, 0, Transcripts(interviewers)
         fingerprint = hashlib.blake2b(digest_size=6)
@@ -79,7 +82,10 @@ class InputScan:
                 no_answers |= {rows + 1 + at: status for at, status in marked.items()}
                 last = pa.concat_tables([last, pa.Table.from_batches([batch])])[-LAST_ROWS:]
             rows += len(batch)
-        no_answers |= {rows + 1 + at: status for at, status in closing_rows(last, columns.texts)}
+        closing = closing_rows(table, last, columns.texts)
+        no_answers |= {rows + 1 + at: status for at, status in closing}
+        if not totals:
+            no_answers = {row: s for row, s in no_answers.items() if not s.startswith(Status.TOTAL)}
         if raw and not worded:
             raise _only_json(columns, raw)
         for row in islice(table.rows(), _LABELLED_ROWS):
@@ -96,6 +102,7 @@ class InputScan:
             fingerprint.hexdigest(),
             digest.hexdigest(),
             no_answers,
+            table.missing_codes,
         )
 
 

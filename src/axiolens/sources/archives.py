@@ -2,9 +2,11 @@
 
 import errno
 import lzma
+import unicodedata
 import zipfile
 import zlib
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 
 from axiolens.errors import InputError
@@ -12,6 +14,7 @@ from axiolens.sources.formats import unreadable
 from axiolens.sources.limits import Budget, TooLargeError
 
 MAX_FILES = 100_000
+_UNIX, _UTF8_FLAG = (3, 19), 0x800
 ZIP_DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -27,15 +30,25 @@ def unpack(path: Path, name: str, folder: Path) -> None:
     try:
         with zipfile.ZipFile(path) as archive:
             files = [entry for entry in archive.infolist() if not entry.is_dir()]
+            for entry in files:
+                entry.filename = _own_name(entry)
             _check(files, path, name)
             folder.mkdir(parents=True)
             for entry in files:
-                entry.filename = entry.filename.replace("\\", "/")  # as older Windows tools write
                 archive.extract(entry, folder)
     except (*ZIP_DAMAGE, OSError) as error:
         if getattr(error, "errno", None) in (errno.ENOSPC, errno.EACCES):
             raise
         raise unreadable(path, name, "a zip file") from error
+
+
+def _own_name(entry: zipfile.ZipInfo) -> str:
+    """macOS and Linux write UTF-8 without the flag that says so, and older Windows tools `\\`."""
+    name = entry.filename
+    if entry.create_system in _UNIX and not entry.flag_bits & _UTF8_FLAG:
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return unicodedata.normalize("NFC", name).replace("\\", "/")
 
 
 def _check(files: list[zipfile.ZipInfo], path: Path, name: str) -> None:

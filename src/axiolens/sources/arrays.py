@@ -22,6 +22,8 @@ CODES = b"codes"
 """JSON, from each of its labels to the number that SPSS or Stata had for it."""
 VALUE_LABELS = b"value labels"
 """JSON, with each code and its label as such a file had them, even if the cells do not show it."""
+MISSING = b"missing"
+"""JSON, with what such a file declared as missing: SPSS's ranges, or Stata's letters and labels."""
 DISPLAY = b"display"
 """The display format that it had in such a file."""
 

@@ -90,6 +90,11 @@ EXPORTS = (
         dated=("CASE",),
         no_answers={"MODE": dict.fromkeys(("pretest", "admin", "debug"), Status.PREVIEW)},
     ),
+    Export(
+        "Unipark",
+        signatures=(("lfdn", "dispcode", "tester"),),
+        no_answers={"tester": {"1": Status.PREVIEW}},
+    ),
 )
 
 

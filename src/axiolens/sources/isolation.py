@@ -12,7 +12,8 @@ from typing import Any, TypeVar
 
 import psutil
 
-from axiolens.errors import AxiolensError, InputError
+from axiolens.errors import AxiolensError
+from axiolens.sources.apart import crashed
 from axiolens.sources.dispatch import read_table
 from axiolens.sources.limits import TooLargeError
 from axiolens.sources.options import ReadOptions
@@ -68,12 +69,12 @@ def isolated(function: Callable[..., Result], *arguments: Any, files: Sequence[P
                 _watch(child.pid, name, memory, seconds)
             result, error = ours.recv()
         except (EOFError, OSError) as ended:
-            raise _crashed(name) from ended
+            raise crashed(name) from ended
         finally:
             child.kill()
             child.join()
     if error:
-        raise error if isinstance(error, BaseException) else _crashed(name)
+        raise error if isinstance(error, BaseException) else crashed(name)
     return result  # type: ignore[no-any-return]
 
 
@@ -116,7 +117,3 @@ def _watch(process: int, name: str, memory: int, seconds: float) -> None:
         else:
             return
         raise TooLargeError(f"Reading {name} takes more than {limit}. Split it, or save it as CSV.")
-
-
-def _crashed(name: str) -> InputError:
-    return InputError(f"Reading {name} failed, so it may be damaged. Save it again, or as CSV.")

@@ -20,6 +20,7 @@ class ReadOptions:
         skip_rows: How many rows stand above the header, blank ones included.
         header_rows: How many rows the header has, with 0 for none.
         metadata: The path of a table about documents. The three above are then its own.
+        totals: False if no row is a total or a footnote, whatever it looks like.
     """
 
     format: str | None = None
@@ -29,6 +30,7 @@ class ReadOptions:
     skip_rows: int | None = None
     header_rows: int | None = None
     metadata: str | None = None
+    totals: bool = True
 
     def encoding_of(self, file: PurePath) -> str | None:
         own = (encoding for pattern, encoding in self.encodings if is_named(file, pattern))

@@ -13,10 +13,12 @@ import pyarrow as pa
 import pyreadstat
 
 from axiolens.errors import InputError, Note, Setting, listing
+from axiolens.sources.apart import call_apart
 from axiolens.sources.arrays import (
     CODES,
     DISPLAY,
     LABEL,
+    MISSING,
     VALUE_LABELS,
     CellTypes,
     array_of,
@@ -41,6 +43,10 @@ _BUSINESS_DAYS = re.compile("%-?tb")
 
 def read_variables(path: Path, name: str, kind: str, encoding: str | None) -> Table:
     """Missing codes become empty cells, other codes their labels, and counts of time dates."""
+    return call_apart(partial(_table, path, name, kind, encoding), name)
+
+
+def _table(path: Path, name: str, kind: str, encoding: str | None) -> Table:
     try:
         with warnings.catch_warnings(action="ignore"):
             data, about = _read(path, name, kind, encoding)
@@ -56,11 +62,18 @@ def read_variables(path: Path, name: str, kind: str, encoding: str | None) -> Ta
     if None in about.column_names or not data:
         raise unreadable(path, name, _PROGRAMS[kind])
     fields, arrays, remarks = [], [], defaultdict(list)
-    for variable in about.column_names:
+    missing_codes = {}
+    for at, variable in enumerate(about.column_names):
         cells = list(map(_plain_cell, data.pop(variable)))
         is_text = about.readstat_variable_types[variable] == "string"
         display = about.original_variable_types.get(variable) or ""
         labels = _value_labels(about.variable_value_labels.get(variable, {}), is_text)
+        declared, missing = _missing(cells, about, variable, kind)
+        if len(missing):
+            missing_codes[at] = [missing]
+            cells = [
+                c if m is None else None for c, m in zip(cells, missing.to_pylist(), strict=True)
+            ]
         present, codes = set(cells) - {None}, {}
         if not is_text and (clock := clock_of(kind, display)):
             gaps, cells, labels = cells.count(None), read_times(cells, clock), {}
@@ -84,12 +97,13 @@ def read_variables(path: Path, name: str, kind: str, encoding: str | None) -> Ta
             and was_renamed(label, variable, kind)
         ):
             variable, label = label, ""
-        field = CellTypes().add(cells).field(variable)
+        field = CellTypes().add(cells if present or is_text or codes else [0]).field(variable)
         facts = {
             LABEL: label,
             DISPLAY: "" if is_text else display,
             CODES: json.dumps(codes) if codes else "",
             VALUE_LABELS: json.dumps(list(labels.items())) if labels else "",
+            MISSING: json.dumps({kind: declared}) if declared or len(missing) else "",
         }
         for key, fact in facts.items():
             field = with_metadata(field, key, fact)
@@ -97,7 +111,20 @@ def read_variables(path: Path, name: str, kind: str, encoding: str | None) -> Ta
         arrays.append(array_of(cells, field.type))
     notes: list[Note] = [f"{name}: {said.format(listing(of))}" for said, of in remarks.items()]
     table = pa.table(arrays, schema=pa.schema(fields))
-    return Table(name, table.schema, table.to_batches(BATCH_ROWS), notes)
+    return Table(name, table.schema, table.to_batches(BATCH_ROWS), notes, None, missing_codes)
+
+
+def _missing(cells: list[Any], about: Any, variable: str, kind: str) -> tuple[Any, pa.Array]:
+    """What is declared as missing, and for each cell the code of that kind which it holds."""
+    if kind == "dta" and about.readstat_variable_types[variable] != "string":
+        labels = about.variable_value_labels.get(variable, {})
+        found = {cell for cell in cells if isinstance(cell, str)}
+        declared = {code: label for code, label in labels.items() if isinstance(code, str)}
+    else:
+        ranges = declared = about.missing_ranges.get(variable, []) if kind == "sav" else []
+        found = {c for c in set(cells) - {None} if any(r["lo"] <= c <= r["hi"] for r in ranges)}
+    codes = {code: cell_text(code) for code in found}
+    return declared, pa.array(map(codes.get, cells if codes else ()), pa.string())
 
 
 def _read(path: Path, name: str, kind: str, encoding: str | None) -> tuple[dict[str, Any], Any]:
@@ -107,7 +134,7 @@ def _read(path: Path, name: str, kind: str, encoding: str | None) -> tuple[dict[
         path,
         output_format="dict",
         disable_datetime_conversion=True,
-        **({} if kind == "por" else {"encoding": encoding}),
+        **({} if kind == "por" else {"encoding": encoding, "user_missing": kind != "sas7bdat"}),
     )
     _, about = read(metadataonly=True)
     width, budget = max(about.number_columns, 1), Budget(path, name)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,7 +12,16 @@ import pyarrow.compute as pc
 import pyreadstat
 
 from axiolens.errors import InputError, Setting, listing
-from axiolens.sources.arrays import CODES, DECIMALS, DISPLAY, LABEL, VALUE_LABELS, as_text, metadata
+from axiolens.sources.arrays import (
+    CODES,
+    DECIMALS,
+    DISPLAY,
+    LABEL,
+    MISSING,
+    VALUE_LABELS,
+    as_text,
+    metadata,
+)
 from axiolens.sources.cells import cell_text, is_gap
 from axiolens.sources.limits import MAX_CELLS
 from axiolens.sources.stored_times import write_times
@@ -39,43 +49,76 @@ class _Variable(NamedTuple):
 
 def write_variables(table: Table, path: Path, kind: str) -> None:
     """Both formats state each text column's width first, so the table is held in memory."""
-    batches, cells = [], 0
+    batches, count = [], 0
     for batch in table.batches:
         batches.append(batch)
-        check_cell_count(cells := cells + batch.num_rows * batch.num_columns)
+        check_cell_count(count := count + batch.num_rows * batch.num_columns)
     whole = pa.Table.from_batches(batches, table.schema)
     fields = dict(zip(variable_names(table.columns, kind), table.schema, strict=True))
     columns = zip(fields.items(), whole.columns, strict=True)
     variables = {name: _variable(column, field, kind) for (name, field), column in columns}
     labels = {n: metadata(f, LABEL) or f.name * (f.name != n) for n, f in fields.items()}
     fitted = {name: _fitted(label, kind) for name, label in labels.items() if label}
-    if long := [name for name, label in fitted.items() if label != labels[name]]:
-        table.note(
-            f"The labels of {listing(long, 5)} are too long for this format, and were shortened."
-        )
-    coded = (
-        n for n, f in fields.items() if metadata(f, CODES) and variables[n].value_labels is None
-    )
-    if spelt := list(coded):
-        table.note(
-            f"This format cannot hold the codes and labels of {listing(spelt, 5)}, so the labels "
-            "are written as text."
-        )
+    frame = pa.table({name: variable.cells for name, variable in variables.items()}).to_pandas()
+    value_labels = {n: v.value_labels for n, v in variables.items() if v.value_labels}
+    missing, changes = {}, defaultdict(list)
+    for at, (name, field) in enumerate(fields.items()):
+        cells, is_text = variables[name].cells, variables[name].cells.type == pa.string()
+        declared = _declared(field, kind)
+        codes = pa.chunked_array(table.missing_codes.get(at, []), pa.string())
+        if declared is not None and _can_declare(declared, is_text, kind):
+            letters = {*declared, *codes.drop_null().unique().to_pylist()} if kind == "dta" else ()
+            missing[name] = sorted(letters) or declared
+            if len(codes):
+                own = codes if is_text or kind == "dta" else codes.cast(pa.float64())
+                pairs = zip(own.to_pylist(), cells.to_pylist(), strict=True)
+                frame[name] = [cell if code is None else code for code, cell in pairs]
+            if kind == "dta" and declared:
+                value_labels[name] = value_labels.get(name, {}) | declared
+        elif codes.null_count < len(codes):
+            changes["the missing codes of {}, so those cells are empty"].append(name)
+        if fitted.get(name, "") != labels[name]:
+            changes["the long labels of {}, so they are shortened"].append(name)
+        if metadata(field, CODES) and variables[name].value_labels is None:
+            changes["the codes and labels of {}, so the labels are written as text"].append(name)
+        if kind == "sav" and is_text and pc.any(pc.ends_with(cells, " ")).as_py():
+            changes["the spaces at the end of some texts in {}, so they are left out"].append(name)
+    for change, names in changes.items():
+        table.note(f"This .{kind} file cannot hold {change.format(listing(names, 5))}.")
     write: Any = pyreadstat.write_sav if kind == "sav" else pyreadstat.write_dta
     try:
         write(
-            pa.table({name: variable.cells for name, variable in variables.items()}).to_pandas(),
+            frame,
             path,
             file_label=OUR_FILE,
             column_labels=fitted,
-            variable_value_labels={
-                n: v.value_labels for n, v in variables.items() if v.value_labels
-            },
+            variable_value_labels=value_labels,
             variable_format={name: v.display for name, v in variables.items() if v.display},
-            **({"row_compress": True} if kind == "sav" else {"version": 14}),
+            **(
+                {"row_compress": True, "missing_ranges": _ranges(missing)}
+                if kind == "sav"
+                else {"version": 14, "missing_user_values": missing}
+            ),
         )
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
         raise OSError(f"Could not write the .{kind} file: {error}") from error
+
+
+def _declared(field: pa.Field, kind: str) -> Any:
+    """Neither program has the other's kind of missing codes."""
+    return json.loads(metadata(field, MISSING) or "{}").get(kind)
+
+
+def _can_declare(declared: Any, is_text: bool, kind: str) -> bool:
+    """Not for numbers that are written as text."""
+    if kind == "dta":
+        return not is_text
+    return all(isinstance(bounds["lo"], str) == is_text for bounds in declared)
+
+
+def _ranges(missing: dict[str, list[Any]]) -> dict[str, list[Any]]:
+    """pyreadstat reads a single code as a range, but writes only one range for a variable."""
+    return {n: [r["lo"] if r["lo"] == r["hi"] else r for r in own] for n, own in missing.items()}
 
 
 def check_cell_count(cells: int) -> None:
@@ -159,8 +202,8 @@ def _variable(column: Any, field: pa.Field, kind: str) -> _Variable:
             if not _NUMBERED_TIMES[kind].fullmatch(display):
                 display = _number_format(decimals, kind)
             return _Variable(numbers, display, labels)
-    elif own == pa.string() and (found := _numbers_in(as_text(column), kind)):
-        return found
+    elif own == pa.string() and _can_declare(_declared(field, kind) or [], False, kind):
+        return _numbers_in(as_text(column), kind) or _Variable(_texts(column, field.name, kind))
     return _Variable(_texts(column, field.name, kind))
 
 

@@ -41,6 +41,8 @@ class Table:
     unread: Mapping[int, str] | None = None
     """Only where each row is a document: the status of each row, from 1, whose file gave no text.
     A row is entered by the time that its batch comes."""
+    missing_codes: dict[int, list[pa.Array]] = field(default_factory=dict)
+    """By column, in chunks: the code that SPSS or Stata had in each cell that is empty here."""
 
     def __post_init__(self) -> None:
         check_width(self.name, len(self.schema))
