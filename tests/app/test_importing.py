@@ -60,6 +60,14 @@ def test_the_preview_lists_the_speakers_and_the_interviewer_is_left_out(app, tmp
     assert app.client.ask(f"{study}/table")["statuses"]["interviewer"] == 2
 
 
+def test_a_respondent_who_looks_like_a_footnote_can_be_scored(app, tmp_path):
+    rows = [[SAFETY, 30], [FAITH, 41], [f"Note: {NATURE}", ""]]
+    write_csv(file := tmp_path / "t.csv", ["text", "age"], rows)
+    app.client.score(study := app.client.add(file), no_totals=True)
+    assert app.client.ask(f"{study}/table")["statuses"] == {"ok": 3}
+    assert "--no-totals" in app.client.ask(f"{study}/findings", {"asked": {}})["commands"][0]
+
+
 def test_files_have_their_own_encodings_and_settings_outlast_other_files(app, tmp_path):
     client = app.client
     for name, encoding in (("a.csv", "cp1252"), ("b.csv", "utf-8"), ("c.csv", "utf-8")):

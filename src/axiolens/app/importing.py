@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from axiolens.app.record import Reading, Setup
+from axiolens.app.record import Setup
 from axiolens.app.store import FILES, Study
 from axiolens.errors import InputError, Setting
 from axiolens.jobs.inputs import Source
@@ -56,7 +56,7 @@ def sources_of(study: Study, setup: Setup) -> dict[str, Source]:
         name: Source(
             path,
             f"{FILES}/{name}" if len(files) > 1 else path.name,
-            _options(setup.files.get(name, setup)),
+            _options(setup, name),
             names,
         )
         for name, path in files.items()
@@ -94,11 +94,13 @@ def job_of(
     return job
 
 
-def _options(reading: Reading) -> ReadOptions:
+def _options(setup: Setup, file: str = "") -> ReadOptions:
+    reading = setup.files.get(file, setup)
     return ReadOptions(
         format=reading.input_format,
         encoding=reading.encoding,
         sheet=reading.sheet,
         skip_rows=reading.skip_rows,
         header_rows=reading.header_rows,
+        totals=not setup.no_totals,
     )

@@ -53,6 +53,7 @@ class Setup(Reading):
     level: str | None = None
     any_language: bool = False
     score_non_answers: bool = False
+    no_totals: bool = False
     missing: list[str] = []
     interviewer: list[str] = []
     files: dict[str, Reading] = {}

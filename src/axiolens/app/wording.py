@@ -26,6 +26,7 @@ CONTROLS = {
     "level": "Level of detail",
     "any_language": "Score other languages too",
     "score_non_answers": "Score non-answers too",
+    "no_totals": "No row is a total",
     "missing": "More markers of a missing answer",
     "where": "Only rows where",
     "by": "Groups",

@@ -60,6 +60,7 @@ export function setupForm(setup, seen, about, change) {
     h("details", { id: "more" }, h("summary", "More options"),
       context("conclusion_column", { hint: "What each text argues about, if it is an argument.", resets: { stance_column: null } }),
       context("stance_column", { hint: "Whether it is for or against that." }),
+      flag("no_totals", "If a respondent is taken for a total or a footnote."),
       !seen.earlier && [
         list("level", model.levels.map(levelChoice), { chosen: setup.level ?? model.main }),
         field(labels.missing, markers, "Such as -99; refused. Put a semicolon between them."),
