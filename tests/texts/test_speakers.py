@@ -365,6 +365,12 @@ def test_what_a_program_or_a_record_adds_to_a_turn_is_not_said(form, notice):
     assert turns_of(text) == turns
 
 
+def test_a_short_chat_with_odd_names_is_no_diary():
+    turns = [("Mum \u2764", FAITH), ("dave the plumber", NATURE)]
+    text = "14.05.23, 18:09 - Messages are encrypted.\n"
+    assert turns_of(text + "".join(ANDROID.format(*turn) for turn in turns)) == turns
+
+
 def test_a_ministers_office_on_a_line_of_its_own_is_not_the_last_speakers():
     text = f"Ann Roe\n(Fen) (Lab)\nWhy? (902714)\nThe Minister for Rivers \n(Bo Poe)\n{NATURE}\n"
     text += f"Ann Roe\nAnd?\nBo Poe\n{SAFETY}\n" * 2
@@ -382,7 +388,7 @@ def test_an_interjection_in_brackets_is_its_own_speakers():
     "text",
     [
         f"Chair: Ann Roe\nPresent: Bo Poe, Cy Li\nFacilitator: Jo Hart\n{NATURE}\n{SAFETY}",
-        f"Participant: Ann\nInterviewer: Jane\n{NATURE} {SAFETY}",
+        f"Respondent: P07 (female, 54)\nInterviewer: Jane\n{NATURE} {SAFETY}",
         f"Health: {SAFETY}\nNature: {NATURE}\n" * 2,
         f"1/2/23, 9:10 - At the camp: {SAFETY}\n2/2/23, 9:10 - {NATURE}\n"
         f"3/2/23, 9:10 - Home at last: {FAITH}",

@@ -22,7 +22,8 @@ _LONGEST_MEAN_TURN = 3_000  # characters
 _CUT_LINE = regex.compile(r"(?r).{50}[\p{Ll},]\n\Z")
 _LINE = regex.compile(r".+")
 _CAPITALS = regex.compile(r" \p{Lu}{3}")  # as in "Mr. ROE", which prose does not write
-_ONLY_NAMES = regex.compile(rf"{names.NAME}(?:(?:,| and) {names.NAME})*$", regex.MULTILINE)
+_ONLY_NAMES = regex.compile(rf"(?m)(?:{names.NAME}(?: {names.REMARK})?(?:, | and |$)){{1,50}}$")
+_PHRASE = regex.compile(r"\p{Lu}\p{Ll}*(?: \p{Ll}+)+")
 _CLOCK = regex.compile(CLOCK)
 _NOTICE = "\u200e"  # begins what WhatsApp on an iPhone writes under a member's name
 
@@ -78,8 +79,9 @@ def _proven(layout: Layout, found: list[Label], text: str, known: Collection[str
     """A layout's labels, if they show that the text is a conversation."""
     named = [label for label in found if label.name]
     if layout.proof is Proof.SIGNATURE or not named:
-        if len(named) < len(found) and not _are_members(named):
-            return []  # such as a diary, whose entries would be dropped as notices
+        phrases = {label.name for label in named if _PHRASE.fullmatch(label.name)}
+        if len(named) < min(len(found), 2 * len(phrases)):
+            return []  # such as a diary, whose other entries would be dropped as notices
         is_monologue = len(named) == len(found) == 1 and named[0].start == 0
         return found if is_monologue or len(named) >= max(2, len(found) / 4) else []
     if layout.proof is Proof.PEOPLE:
@@ -95,12 +97,6 @@ def _proven(layout: Layout, found: list[Label], text: str, known: Collection[str
     if not _is_conversation(labels, layout.proof, text, known):
         return []
     return sorted([*labels, *(label for label in found if not label.name)])
-
-
-def _are_members(named: list[Label]) -> bool:
-    """Whether someone writes twice, or most are called as people are."""
-    people = sum(names.is_name(x.name) or " " not in x.name or x.name[0] in "+~" for x in named)
-    return len({label.key for label in named}) < len(named) or 2 * people > len(named)
 
 
 def _is_sure(label: Label, count: int, proof: Proof) -> bool:
