@@ -21,12 +21,7 @@ _ALIKE = str.maketrans("\u0131\u0142\u06cc\u0649\u06a9", "il\u064a\u064a\u0643")
 
 
 def is_non_answer(text: str, languages: Sequence[str] = (ENGLISH,)) -> bool:
-    """Whether a text only says that there is no answer, as "idk" and "Weiß nicht." do.
-
-    Args:
-        text: A tidied text.
-        languages: The codes of those whose phrases count.
-    """
+    """Whether a tidied text in one of these languages only says that there is no answer."""
     return is_phrase(text, languages) or (ENGLISH in languages and is_disclaimer(text))
 
 

@@ -93,8 +93,7 @@ def _as_a_break(before: regex.Match[str], after: regex.Match[str]) -> tuple[int,
 
 
 def _gap(before: regex.Match[str], after: regex.Match[str]) -> str:
-    gap: str = before.string[before.end() : after.start()]
-    return gap
+    return str(before.string[before.end() : after.start()])
 
 
 def _trimmed(text: str, start: int, end: int, words: int) -> Sentence:

@@ -47,9 +47,7 @@ class Transcript:
 
 def may_have_turns(text: str) -> bool:
     """A quick test, which spares most texts the search."""
-    return (
-        text.startswith("[") or text.count(":") > 1 or text.count("\n") > 1 or text.count("\r") > 1
-    )
+    return text.startswith("[") or any(text.count(sign) > 1 for sign in ":\n\r")
 
 
 def parse(text: str, known: Collection[str] = ()) -> Transcript:

@@ -127,11 +127,7 @@ class Tidied:
 
 
 def tidy(text: str) -> Tidied:
-    """Mend garbled characters, and take out tags, entities, links, asides and extra spacing.
-
-    Args:
-        text: Any string, even one with half a surrogate pair.
-    """
+    """Mend any string's garbled characters, and take out its markup, asides and extra spacing."""
     tidied = in_plain_characters(text)
     drop_marks(tidied)
     even_spacing(tidied)

@@ -41,9 +41,7 @@ def _iso_date(line: str) -> str | None:
     """The date that a line begins with, in one of the languages that the archives are sold in."""
     if not (found := _DATE.fullmatch(line)):
         return None
-    month = next(
-        n for n, names in enumerate(_MONTHS, 1) if re.fullmatch(names, found["month"], re.I)
-    )
+    month = [bool(re.fullmatch(names, found["month"], re.I)) for names in _MONTHS].index(True) + 1
     day = found["day"] or found["late_day"]
     return f"{found['year']}-{month:02}" + (f"-{int(day):02}" if day else "")
 
@@ -85,9 +83,8 @@ def _nexis(text: str) -> Part | None:
     headline = [line[9:] for line in lines[head:start] if line.startswith("HEADLINE:")]
     headline += [line for line in lines[dated + 1 : head] if not re.fullmatch(_EDITION, line)]
     date = lines[dated].partition("  ")[0] if dated < head else ""
-    return _article(
-        " ".join(headline), date, source, [x.replace("  ", " ") for x in lines[start:end]]
-    )
+    body = [line.replace("  ", " ") for line in lines[start:end]]
+    return _article(" ".join(headline), date, source, body)
 
 
 def _nexis_uni(text: str) -> Part | None:
@@ -141,11 +138,8 @@ def _proquest(text: str) -> Part | None:
     )
     _, *parts = re.split(rf"(?m)^({names}|Company / organization|Publication year): ", text)
     fields = dict(zip(parts[-2::-2], parts[::-2], strict=True))  # the first of each name
-    about = (
-        fields.get(name, "").partition("\n")[0]
-        for name in ("Title", "Publication date", "Publication title")
-    )
-    headline, date, source = about
+    about = ("Title", "Publication date", "Publication title")
+    headline, date, source = (fields.get(name, "").partition("\n")[0] for name in about)
     return _article(headline, date, source, _lines(fields.get("Full text", "")))
 
 

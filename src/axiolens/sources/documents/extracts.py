@@ -133,9 +133,8 @@ class Extracts:
         try:
             document = extract(path, name, kind, encoding)
         except UnreadableError as error:
-            document = Document(
-                "", Outcome(Status.UNREADABLE, error.cause.value), (Message(*error.parts),)
-            )
+            outcome = Outcome(Status.UNREADABLE, error.cause.value)
+            document = Document("", outcome, (Message(*error.parts),))
         if not whole and (found := parts_of(document.text)):
             document = document._replace(text="", download=found[0], parts=tuple(found[1]))
         if kind != "txt":  # which is as quickly read again

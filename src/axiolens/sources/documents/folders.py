@@ -4,7 +4,6 @@ import os
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
 
 from axiolens.errors import InputError, Note, listing
 from axiolens.files import is_clutter
@@ -12,12 +11,6 @@ from axiolens.sources.formats import DOCUMENTS, OTHER_DOCUMENTS, TABLES, format_
 
 _NEVER_DATA = ("readme", "license", "licence", "codebook")
 _ABOUT_THE_FOLDER = (*_NEVER_DATA, "changelog", "citation", "notes")
-
-
-class _Contents(NamedTuple):
-    files: list[Path]
-    closed: list[Path]
-    """Folders that may not be opened, links to folders, and what is neither file nor folder."""
 
 
 def documents_in(
@@ -89,7 +82,8 @@ def _is_about_the_folder(file: Path) -> bool:
     return name.partition(".")[0] in _ABOUT_THE_FOLDER or name.endswith(".axiolens.json")
 
 
-def _contents(folder: Path) -> _Contents:
+def _contents(folder: Path) -> tuple[list[Path], list[Path]]:
+    """Its files; and closed folders, links to folders, and what is neither file nor folder."""
     files: list[Path] = []
     closed: list[Path] = []
     errors: list[OSError] = []
@@ -99,7 +93,7 @@ def _contents(folder: Path) -> _Contents:
         for entry in (Path(parent, name) for name in names if _is_visible(name)):
             (files if entry.is_file() else closed).append(entry)
     closed += [Path(error.filename) for error in errors]
-    return _Contents(sorted(files), sorted(closed))
+    return sorted(files), sorted(closed)
 
 
 def _is_visible(name: str) -> bool:

@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -65,12 +65,8 @@ def match_metadata(
 
     if name_key(table.columns[key]) == FILE:
         about = about.remove_column(key)
-    tables, start = [], 0
-    for group in groups:
-        taken = [rows.get(number) for number in range(start, start + len(group))]
-        tables.append(about.take(pa.array(taken, pa.int64())))
-        start += len(group)
-    return tables, notes
+    taken = iter([rows.get(number) for number in range(len(files))])
+    return [about.take(pa.array(islice(taken, len(x)), pa.int64())) for x in groups], notes
 
 
 def with_metadata(table: Table, about: pa.Table) -> Table:

@@ -105,9 +105,7 @@ def _lines(page: pdfium.PdfPage, text_page: pdfium.PdfTextPage) -> Iterator[Line
         said = said.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
         left, bottom, right, top = text_page.get_charbox(first, loose=True)
         edges = sorted([_depth(page, left, top), _depth(page, right, bottom)])
-        is_bold = _is_bold(text_page, first) and _is_bold(
-            text_page, first + len(found[0].rstrip()) - 1
-        )
+        is_bold = all(_is_bold(text_page, at) for at in (first, first + len(found[0].rstrip()) - 1))
         yield Line(said, edges[0], edges[1], _is_artifact(text_page, first), is_bold)
 
 

@@ -106,9 +106,7 @@ def _runs(data: bytes) -> list[Run] | None:
         elif word:
             text, state = _CHARACTERS.get(word, ""), _after(word, number, state)
         is_mark = state.numbering and not re.search(r"[A-Z\t]", text)  # a bullet or a number
-        if text and not (
-            state.skipped or state.unknown or state.hidden or state.deleted or is_mark
-        ):
+        if text and not any((state.skipped, state.unknown, state.hidden, state.deleted, is_mark)):
             (asides if state.aside else body).append(Run(text, state.bold, state.italic))
     return None
 
