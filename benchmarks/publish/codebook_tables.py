@@ -88,3 +88,14 @@ def coded_sample():
     ]
     header = ["Texts, model and codes", "Coded", "Saved", "With the refit", "Values refitted"]
     return measured("coded-sample", header, rows)
+
+
+def learnt_findings():
+    found = result("learnt-findings")
+    shown = ("small_p", "discoveries", "coverage_of_effects", "coverage_of_prevalence")
+    rows = [
+        [name, found["studies"], *(f"{figures[key]:.1%}" for key in shown)]
+        for name, figures in found["cells"].items()
+    ]
+    header = ["Design", "Studies", "p < .05", "Discovery", "Coverage of differences", "Of prevalences"]
+    return measured("learnt-findings", header, rows)

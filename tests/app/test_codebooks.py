@@ -156,5 +156,5 @@ def test_the_screens(app, study, page, tmp_path):
     expect(page.locator("li.card")).to_have_count(3)
     link(page, "Findings").click()
     button(page, "Update the findings").click()
-    expect(page.locator("main svg").first).to_contain_text("Animals")
+    expect(page.get_by_text("The score is highest for")).to_be_visible()
     expect(button(page, "Update the findings")).to_have_count(0)
