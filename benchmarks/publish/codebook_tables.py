@@ -97,5 +97,12 @@ def learnt_findings():
         [name, found["studies"], *(f"{figures[key]:.1%}" for key in shown)]
         for name, figures in found["cells"].items()
     ]
-    header = ["Design", "Studies", "p < .05", "Discovery", "Coverage of differences", "Of prevalences"]
+    header = [
+        "Design",
+        "Studies",
+        "p < .05",
+        "Discovery",
+        "Coverage of differences",
+        "Of prevalences",
+    ]
     return measured("learnt-findings", header, rows)
