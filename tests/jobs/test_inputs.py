@@ -172,10 +172,11 @@ def test_a_respondent_who_looks_like_a_footnote_can_be_scored(cli, tmp_path):
 @pytest.mark.parametrize("second", [[8, 9], [8]])
 def test_missing_codes_follow_their_rows_unless_the_waves_disagree(cli, tmp_path, second):
     for name, ages, declared in (("a", [9, 30], [8, 9]), ("b", [8, 9], second)):
-        frame = pd.DataFrame({"age": ages, "q1": [SAFETY, FAITH], "q2": [NATURE, ""]})
-        pyreadstat.write_sav(frame, tmp_path / f"{name}.sav", missing_ranges={"age": declared})
+        frame = pd.DataFrame({"age": ages, "q1": [SAFETY, FAITH], "q2": [NATURE, "-9"]})
+        ranges = {"age": declared, "q2": ["-9"]}
+        pyreadstat.write_sav(frame, tmp_path / f"{name}.sav", missing_ranges=ranges)
     files, texts = sorted(tmp_path.glob("*.sav")), ["--text-column", "q1", "--text-column", "q2"]
     notes = cli("detect", *files, *texts, "-o", out := tmp_path / "out.sav").err
     ages = pyreadstat.read_sav(out, user_missing=True, output_format="dict")[0]["age"]
     assert ages[::2] == ages[1::2] == ([9, 30, 8, 9] if 9 in second else [None, 30, None, 9])
-    assert ("missing codes of 'age'" in notes) == (9 not in second)
+    assert "missing codes of " + ("'text'," if 9 in second else "'age', 'text',") in notes

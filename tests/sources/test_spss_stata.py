@@ -91,6 +91,12 @@ def test_ranges_texts_and_labels_that_are_missing_go_out_again(tmp_path):
         assert now.variable_value_labels == was.variable_value_labels
 
 
+def test_no_valid_cell_is_declared_missing(tmp_path):
+    schema = stored(tmp_path, "sav", [1.0], missing_ranges={"x": [9]}).schema
+    save_table(Table.from_rows("", schema, [[1], [9]]), tmp_path / "out.sav")
+    assert cells_of(read_table(tmp_path / "out.sav")) == [1, 9]
+
+
 def test_stata_keeps_spaces_at_the_end_and_for_spss_a_note_says_so(tmp_path):
     table = Table.from_rows("", ["text"], [["Parks  "], [" "]])
     save_table(table, tmp_path / "t.dta")

@@ -15,8 +15,9 @@ from axiolens.reports.profile_charts import Chart
 from axiolens.reports.report import render_report
 from axiolens.scored import columns
 from axiolens.scored.builder import score_field
+from axiolens.sources.limits import check_size
 from axiolens.sources.table import Table
-from axiolens.sources.writing import check_size, save_table
+from axiolens.sources.writing import save_table
 from axiolens.study.findings import Profile
 from axiolens.study.levels import choose_level
 from axiolens.taxonomy import Level

@@ -19,7 +19,8 @@ from axiolens.models.scorer import Scorer
 from axiolens.progress import Reporter
 from axiolens.scored.columns import OK
 from axiolens.scored.sidecar import sidecar_path
-from axiolens.sources.writing import check_size, write_table
+from axiolens.sources.limits import check_size
+from axiolens.sources.writing import write_table
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from axiolens.scored import columns
 from axiolens.scored.inputs import Entry, InputScan
@@ -105,17 +106,14 @@ class Builder:
         missing: dict[int, list[pa.Array]] = {
             at: []
             for at, key in enumerate(self._keys)
-            for scan, places in zip(self._inputs, self._places, strict=True)
-            if places.get(key) in scan.missing_codes
+            for source, scan in enumerate(self._inputs)
+            if scan.missing_codes.keys() & set(self._columns_of(source, key))
         }
 
         def batches() -> Iterator[pa.RecordBatch]:
             for block in self._blocks(rows):
-                source, taken = block[0].entry.source, pa.array([r.entry.row - 1 for r in block])
                 for at, chunks in missing.items():
-                    place = self._places[source].get(self._keys[at])
-                    own = None if place is None else self._inputs[source].missing_codes.get(place)
-                    chunks.append(own[0].take(taken) if own else pa.nulls(len(block), pa.string()))
+                    chunks.append(self._missing_codes(block, self._keys[at]))
                 yield self._batch(block)
 
         return Table("The scored table", self.schema, batches(), missing_codes=missing)
@@ -158,6 +156,19 @@ class Builder:
         )
         arrays += map(array_of, zip(*ours, strict=True), self._own_types)
         return pa.record_batch(arrays, schema=self.schema)
+
+    def _columns_of(self, source: int, key: Key) -> Sequence[int | None]:
+        """Where the cells come from: one column, or one for each question."""
+        return self._inputs[source].texts if key == _TEXT else [self._places[source].get(key)]
+
+    def _missing_codes(self, block: list[ScoredRow], key: Key) -> pa.Array:
+        source = block[0].entry.source
+        rows, known = pa.array([r.entry.row - 1 for r in block]), self._inputs[source].missing_codes
+        parts = [
+            known[place][0].take(rows) if place in known else pa.nulls(len(block), pa.string())
+            for place in self._columns_of(source, key)
+        ]
+        return parts[0] if len(parts) == 1 else pc.choose([r.entry.question for r in block], *parts)
 
     def _is_text(self, source: int, key: Key) -> bool:
         if self._by_question:

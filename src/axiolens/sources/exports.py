@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from axiolens.taxonomy import name_key
-from axiolens.texts.status import Status
 
 
 @dataclass(frozen=True)
@@ -14,18 +13,16 @@ class Export:
     """One program's tables.
 
     Args:
-        name: What messages call the program.
         signatures: Sets of column names, of which any one tells that a table is this program's.
         dated: Columns with a digit in each respondent's row, and none in a row of the header.
         own: Its other columns of text that hold no answers.
-        no_answers: For a column, the cells that mark a row as nobody's answer, and its status.
+        previews: For a column, the cells that mark a row as a trial of the survey.
     """
 
-    name: str
     signatures: tuple[tuple[str, ...], ...]
     dated: tuple[str, ...] = ()
     own: tuple[str, ...] = ()
-    no_answers: Mapping[str, Mapping[str, Status]] = field(default_factory=dict)
+    previews: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     def adds(self, name: str) -> bool:
         """Whether a column is the program's own, and not a question."""
@@ -36,26 +33,15 @@ class Export:
         return any(keys >= set(map(name_key, signature)) for signature in self.signatures)
 
 
-_QUALTRICS_TRIALS = dict.fromkeys(
-    (
-        "survey preview",
-        "survey test",
-        "offline survey preview",
-        "preview spam",
-        "1",
-        "2",
-        "9",
-        "17",
-    ),
-    Status.PREVIEW,
+_QUALTRICS_TRIALS = (
+    *("survey preview", "survey test", "offline survey preview", "preview spam"),
+    *("1", "2", "9", "17"),
 )
-_QUALTRICS_CHANNELS = dict.fromkeys(("preview", "test"), Status.PREVIEW)
 QUALTRICS_IDS = re.compile(r"""\{\s*["']ImportId""")
 SURVEYMONKEY_LABELS = ("Open-Ended Response", "Response")
 
 EXPORTS = (
-    Export(
-        "Qualtrics",
+    Export(  # Qualtrics
         signatures=(
             ("StartDate", "ResponseId"),
             ("StartDate", "EndDate", "Duration (in seconds)"),
@@ -72,28 +58,25 @@ EXPORTS = (
             "RecipientEmail",
             "ExternalReference",
         ),
-        no_answers={
+        previews={
             "Status": _QUALTRICS_TRIALS,
             "Response Type": _QUALTRICS_TRIALS,
-            "DistributionChannel": _QUALTRICS_CHANNELS,
+            "DistributionChannel": ("preview", "test"),
         },
     ),
-    Export(
-        "SurveyMonkey",
+    Export(  # SurveyMonkey
         signatures=(("Respondent ID", "Collector ID"), ("Respondent ID", "Custom Data 1")),
         dated=("Respondent ID",),
         own=("Start Date", "End Date", "IP Address", "Email Address", "First Name", "Last Name"),
     ),
-    Export(
-        "SoSci Survey",
+    Export(  # SoSci Survey
         signatures=(("CASE", "QUESTNNR", "MODE"),),
         dated=("CASE",),
-        no_answers={"MODE": dict.fromkeys(("pretest", "admin", "debug"), Status.PREVIEW)},
+        previews={"MODE": ("pretest", "admin", "debug")},
     ),
-    Export(
-        "Unipark",
+    Export(  # Unipark
         signatures=(("lfdn", "dispcode", "tester"),),
-        no_answers={"tester": {"1": Status.PREVIEW}},
+        previews={"tester": ("1",)},
     ),
 )
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import zip_longest
 from typing import Any
 
@@ -31,6 +32,8 @@ _QUESTION = re.compile(
 )
 
 _NOTE = re.compile(r"#+ ?\w|[^:?]{1,30}:$")  # the first cell of "Exported:", "2024-03-01"
+
+_rows_setting = partial(Setting, "header_rows")
 
 Grid = list[list[str]]
 Numbered = tuple[int, Row]
@@ -75,21 +78,25 @@ def find_header(
         raise InputError(f"{name} cannot have {count} header rows. Check ", _rows_setting(), ".")
     numbers, grid = [number for number, _ in first], _grid([row for _, row in first])
     notes: list[Note] = []
-    start, export = 0, None
+    start = 0
     if count is None and (known := _exported_header(grid, 0 if skipped else _MOST_TITLE_ROWS)):
-        start, count, export = known
+        start, count = known
     elif not skipped and count in (None, 1):
         start = _under_notes(grid, numbers, header_position(grid, expected))
     if count is None:
         start, count = _plain_header(name, grid, start, expected, notes)
-    if given.header_rows is None and count != 1:
-        notes.append(_layout_note(name, count))
+    if given.header_rows is None and count == 0:
+        said = f"{name}: found no header, and read every row. If the first is the header, add "
+        notes.append(Message(said, _rows_setting(1), "."))
+    elif given.header_rows is None and count > 1:
+        said = f"{name}: read {count} rows as the header. "
+        notes.append(Message(said, _rows_setting(), " changes that."))
     if start:
         title = " ".join(grid[0]).strip()[:60]
         advice: list[str | Setting] = [". ", Setting("skip_rows"), " changes that."]
         said = f"{name}: read {start} line(s) above the header as a title: {title!r}"
         notes.insert(0, Message(said, *(advice if start > 1 else ())))
-    return replace(given, skip_rows=numbers[start], header_rows=count, export=export), notes
+    return replace(given, skip_rows=numbers[start], header_rows=count), notes
 
 
 def header_of(first: Sequence[Row], count: int) -> tuple[list[str], list[str]]:
@@ -138,27 +145,26 @@ def _grid(rows: Sequence[Row]) -> Grid:
     return [[cell_text(cell).strip() for cell in row] for row in rows]
 
 
-def _exported_header(grid: Grid, latest: int) -> tuple[int, int, str] | None:
-    """The start and height of a survey program's header, and that program."""
+def _exported_header(grid: Grid, latest: int) -> tuple[int, int] | None:
+    """The start and height of a survey program's header."""
     for at, row in enumerate(grid[: latest + 3]):
         if at and any(map(QUALTRICS_IDS.match, row)):
             count = 3 if at > 1 and filled(grid[at - 2]) >= filled(row) - 1 else 2
-            return at + 1 - count, count, "Qualtrics"
+            return at + 1 - count, count
     for at, row in enumerate(grid[: latest + 1]):
         under = grid[at + 1] if at + 1 < len(grid) else []
         if export := export_of(row):
             if _respells(grid[at:]) or _goes_on(export, dict(zip(row, under, strict=False))):
-                return at, 2, export.name
+                return at, 2
             above = grid[at - 1] if at else []  # other names may stand above the program's own
             if filled(above) >= filled(row) and not any(map(_FIGURE.fullmatch, above)):
-                return at - 1, 2, export.name
-            return at, 1, export.name
+                return at - 1, 2
+            return at, 1
         # Without its own columns, SurveyMonkey is known by what it puts under a question.
         opening = filled(row) > 1 and not any(map(_FIGURE.fullmatch, row))
-        if opening and SURVEYMONKEY_LABELS[0] in under:
-            return at, 2, "SurveyMonkey"
-        if opening and SURVEYMONKEY_LABELS[1] in under and row[0] and not under[0]:
-            return at, 2, "SurveyMonkey"
+        closed = SURVEYMONKEY_LABELS[1] in under and row[0] and not under[0]
+        if opening and (closed or SURVEYMONKEY_LABELS[0] in under):
+            return at, 2
         if filled(row) >= min(3, max(map(filled, grid))) and names_columns(grid, at):
             break  # further down, those words would be data
     return None
@@ -317,14 +323,3 @@ def _joined(rows: Grid) -> tuple[list[str], list[str]]:
             names.append(top)
             labels.append(" - ".join(words))
     return names, labels
-
-
-def _layout_note(name: str, count: int) -> Message:
-    if count == 0:
-        said = f"{name}: found no header, and read every row. If the first is the header, add "
-        return Message(said, _rows_setting(1), ".")
-    return Message(f"{name}: read {count} rows as the header. ", _rows_setting(), " changes that.")
-
-
-def _rows_setting(count: int | None = None) -> Setting:
-    return Setting("header_rows", count)

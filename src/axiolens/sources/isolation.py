@@ -16,7 +16,6 @@ from axiolens.errors import AxiolensError
 from axiolens.sources.apart import crashed
 from axiolens.sources.dispatch import read_table
 from axiolens.sources.limits import TooLargeError
-from axiolens.sources.options import ReadOptions
 from axiolens.sources.table import Table
 
 Result = TypeVar("Result")
@@ -78,21 +77,13 @@ def isolated(function: Callable[..., Result], *arguments: Any, files: Sequence[P
     return result  # type: ignore[no-any-return]
 
 
-def read_isolated(
-    path: Path,
-    options: ReadOptions | None = None,
-    *,
-    expected: Sequence[str] = (),
-    name: str | None = None,
-) -> Table:
+def read_isolated(path: Path, name: str | None = None) -> Table:
     """`read_table` in another process, for a table that may be held in memory."""
-    return isolated(_read_whole, path, options, expected, name, files=[path])
+    return isolated(_read_whole, path, name, files=[path])
 
 
-def _read_whole(
-    path: Path, options: ReadOptions | None, expected: Sequence[str], name: str | None
-) -> Table:
-    table = read_table(path, options, expected=expected, name=name)
+def _read_whole(path: Path, name: str | None) -> Table:
+    table = read_table(path, name=name)
     table.batches = list(table.batches)
     return table
 

@@ -9,6 +9,7 @@ ALLOWANCE = 100_000_000
 MAX_RATIO = 500
 MAX_CELLS = 100_000_000
 """In a format that is held in memory."""
+MAX_SHEET_ROWS = 1_048_575
 
 
 class TooLargeError(InputError):
@@ -32,3 +33,14 @@ class Budget:
     def spend(self, size: int) -> None:
         self.check(size)
         self.left -= size
+
+
+def check_size(kind: str, rows: int, columns: int) -> None:
+    """Refuse an output that its format cannot hold."""
+    if kind == "xlsx" and rows > MAX_SHEET_ROWS:
+        limit = f"An Excel sheet holds {MAX_SHEET_ROWS:,} rows"
+    elif kind in ("sav", "dta") and rows * columns > MAX_CELLS:
+        limit = f"SPSS and Stata files are written up to {MAX_CELLS:,} cells"
+    else:
+        return
+    raise InputError(f"{limit}. Write a .csv or .parquet file.")

@@ -51,7 +51,7 @@ def marked_rows(batch: pa.RecordBatch, texts: Sequence[int]) -> dict[int, str]:
     if not (export := export_of(names)):  # Qualtrics' older layout has its names as labels
         export = export_of(labels := [metadata(column, LABEL) for column in batch.schema])
         names = labels if export else names
-    marks = {name_key(n): cells for n, cells in (export.no_answers if export else {}).items()}
+    marks = {name_key(n): cells for n, cells in (export.previews if export else {}).items()}
     for name, column in zip(map(name_key, names), batch.columns, strict=True):
         if blank:  # a total's label is the first thing in its row
             rows = sorted(blank)
@@ -66,8 +66,8 @@ def marked_rows(batch: pa.RecordBatch, texts: Sequence[int]) -> dict[int, str]:
         if name in marks:
             keys = [cell.strip().casefold().removesuffix(".0") for cell in texts_of(column)]
             # Without the code of an ordinary answer, the numbers may be somebody else's.
-            known = {key: s for key, s in marks[name].items() if "0" in keys or not key.isdigit()}
-            found |= {row: known[key] for row, key in enumerate(keys) if key in known}
+            known = {key for key in marks[name] if "0" in keys or not key.isdigit()}
+            found |= {row: Status.PREVIEW for row, key in enumerate(keys) if key in known}
         elif pa.types.is_string(column.type):
             subject = "consent" if "consent" in name else ""
             for row in _rows(column, "(?i)withdr|revoked|preview"):

@@ -52,7 +52,6 @@ class Description(ReadOptions):
         separator: What stands between the cells of a text table.
         quoting: How such a table writes a quote within a cell, if it quotes cells at all.
         row_names: Whether its header lacks a cell above the first column, as R writes it.
-        export: The program that wrote it, if its header is a known one.
         text_columns: Empty until the columns have been chosen.
         conclusion_column: None if there is none.
         stance_column: None if there is none.
@@ -63,7 +62,6 @@ class Description(ReadOptions):
     separator: str = ","
     quoting: Quoting = "doubled"
     row_names: bool = False
-    export: str | None = None
     text_columns: tuple[str, ...] = ()
     conclusion_column: str | None = None
     stance_column: str | None = None

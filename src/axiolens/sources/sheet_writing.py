@@ -10,24 +10,18 @@ import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.utility import xl_rowcol_to_cell
 
-from axiolens.errors import InputError
-from axiolens.files import scratch_folder
 from axiolens.sources import long_cells
 from axiolens.sources.arrays import cells_of
 from axiolens.sources.cells import cell_text
+from axiolens.sources.limits import check_size
 from axiolens.sources.table import Table
 
-MAX_ROWS = 1_048_575
 _EXACT_DIGITS = 15
 _CONTINUED = f"Texts too long for a cell go on in the sheet {long_cells.SHEET!r}."
 
 
-def write_sheet(table: Table, path: Path) -> None:
-    with scratch_folder() as scratch:  # the rows wait in files, which must not outlive a failure
-        _write_book(table, path, scratch)
-
-
-def _write_book(table: Table, path: Path, scratch: Path) -> None:
+def write_sheet(table: Table, path: Path, scratch: Path) -> None:
+    """The rows wait in files in `scratch`, which must not outlive a failure."""
     options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
     book = xlsxwriter.Workbook(path, options)
     sheet, rests, splitter = book.add_worksheet(), None, long_cells.Splitter()
@@ -40,7 +34,7 @@ def _write_book(table: Table, path: Path, scratch: Path) -> None:
     batches = (map(cells_of, table.schema, batch.columns) for batch in table.batches)
     rows = (row for columns in batches for row in zip(*columns, strict=True))
     for y, row in enumerate(chain([table.columns], rows)):
-        check_row_count(y)
+        check_size("xlsx", y, len(row))
         for x, cell in enumerate(row):
             if type(cell) is bool:
                 sheet.write_boolean(y, x, cell)
@@ -64,11 +58,6 @@ def _write_book(table: Table, path: Path, scratch: Path) -> None:
         book.close()
     except FileCreateError as error:
         raise OSError(*error.args[0].args) from error
-
-
-def check_row_count(rows: int) -> None:
-    if rows > MAX_ROWS:
-        raise InputError(f"An Excel sheet holds {MAX_ROWS:,} rows. Write a .csv or .parquet file.")
 
 
 def write_text(sheet: Any, y: int, x: int, text: str, style: Any = None) -> None:

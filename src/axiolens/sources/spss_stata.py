@@ -27,7 +27,7 @@ from axiolens.sources.arrays import (
 from axiolens.sources.cells import cell_text
 from axiolens.sources.formats import unreadable
 from axiolens.sources.limits import MAX_CELLS, Budget, TooLargeError
-from axiolens.sources.spss_stata_writing import OUR_FILE, was_renamed
+from axiolens.sources.spss_stata_writing import OUR_FILE, in_ranges, was_renamed
 from axiolens.sources.stored_times import clock_of, read_times
 from axiolens.sources.table import BATCH_ROWS, Table, check_width
 
@@ -103,7 +103,7 @@ def _table(path: Path, name: str, kind: str, encoding: str | None) -> Table:
             DISPLAY: "" if is_text else display,
             CODES: json.dumps(codes) if codes else "",
             VALUE_LABELS: json.dumps(list(labels.items())) if labels else "",
-            MISSING: json.dumps({kind: declared}) if declared or len(missing) else "",
+            MISSING: "" if declared is None else json.dumps({kind: declared}),
         }
         for key, fact in facts.items():
             field = with_metadata(field, key, fact)
@@ -116,13 +116,14 @@ def _table(path: Path, name: str, kind: str, encoding: str | None) -> Table:
 
 def _missing(cells: list[Any], about: Any, variable: str, kind: str) -> tuple[Any, pa.Array]:
     """What is declared as missing, and for each cell the code of that kind which it holds."""
+    declared: Any = None
+    found: set[Any] = set()
     if kind == "dta" and about.readstat_variable_types[variable] != "string":
         labels = about.variable_value_labels.get(variable, {})
-        found = {cell for cell in cells if isinstance(cell, str)}
         declared = {code: label for code, label in labels.items() if isinstance(code, str)}
-    else:
-        ranges = declared = about.missing_ranges.get(variable, []) if kind == "sav" else []
-        found = {c for c in set(cells) - {None} if any(r["lo"] <= c <= r["hi"] for r in ranges)}
+        found = {cell for cell in cells if isinstance(cell, str)}
+    elif kind == "sav" and (declared := about.missing_ranges.get(variable)):
+        found = in_ranges(cells, declared)
     codes = {code: cell_text(code) for code in found}
     return declared, pa.array(map(codes.get, cells if codes else ()), pa.string())
 

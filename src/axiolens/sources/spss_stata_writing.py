@@ -23,7 +23,7 @@ from axiolens.sources.arrays import (
     metadata,
 )
 from axiolens.sources.cells import cell_text, is_gap
-from axiolens.sources.limits import MAX_CELLS
+from axiolens.sources.limits import check_size
 from axiolens.sources.stored_times import write_times
 from axiolens.sources.table import Table
 
@@ -49,10 +49,10 @@ class _Variable(NamedTuple):
 
 def write_variables(table: Table, path: Path, kind: str) -> None:
     """Both formats state each text column's width first, so the table is held in memory."""
-    batches, count = [], 0
+    batches, rows = [], 0
     for batch in table.batches:
         batches.append(batch)
-        check_cell_count(count := count + batch.num_rows * batch.num_columns)
+        check_size(kind, rows := rows + len(batch), batch.num_columns)
     whole = pa.Table.from_batches(batches, table.schema)
     fields = dict(zip(variable_names(table.columns, kind), table.schema, strict=True))
     columns = zip(fields.items(), whole.columns, strict=True)
@@ -66,7 +66,7 @@ def write_variables(table: Table, path: Path, kind: str) -> None:
         cells, is_text = variables[name].cells, variables[name].cells.type == pa.string()
         declared = _declared(field, kind)
         codes = pa.chunked_array(table.missing_codes.get(at, []), pa.string())
-        if declared is not None and _can_declare(declared, is_text, kind):
+        if (declared or (declared == {} and len(codes))) and _can_declare(declared, cells, kind):
             letters = {*declared, *codes.drop_null().unique().to_pylist()} if kind == "dta" else ()
             missing[name] = sorted(letters) or declared
             if len(codes):
@@ -109,24 +109,22 @@ def _declared(field: pa.Field, kind: str) -> Any:
     return json.loads(metadata(field, MISSING) or "{}").get(kind)
 
 
-def _can_declare(declared: Any, is_text: bool, kind: str) -> bool:
-    """Not for numbers that are written as text."""
+def _can_declare(declared: Any, cells: Any, kind: str) -> bool:
+    """Not for numbers that are written as text, nor where a valid cell would become missing."""
+    is_text = cells.type == pa.string()
     if kind == "dta":
         return not is_text
-    return all(isinstance(bounds["lo"], str) == is_text for bounds in declared)
+    fitting = all(isinstance(bounds["lo"], str) == is_text for bounds in declared)
+    return fitting and not in_ranges(cells.unique().to_pylist(), declared)
+
+
+def in_ranges(cells: list[Any], ranges: list[dict[str, Any]]) -> set[Any]:
+    return {c for c in set(cells) - {None} if any(r["lo"] <= c <= r["hi"] for r in ranges)}
 
 
 def _ranges(missing: dict[str, list[Any]]) -> dict[str, list[Any]]:
     """pyreadstat reads a single code as a range, but writes only one range for a variable."""
     return {n: [r["lo"] if r["lo"] == r["hi"] else r for r in own] for n, own in missing.items()}
-
-
-def check_cell_count(cells: int) -> None:
-    if cells > MAX_CELLS:
-        raise InputError(
-            f"SPSS and Stata files are written up to {MAX_CELLS:,} cells. Write a .csv or "
-            ".parquet file."
-        )
 
 
 def variable_names(columns: Sequence[str], kind: str) -> list[str]:
@@ -184,7 +182,7 @@ def _variable(column: Any, field: pa.Field, kind: str) -> _Variable:
     if codes:
         texts = column.to_pylist()
         if not labels or {*texts} - {*codes, None}:
-            return _Variable(_texts(column, field.name, kind))
+            return _texts(column, field.name, kind)
         column = pa.array(map(codes.get, texts))
         if column.type == pa.string():
             return _Variable(column.fill_null(""), "", labels)
@@ -202,9 +200,10 @@ def _variable(column: Any, field: pa.Field, kind: str) -> _Variable:
             if not _NUMBERED_TIMES[kind].fullmatch(display):
                 display = _number_format(decimals, kind)
             return _Variable(numbers, display, labels)
-    elif own == pa.string() and _can_declare(_declared(field, kind) or [], False, kind):
-        return _numbers_in(as_text(column), kind) or _Variable(_texts(column, field.name, kind))
-    return _Variable(_texts(column, field.name, kind))
+    elif own == pa.string() and (found := _numbers_in(as_text(column), kind)):
+        fits = _can_declare(_declared(field, kind) or [], found.cells, kind)
+        return found if fits else _texts(column, field.name, kind)
+    return _texts(column, field.name, kind)
 
 
 def _can_label(code: Any, label: str, kind: str) -> bool:
@@ -238,7 +237,7 @@ def _numbers_in(texts: Any, kind: str) -> _Variable | None:
     return _Variable(numbers, _number_format(str(decimals) if fixed else "", kind))
 
 
-def _texts(column: Any, name: str, kind: str) -> Any:
+def _texts(column: Any, name: str, kind: str) -> _Variable:
     texts = as_text(column)
     if (row := pc.index(pc.match_substring(texts, "\0"), True).as_py()) >= 0:
         raise InputError(
@@ -252,4 +251,4 @@ def _texts(column: Any, name: str, kind: str) -> Any:
             Setting("per", "passage"),
             ".",
         )
-    return texts
+    return _Variable(texts)

@@ -212,7 +212,7 @@ def _choose(path: Path, name: str, book: CalamineWorkbook, wanted: str | None) -
 
 def _is_used(path: Path, name: str, book: CalamineWorkbook, title: str) -> bool:
     try:
-        facts = _facts(path, name, title)
+        facts = _checked_facts(path, name, title)
     except TooLargeError:
         return True
     if facts.height * facts.width > SAMPLE_ROWS * 100 or facts.bad_dates:
@@ -222,14 +222,12 @@ def _is_used(path: Path, name: str, book: CalamineWorkbook, title: str) -> bool:
 
 def _check_size(path: Path, name: str) -> None:
     """Before calamine opens it, and so loads all of an ods or xls file."""
-    size, parts = path.stat().st_size, []
-    if _is_zipped(path):
-        with zipfile.ZipFile(path) as archive:
-            size, parts = sum(part.file_size for part in archive.infolist()), archive.namelist()
+    parts = _parts(path)
+    size = sum(parts.values()) or path.stat().st_size
     if size > MAX_UNPACKED_BYTES:
         raise TooLargeError(f"{name} unpacks to more than the limit of 2 GB. Save it as CSV.")
     Budget(path, name).check(size)
-    sheets = _scanned(path, name, None, _version(path)) if _ODS in parts or not parts else {}
+    sheets = _scanned(path, name, None) if _ODS in parts or not parts else {}
     facts = [_checked_facts(path, name, title) for title in sheets]
     Budget(path, name).check(10 * sum(one.height * one.width - one.cells for one in facts))
 
@@ -251,7 +249,7 @@ def _cells_of(book: CalamineWorkbook, title: str) -> list[list[Any]]:
 
 
 def _checked_facts(path: Path, name: str, title: str) -> SheetFacts:
-    facts = _facts(path, name, title)
+    facts = _scanned(path, name, title).get(title, SheetFacts())
     area = facts.height * facts.width
     if area > MAX_CELLS or area > max(_SPARSE_CELLS, 100 * facts.cells):
         raise TooLargeError(
@@ -263,18 +261,16 @@ def _checked_facts(path: Path, name: str, title: str) -> SheetFacts:
     return facts
 
 
-def _facts(path: Path, name: str, title: str) -> SheetFacts:
-    part = None
-    if _is_zipped(path):
-        with zipfile.ZipFile(path) as archive:
-            part = None if _ODS in archive.namelist() else title
-    return _scanned(path, name, part, _version(path)).get(title, SheetFacts())
+def _scanned(path: Path, name: str, title: str | None) -> dict[str, SheetFacts]:
+    """One sheet of an xlsx file, or all of an ods or xls file."""
+    parts, state = _parts(path), path.stat()
+    title = title if parts and _ODS not in parts else None
+    return _scan(path, name, title, (state.st_mtime_ns, state.st_size))
 
 
 @lru_cache(maxsize=4)  # a job opens its input again, and the scan costs more than the cells do
-def _scanned(path: Path, name: str, title: str | None, _: object) -> dict[str, SheetFacts]:
-    """One sheet of an xlsx file, or with no title all of an ods or xls file."""
-    if not _is_zipped(path):
+def _scan(path: Path, name: str, title: str | None, _: object) -> dict[str, SheetFacts]:
+    if not _parts(path):
         return facts_of_xls(path, Budget(path, name))
     with zipfile.ZipFile(path) as archive:
         if title is None:
@@ -282,12 +278,8 @@ def _scanned(path: Path, name: str, title: str | None, _: object) -> dict[str, S
         return {title: facts_of_xlsx(archive, title, Budget(path, name))}
 
 
-def _version(path: Path) -> object:
-    state = path.stat()
-    return state.st_mtime_ns, state.st_size
-
-
-def _is_zipped(path: Path) -> bool:
-    """By its first bytes, since an xls file may hold a zipped theme."""
+def _parts(path: Path) -> dict[str, int]:
+    """With their sizes. An xls file has none, though it may hold a zipped theme."""
     with path.open("rb") as file:
-        return file.read(2) == b"PK"
+        parts = zipfile.ZipFile(file).infolist() if file.read(2) == b"PK" else []
+    return {part.filename: part.file_size for part in parts}

@@ -13,7 +13,7 @@ from typing import Any, TextIO
 
 import pyarrow as pa
 
-from axiolens.files import atomic
+from axiolens.files import atomic, scratch_folder
 from axiolens.sources.arrays import DECIMALS, cells_of, metadata, texts_of
 from axiolens.sources.cells import cell_text, distinct
 from axiolens.sources.formats import output_format
@@ -57,7 +57,8 @@ def write_table(table: Table, path: Path | None, kind: str, *, for_people: bool 
     elif kind == "xlsx":
         from axiolens.sources.sheet_writing import write_sheet
 
-        write_sheet(table, path)
+        with scratch_folder() as scratch:
+            write_sheet(table, path, scratch)
     elif kind == "parquet":
         from axiolens.sources.parquet import write_parquet
 
@@ -66,18 +67,6 @@ def write_table(table: Table, path: Path | None, kind: str, *, for_people: bool 
         from axiolens.sources.spss_stata_writing import write_variables
 
         write_variables(table, path, kind)
-
-
-def check_size(kind: str, rows: int, columns: int) -> None:
-    """Refuse, before any long work, a table that the format cannot hold."""
-    if kind == "xlsx":
-        from axiolens.sources.sheet_writing import check_row_count
-
-        check_row_count(rows)
-    elif kind in ("sav", "dta"):
-        from axiolens.sources.spss_stata_writing import check_cell_count
-
-        check_cell_count(rows * columns)
 
 
 def guarded(text: str, separator: str = ",") -> str:
