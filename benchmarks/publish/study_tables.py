@@ -5,8 +5,8 @@ from benchmarks.shared import result
 
 
 def false_findings():
-    def shares(*figures):
-        return ", ".join(f"{figure:.1%}" for figure in figures if figure is not None)
+    def shares(*figures, digits=1):
+        return ", ".join(f"{figure:.{digits}%}" for figure in figures if figure is not None)
 
     rows = [
         [
@@ -15,7 +15,7 @@ def false_findings():
             shares(f["small_p"]),
             shares(f["discoveries"]),
             shares(f["coverage_of_effects"], f["coverage_of_prevalence"]),
-            f"{f['power_small_p']:.0%}, {f['power_clear']:.0%}",
+            shares(f["power_small_p"], f["power_clear"], digits=0),
         ]
         for name, f in result("false-findings")["cells"].items()
     ]
