@@ -14,7 +14,7 @@ from tiny import directed_table
 from workspace import MARKUP, Client
 
 from axiolens.app.browsing import Search
-from axiolens.app.searching import terms_in
+from axiolens.app.searching import having_all, terms_in
 
 TEXTS = [
     "Women don\u2019t vote",
@@ -45,7 +45,7 @@ def test_search_finds_and_marks_whole_words_and_phrases(typed, expected):
     found = {
         i: [text[a:b] for term in terms for a, b in term.places(text)]
         for i, text in enumerate(TEXTS)
-        if all(term.among(texts)[i] for term in terms)
+        if i in having_all(terms, texts)
     }
     assert found == expected
 

@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 from axiolens.app.close_reading import about_values
 from axiolens.app.opened import Opened
 from axiolens.app.record import Asked
-from axiolens.app.searching import Term, terms_in
+from axiolens.app.searching import Term, having_all, terms_in
 from axiolens.errors import InputError, suggestion
 from axiolens.scored import columns
 from axiolens.scored.factors import entries
@@ -219,8 +219,9 @@ def _matching(opened: Opened, search: Search, terms: list[Term]) -> Ints:
     if search.status:
         names, codes = opened.kept.get("statuses", lambda: entries(source.own(columns.STATUS)))
         rows = rows[np.array([name == search.status for name in names])[codes[rows]]]
-    for term in terms:
-        rows = rows[opened.kept.get(("term", term.typed), partial(term.among, source.texts))[rows]]
+    if terms:
+        found = opened.kept.get(("words", search.words), lambda: having_all(terms, source.texts))
+        rows = rows[np.isin(rows, found, kind="table")]
     return rows
 
 

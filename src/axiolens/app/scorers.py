@@ -19,7 +19,7 @@ from axiolens.server.engine import Engine
 from axiolens.server.run import warm_engine
 from axiolens.texts.words import count_words
 
-_TIMED_PASSAGES, _TIMING_KEEPS = 32, 60
+_TIMED_PASSAGES, _TIMING_KEEPS = 8, 60
 LEARNT = "codebook"
 """The folder, within a study, of the model that was learnt for its codebook."""
 _LEARNT_NAME = re.compile(rf"[0-9a-f]{{12}}/{LEARNT}")

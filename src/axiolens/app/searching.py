@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import regex
 
-from axiolens.stats.arrays import Flags
+from axiolens.stats.arrays import Flags, Ints
 
 _TERM = regex.compile(r'["“”„«»]([^"“”„«»]*)["“”„«»]?|([^\s"“”„«»]+)')
 # Spaces, punctuation and symbols by their blocks. Unicode's classes make Arrow much slower.
@@ -32,13 +32,13 @@ class Term:
         self._body = f"{_BETWEEN_WORDS}+".join(words)
         self._whole = [end.isalnum() and not _UNSPACED.match(end) for end in (typed[0], typed[-1])]
 
-    def among(self, texts: pa.ChunkedArray) -> Flags:
+    def among(self, texts: pa.Array) -> Flags:
         before, after = (
             f"(?:{edge}|{_BETWEEN_WORDS})" * whole
             for edge, whole in zip("^$", self._whole, strict=True)
         )
         found = pc.match_substring_regex(texts, before + self._body + after, ignore_case=True)
-        return np.array(found.to_numpy(), bool)
+        return np.array(found, bool)
 
     def places(self, text: str) -> list[tuple[int, int]]:
         before, after = f"(?<!{_IN_A_WORD})" * self._whole[0], f"(?!{_IN_A_WORD})" * self._whole[1]
@@ -48,6 +48,14 @@ class Term:
 def terms_in(typed: str) -> list[Term]:
     found = (phrase or word for phrase, word in _TERM.findall(unicodedata.normalize("NFC", typed)))
     return [Term(term.strip()) for term in found if term.replace("*", "").strip()]
+
+
+def having_all(terms: list[Term], texts: pa.ChunkedArray) -> Ints:
+    rows, left = np.arange(len(texts)), texts.combine_chunks()  # Arrow compiles for each chunk
+    for term in terms:
+        found = term.among(left)
+        rows, left = rows[found], left.filter(found)
+    return rows
 
 
 def _pattern(character: str) -> str:

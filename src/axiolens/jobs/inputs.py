@@ -49,18 +49,28 @@ class Source:
     copy: TextColumns | None = None
     """Its rows as another process has read them."""
 
-    def inspect(self) -> tuple[Self, TextColumns]:
-        """The same source with its description, and its table."""
+    def inspect(self, copy_in: Path | None = None) -> tuple[Self, TextColumns]:
+        """The same source with its description, and its table.
+
+        Args:
+            copy_in: A folder for a copy of the rows, which is then read in place of the file.
+        """
         expected = [*self.names.given, *self.required]
         description, notes = describe(self.path, self.name, self.options, expected)
         table = open_table(self.path, self.name, description, self.extracts, alone=self.alone)
         table.notes[:0] = notes
         if self.about is not None:
             table = with_metadata(table, self.about)
+        if copy_in:
+            table = table.copied_to(copy_in / "rows")
         if description.text_columns:
-            return self, TextColumns.described(table, description)
-        found = TextColumns.find(table, self.names, list(map(table.index, self.required)))
-        return replace(self, options=found.added_to(description)), found
+            source, found = self, TextColumns.described(table, description)
+        else:
+            found = TextColumns.find(table, self.names, list(map(table.index, self.required)))
+            source = replace(self, options=found.added_to(description))
+        if copy_in and found.table.batches is not table.batches:  # it has gained a column
+            found = replace(found, table=found.table.copied_to(copy_in / "wider"))
+        return replace(source, copy=found) if copy_in else source, found
 
     def open(self) -> TextColumns:
         return self.copy or self.inspect()[1]
@@ -101,10 +111,7 @@ class Inputs:
         for at, source in enumerate(sources):
             source = replace(source, path=source.path.absolute(), extracts=extracts, alone=alone)
             with _naming_its_encoding(source):
-                source, found = source.inspect()
-            if copy and scratch:
-                found = replace(found, table=found.table.copied_to(_new_folder(scratch) / "rows"))
-                source = replace(source, copy=found)
+                source, found = source.inspect(_new_folder(scratch) if copy and scratch else None)
             sources[at] = source
             scans.append(InputScan.of(found, interviewers, totals=source.options.totals))
             notes += found.table.notes

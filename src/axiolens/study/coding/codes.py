@@ -124,8 +124,8 @@ class Final:
         """None if nobody was asked, or if the coders differ and that is not settled."""
         if category in self.settled:
             return self.settled[category]
-        votes = self.votes(category)
-        return next(iter(votes)) if len(votes) == 1 else None
+        given = {marks[category] for marks in self.said.values() if category in marks}
+        return given.pop() if len(given) == 1 else None
 
     def share(self, category: str, counted: frozenset[Mark] = THERE) -> float:
         """Of the coders who gave one of these marks, or 0 or 1 once settled. NaN if unasked."""

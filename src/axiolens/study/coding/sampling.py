@@ -145,7 +145,7 @@ def texts_at(source: ScoredTable, rows: Ints) -> list[Text]:
     ours = source.layout.ours
     keys = [name for name in KEY_COLUMNS if name in ours]
     parts = {name: [key_cell(name, c) for c in source.cells(rows, ours[name])] for name in keys}
-    if repeats(joint(*(encode(source.own(name))[1] for name in keys))[source.ok]).any():
+    if repeats(joint(*(_codes(source.own(name)) for name in keys))[source.ok]).any():
         parts[columns.DOCUMENT] = document_names(source, rows)
     if columns.QUESTION in parts and source.sidecar:
         parts["wording"] = [source.sidecar.labels.get(q, "") for q in parts[columns.QUESTION]]
@@ -155,6 +155,13 @@ def texts_at(source: ScoredTable, rows: Ints) -> list[Text]:
         Text(source.text(row), **{name: part[i] for name, part in parts.items()})
         for i, row in enumerate(rows)
     ]
+
+
+def _codes(column: pa.ChunkedArray) -> Ints:
+    """Whole numbers need not be turned into text first."""
+    if pa.types.is_integer(column.type) and not column.null_count:
+        return np.unique(column.to_numpy(), return_inverse=True)[1]
+    return encode(column)[1]
 
 
 def document_names(source: ScoredTable, rows: Ints) -> list[str]:
