@@ -8,6 +8,7 @@ def app(tmp_path_factory):
         yield running
         running.terminate()
         assert "Traceback" not in running.stdout.read()
+        assert not list(running.temporary.glob("pymp-*"))
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ import signal
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from multiprocessing.util import get_temp_dir
 from pathlib import Path
 
 from axiolens.models.downloads import abandon_downloads
@@ -34,6 +35,8 @@ def own_temporary_folder(parent: Path | None = None) -> Iterator[None]:
             Reporter().note(f"Could not remove {folder}. It may hold texts, so delete it.")
 
     def end(number: int, _: object) -> None:
+        # Python removes the folder of the readers' socket only at a usual exit.
+        shutil.rmtree(get_temp_dir(), ignore_errors=True)
         remove()
         signal.signal(number, signal.SIG_DFL)
         signal.raise_signal(number)
