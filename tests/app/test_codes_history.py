@@ -2,8 +2,9 @@
 
 import openpyxl
 import pytest
-from support import read_csv, write_csv
-from workspace import MARKUP
+from servers import started
+from support import numbered_texts, read_csv, write_csv
+from workspace import MARKUP, Client
 
 from axiolens.app.changes import Known, SetCode, SetCoder
 from axiolens.app.history import History
@@ -196,3 +197,23 @@ def test_a_line_that_a_crash_cut_off_is_dropped_and_damage_is_named(tmp_path):
 def test_positions_in_words():
     assert spans([7], "text") == "text 7"
     assert spans([1, 2, 7, 1000, 1001, 1002], "text") == "texts 1, 2, 7 and 1,000 to 1,002"
+
+
+def test_a_draw_skips_the_texts_that_the_model_has_learnt(tiny_model, labelled, tmp_path, cli):
+    learnt = [row["text"] for row in read_csv(labelled) if len(row["text"].split()) > 5]
+    new = numbered_texts(12)
+    table = write_csv(tmp_path / "t.csv", ["text"], [[t] for t in [*learnt[:40], *new]])
+    words = ["serve", "--port", 0, "--model", tiny_model]
+    with started(words, tmp_path) as server, Client(server.url) as client:
+        study = client.scored(table, model="tiny", any_language=True)
+        assert "at most 12, as many as the model has not" in client.refused(
+            f"{study}/sample", {"size": 13}
+        )
+        client.ask(f"{study}/sample", {"size": 8})
+        client.code(study, "Ana", [[]] * 8)
+        drawn = [client.ask(f"{study}/code", coder="Ana", position=i + 1)["text"] for i in range(8)]
+        found = client.ask(f"{study}/findings", {"asked": {"coded": True}})
+        scored = client.unpack(study, tmp_path / "export") / "scored.parquet"
+    assert {*drawn} <= {*new} and "corrected by 8 coded texts" in found["basis"]
+    cli("sample", scored, "-n", 8, "-o", tmp_path / "sheet.csv")
+    assert [line["text"] for line in read_csv(tmp_path / "sheet.csv")] == drawn

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -12,8 +13,11 @@ from axiolens.errors import InputError
 from axiolens.scored import columns
 from axiolens.scored.factors import number, numbers
 from axiolens.scored.table import ScoredTable
+from axiolens.stats.arrays import Flags
 from axiolens.study.coding.codes import Code, Coder, Codes, Draw, Final, Mark, Text, Ticket
 from axiolens.study.coding.sampling import pool_of, texts_at
+from axiolens.study.levels import sole_model
+from axiolens.study.training_texts import LearntRows
 
 Within = tuple[str, str] | None
 SETTLED = "settled"
@@ -44,6 +48,18 @@ class Coded:
     def drawn(self) -> list[int]:
         """The sample's texts, in the order of coding."""
         return sample.texts if (sample := self.history.sample) else []
+
+    def learnt(self) -> Flags:
+        """The rows that a draw skips, since the model was trained on their texts.
+
+        A codebook's model learns from the sample itself, and has held-out scores for it.
+        """
+        scheme = self.history.scheme
+        return np.zeros_like(self._learnt) if scheme and scheme.is_codebook else self._learnt
+
+    @cached_property
+    def _learnt(self) -> Flags:
+        return LearntRows.of(self.source, self.source.layout.level, sole_model(self.source)).learnt
 
     def positions(self) -> dict[int, int]:
         return {text: position for position, text in enumerate(self.drawn, 1)}

@@ -3,9 +3,10 @@
 import numpy as np
 
 from axiolens.app.changes import Entry, Known, Sample, Scheme, SetSample, SetScheme
-from axiolens.app.coded import Coded
+from axiolens.app.coded import Coded, Within
 from axiolens.app.record import Draw
 from axiolens.errors import InputError, Setting
+from axiolens.stats.arrays import Ints
 from axiolens.study.coding.sampling import asks_for_directions, draw_texts, pool_of
 from axiolens.study.levels import choose_level
 
@@ -38,16 +39,18 @@ def drawn(coded: Coded, draw: Draw) -> tuple[Sample, dict[int, Known]]:
     if draw.size > LARGEST_SAMPLE:
         raise InputError(Setting("size"), f" can be at most {LARGEST_SAMPLE:,}.")
     source, before, places = coded.source, coded.history.sample, coded.places()
-    if draw.size > (scored := int(source.ok.sum())):
-        raise InputError(Setting("size"), f" can be at most {scored:,}, as many as were scored.")
-    taken = {places[text].at for text in coded.drawn}
+    taken, learnt = {places[text].at for text in coded.drawn}, coded.learnt()
+    if draw.size > (most := drawable(coded)):
+        why = "the model has not learnt" if learnt.any() else "were scored"
+        raise InputError(Setting("size"), f" can be at most {most:,}, as many as {why}.")
     pools, rows, shares = dict(before.pools) if before else {}, [], []
     for wave, within in coded.waves.items():
-        if not len(pool := pool_of(source, within)):
+        if not len(pool := _pool(coded, within)):
             continue
         pools.setdefault(wave, len(pool))
         seed = draw.seed + list(pools).index(wave)
-        order = draw_texts(source, min(draw.size, len(pool)), by=draw.by, seed=seed, within=within)
+        size = min(draw.size, len(pool))
+        order = draw_texts(source, size, by=draw.by, seed=seed, within=within, without=learnt)
         rest = [code.at for code in order if code.at is not None and code.at not in taken]
         rows += rest
         turns = np.arange(len(order) - len(rest), len(order))
@@ -57,13 +60,22 @@ def drawn(coded: Coded, draw: Draw) -> tuple[Sample, dict[int, Known]]:
     return Sample(seed=draw.seed, by=draw.by, pools=pools, texts=[*coded.drawn, *numbers]), texts
 
 
+def drawable(coded: Coded) -> int:
+    return len(_pool(coded))
+
+
+def _pool(coded: Coded, within: Within = None) -> Ints:
+    rows = pool_of(coded.source, within)
+    return rows[~coded.learnt()[rows]]
+
+
 def size_for_all_waves(coded: Coded) -> int | None:
     """How large the sample must be for each wave to have its share, if one has no text in it."""
     sample = coded.history.sample
     if not sample or not (new := [wave for wave in coded.waves if wave not in sample.pools]):
         return None
     share = len(sample.texts) / sum(sample.pools.values())
-    pools = [len(pool_of(coded.source, coded.waves[wave])) for wave in new]
+    pools = [len(_pool(coded, coded.waves[wave])) for wave in new]
     more = sum(min(pool, max(2, round(share * pool))) for pool in pools)
     return min(len(sample.texts) + more, LARGEST_SAMPLE) if more else None
 

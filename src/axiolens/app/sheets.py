@@ -156,7 +156,7 @@ def _sample_for(
     texts: dict[int, Known] = {}
     lines = [code for coder in codes.coders for code in coder.codes if not code.chosen]
     drawn, wanted = coded.drawn, _draw_in(lines)
-    wanted.size = min(wanted.size, int(coded.source.ok.sum()))
+    wanted.size = min(wanted.size, sampling.drawable(coded))
     if wanted.size > size:
         if before:
             wanted.seed, wanted.by = before.seed, before.by

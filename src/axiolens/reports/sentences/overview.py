@@ -75,6 +75,8 @@ def basis(profile: Profile) -> str:
     if options.weights:
         said += f", weighted by {plain(options.weights)}"
         said += f" to an effective sample size of {profile.overall.effective_size:,.0f}"
+    if profile.coding:
+        said += f", and are corrected by {counted(rests_on.coded, f'coded {Terms(profile).row}')}"
     skipped = [(status, n) for status, n in profile.statuses.most_common() if status != "ok"]
     if not skipped:
         return f"{said}."

@@ -92,7 +92,7 @@ function correction(asked, table, route, change) {
       h("a", { href: `#/${route}/coding` }, "Code a sample"), " to correct them.");
   }
   const toggle = (coded) => change({ coded, precision: null, ...(coded && { level: table.coded_level }) });
-  const points = [[null, "The usual ± 5 points"], ...[1, 2, 3, 4, 7.5, 10].map((n) => [n, `± ${n} points`])];
+  const points = [[null, "The usual ± 5 points"], ...[1, 2, 3, 4, 7.5, 10].map((n) => [n, `± ${n} ${n === 1 ? "point" : "points"}`])];
   return [
     tick("coded", labels.coded, asked.coded, toggle, "Takes out the model's bias on your texts."),
     asked.coded && field(labels.precision, select("precision", points, asked.precision, (precision) => change({ precision })),
