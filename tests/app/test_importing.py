@@ -116,7 +116,8 @@ def test_an_export_opens_unpacked_or_zipped_again_and_damage_is_named(app, study
     def coded(study):
         return client.ask(f"{study}/coding")["coders"][0]["coded"]
 
-    assert coded(client.add(zipped())) == 2
+    assert coded(twin := client.add(zipped())) == 2
+    assert (client.ask(study)["name"], client.ask(twin)["name"]) == ("town", "town (imported)")
     assert coded(client.add(*(p for p in folder.rglob("*") if p.is_file()), root=tmp_path)) == 2
 
     whole = zipped().read_bytes()

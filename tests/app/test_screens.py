@@ -362,6 +362,29 @@ def test_a_cancel_and_two_kills_lose_nothing(page, tmp_path):
         assert not list(app.studies.rglob("*.part")) + list(app.studies.rglob("scores-*"))
 
 
+def test_the_findings_take_in_a_new_wave_and_wait_for_an_old_one(page, tmp_path):
+    texts, gate = numbered_texts(140), tmp_path / "gate"
+    first = write_csv(tmp_path / "first.csv", ["text"], [[NATURE], [FAITH]])
+    later = write_csv(tmp_path / "later.csv", ["text"], [[text] for text in texts])
+    held = HELD_MODEL.format(gate=str(gate), asked=str(tmp_path / "asked"))
+    with running_app(tmp_path / "studies", first=held) as app:
+        study = app.client.scored(first)
+        app.client.ask(f"{app.client.add(later, study=study)}/score", {})
+        visit(page, app, f"{study}/findings")
+        expect(page.get_by_text("Wave 2 is being scored")).to_be_visible()
+        expect(page.locator("#basis")).to_contain_text("on 2 scored texts")
+        gate.touch()
+        expect(page.locator("#basis")).to_contain_text("142 scored texts")
+        expect(page.get_by_text("Wave 2 is being scored")).to_have_count(0)
+
+        gate.unlink()
+        button(page, "Score again").click()
+        button(page, "Score 2 texts").click()
+        expect(page.get_by_text("128 of 140 texts")).to_be_visible()
+        gate.touch()
+        expect(page.locator("#basis")).to_contain_text("142 scored texts")
+
+
 def test_a_browser_is_opened_without_the_key_on_its_command_line(page, app, cli, monkeypatch):
     opened = []
     monkeypatch.setattr("webbrowser.open", opened.append)

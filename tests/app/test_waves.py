@@ -1,12 +1,10 @@
 """A study that grows."""
 
-import json
 import shlex
 from pathlib import Path
 
 import pytest
 import xlsxwriter
-from servers import until
 from support import FAITH, NATURE, SAFETY, read_csv, write_csv
 
 from axiolens.app.record import Setup
@@ -85,7 +83,9 @@ def test_the_codes_stay_and_the_sample_grows_to_stand_for_both_waves(
     later = [[f"{NATURE} So say {i} more."] for i in range(30)]
     client.score(wave := client.add(write_csv(tmp_path / "b.csv", ["answer"], later), study=study))
     assert "already" in client.take_in(study, sheet, "Ana")["said"]
-    assert "no coded text yet" in client.refused(f"{study}/findings", {"asked": asked})
+    assert "Draw and code more texts under “Coding”" in client.refused(
+        f"{study}/findings", {"asked": asked}
+    )
     client.ask(f"{study}/findings", {"asked": asked | {"where": ["wave=Wave 1"]}})
 
     assert client.ask(f"{study}/agreement")["tables"]
@@ -110,5 +110,4 @@ def test_the_codes_stay_and_the_sample_grows_to_stand_for_both_waves(
     assert client.ask(f"{study}/model") == {"installed": False}
     assert "no longer installed" in client.refused(f"{study}/waves", {})
     client.score(copy := f"studies/{client.ask(f'{study}/copy', {})['id']}")
-    until(lambda: '"scoring"' not in json.dumps(client.ask(copy)["waves"]))
     assert client.figures(copy, asked, tmp_path)[1].read_bytes() == on_screen

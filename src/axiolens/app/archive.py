@@ -4,7 +4,10 @@ import shutil
 import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath
+
+from fastapi import HTTPException
 
 from axiolens.app import codebooks
 from axiolens.app.commands import ALL_WAVES, CODEBOOK_FILE, FINAL_CODES, commands
@@ -92,7 +95,16 @@ def unpack(export: Path, store: Store, homes: Homes) -> Study:
                     error=f"The export's file {damaged} is damaged or missing. Score the texts "
                     "again: the codes are kept.",
                 )
+        if (name := given.read().name) in _names_in(store):  # or the wrong twin may be deleted
+            given.change(name=f"{name[:185]} (imported)", created=datetime.now(UTC))
         return copy_study(given, store, with_scores=True)
+
+
+def _names_in(store: Store) -> Iterator[str]:
+    for study in store.studies():
+        with suppress(HTTPException, InputError):
+            if not (record := study.read()).is_stray:
+                yield record.name
 
 
 def _record_among(names: list[str]) -> str | None:

@@ -4,17 +4,22 @@ from collections import Counter
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from axiolens import study as studying
 from axiolens.app import charts, coding
 from axiolens.app.browsing import rows_asked
+from axiolens.app.coded import Coded
 from axiolens.app.commands import commands
 from axiolens.app.opened import Opened
 from axiolens.app.record import Asked
 from axiolens.app.wording import for_screen
+from axiolens.errors import InputError, Setting
 from axiolens.reports import reliability, sentences, tables
 from axiolens.reports.methods_section import methods, references
 from axiolens.scored import columns
 from axiolens.stamps import digest
+from axiolens.study.coding.sampling import pool_of
 from axiolens.study.findings import Profile
 from axiolens.texts.language import language_name
 from axiolens.texts.status import Status, language_in
@@ -35,7 +40,8 @@ def find(opened: Opened, asked: Asked) -> Found:
     if asked.coded:
         with opened.coding() as coded:
             version = len(coded.history.changes)
-            codes = coding.to_correct_by(coded)
+            codes, waiting = coding.to_correct_by(coded), _uncoded_waves(coded)
+        _refuse_if_asked_about(opened, asked, waiting)
     stamp = digest([name, asked.model_dump_json(), version, len(opened.source.data)])
 
     def work_out() -> Found:
@@ -73,9 +79,7 @@ def on_screen(opened: Opened, asked: Asked, width: int) -> dict[str, Any]:
 def agreement(opened: Opened) -> dict[str, Any]:
     """How well the coders agree with each other, and the model with them."""
     with opened.coding() as coded:
-        level, known = coded.scheme.level.name, coded.history.texts
-        begun = {known[text].wave for text in coded.finals()}
-    waiting = (within for wave, within in opened.waves.items() if within and wave not in begun)
+        level, waiting = coded.scheme.level.name, _uncoded_waves(coded)
     where = [f"{column}!={name}" for column, name in waiting]
     profile = find(opened, Asked(coded=True, level=level, where=where)).profile
     assert profile.coding
@@ -84,6 +88,23 @@ def agreement(opened: Opened) -> dict[str, Any]:
         "low_alpha": reliability.LOW_ALPHA,
         "tables": [_plain(t) for t in [*tables.agreement(profile), tables.accuracy(profile)] if t],
     }
+
+
+def _uncoded_waves(coded: Coded) -> list[tuple[str, str]]:
+    """Each as a column and its entry."""
+    begun = {coded.history.texts[text].wave for text in coded.finals()}
+    return [within for wave, within in coded.waves.items() if within and wave not in begun]
+
+
+def _refuse_if_asked_about(opened: Opened, asked: Asked, uncoded: list[tuple[str, str]]) -> None:
+    for wave in uncoded:
+        if np.isin(pool_of(opened.source, wave), rows_asked(opened, asked)).any():
+            raise InputError(
+                f"No text of the wave “{wave[1]}” is coded yet, so its findings cannot be "
+                "corrected. Draw and code more texts under “Coding”, or untick ",
+                Setting("coded"),
+                ".",
+            )
 
 
 def _answer(answer: sentences.Answer) -> dict[str, Any]:

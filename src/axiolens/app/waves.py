@@ -27,6 +27,16 @@ def new_wave(study: Study) -> Study:
         return study.further.create(Record(name=name, wave=name, setup=setup, readable=True))
 
 
+def awaited(study: Study) -> list[Study]:
+    """What is being scored before the study can be shown: itself, or the waves that it had.
+
+    Its codes may be of any of those. A wave that is new holds nothing up.
+    """
+    if (state := study.read().state) is not State.SCORED:
+        return [study] if state is State.SCORING else []
+    return [wave for wave, own in study.waves() if own.state is State.SCORING and own.texts]
+
+
 def names_of(study: Study) -> dict[str, str]:
     """By each wave's id, the first one's included."""
     return {study.id: study.read().wave} | {wave.id: own.wave for wave, own in study.waves()}

@@ -58,8 +58,9 @@ def add_routes(router: APIRouter, workspace: Workspace) -> None:
         record = study.read()
         shown = record.model_dump(mode="json", exclude={"read_as"}) | {"id": study.id}
         shown["whole"] = study.whole and {"id": study.whole.id, "name": study.whole.read().name}
-        if record.state is State.SCORING:
-            return reply(shown | {"progress": vars(scoring.progress(study))})
+        if under_way := waves.awaited(study):
+            progress = vars(scoring.progress(under_way[0]))
+            return reply(shown | {"state": State.SCORING, "progress": progress})
         shown |= {"waves": waves.listed(study), "notes": waves.notes_of(study)}
         return reply(shown | {"files": {n: p.stat().st_size for n, p in study.files().items()}})
 
@@ -101,7 +102,8 @@ def add_routes(router: APIRouter, workspace: Workspace) -> None:
 
     @router.post("/studies/{study}/cancel")
     def cancel(request: Request) -> None:
-        scoring.cancel(workspace.study(request))
+        for part in waves.awaited(workspace.study(request)):
+            scoring.cancel(part)
 
     @router.post("/studies/{study}/copy")
     def copy(request: Request) -> Response:
@@ -142,6 +144,8 @@ def _summary(study: Study) -> list[dict[str, Any]]:
     except InputError as error:
         return [{"id": study.id, "name": f"Study {study.id}", "created": "", "problem": str(error)}]
     shown = records[0].model_dump(mode="json", include={"name", "created", "state"})
+    if waves.awaited(study):
+        shown["state"] = State.SCORING
     done = [own for own in records if own.state is State.SCORED]
     counts = [own.scored for own in done]
     shown["texts"] = sum(own.texts for own in done)

@@ -1,7 +1,7 @@
 // The frame of a study, and which of its screens goes inside.
 import { note, showAgain } from "../lib/address.js";
 import { ask } from "../lib/api.js";
-import { h } from "../lib/dom.js";
+import { h, put } from "../lib/dom.js";
 import { load, problems } from "../lib/states.js";
 import { teach } from "./codebook-teach.js";
 import { codebook, outdated } from "./codebook.js";
@@ -16,7 +16,7 @@ import { progress } from "./progress.js";
 import { settling } from "./settling.js";
 import { studyMenu } from "./study-menu.js";
 import { texts } from "./texts.js";
-import { unfinishedWaves, waves } from "./waves.js";
+import { unfinishedWaves, watchWaves, waves } from "./waves.js";
 
 const TABS = { findings: "Findings", texts: "Texts", coding: "Coding", codebook: "Codebook" };
 const SCREENS = { findings, texts, coding, codebook, settle: settling, history, waves, paused: coding };
@@ -42,12 +42,15 @@ export async function study(given) {
     if (state === "scoring") return progress(context);
     return SCREENS[part]({ ...context, table: await ask(`${route}/table`) });
   });
+  const unfinished = h("div", state === "scored" && part !== "waves" && unfinishedWaves(context.study));
+  // The other screens have forms, which would lose what is typed.
+  watchWaves(context, (now) => (["findings", "texts", "waves"].includes(part) ? showAgain() : put(unfinished, unfinishedWaves(now))));
   return [
     h("div.study-head", h("h1", whole && [h("a", { href: `#/studies/${whole.id}/waves` }, h("bdi", whole.name)), ": "], h("bdi", name)), studyMenu(context.study, problem)),
     problem,
     state === "scored" && h("nav.tabs", { "aria-label": "Study" }, Object.entries(TABS).map(([key, label]) =>
       h("a", { href: `#/${route}/${key}`, "aria-current": key === tab && "page" }, label))),
-    state === "scored" && part !== "waves" && unfinishedWaves(context.study),
+    unfinished,
     state === "scored" && part !== "codebook" && outdated(context),
     inside,
   ];

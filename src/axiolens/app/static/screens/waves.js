@@ -3,14 +3,26 @@ import { go, showAgain } from "../lib/address.js";
 import { ask } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
-import { problems } from "../lib/states.js";
+import { pause, problems } from "../lib/states.js";
 import { dropZone } from "../parts/drop.js";
 import { confirmDeletion, rename, scoreAgain } from "./study-menu.js";
 
 const STATES = { draft: "is not scored yet", scoring: "is being scored" };
+const POLL_MILLISECONDS = 1500;
 
 export const unfinishedWaves = ({ waves }) => waves.filter(({ state }) => state !== "scored").map(({ id, wave, state }) =>
   h("p.warning", h("a", { href: `#/studies/${id}` }, h("bdi", wave)), ` ${STATES[state]}, so its texts are not here.`));
+
+// A wave's texts join the study as soon as they are scored, so the screen must follow.
+export async function watchWaves({ study, route, signal }, changed) {
+  const underWay = ({ waves = [] }) => waves.filter(({ state }) => state === "scoring").length;
+  let before = study;
+  while (underWay(before) && (await pause(POLL_MILLISECONDS), !signal.aborted)) {
+    const now = await ask(route).catch(() => before);
+    if (now.waves && underWay(now) !== underWay(before) && !signal.aborted) changed(now);
+    before = now;
+  }
+}
 
 export async function waves({ study, route, about, signal }) {
   const { installed } = await ask(`${route}/model`), problem = problems();
