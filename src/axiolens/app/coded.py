@@ -16,7 +16,6 @@ from axiolens.scored.table import ScoredTable
 from axiolens.stats.arrays import Flags
 from axiolens.study.coding.codes import Code, Coder, Codes, Draw, Final, Mark, Text, Ticket
 from axiolens.study.coding.sampling import pool_of, texts_at
-from axiolens.study.levels import sole_model
 from axiolens.study.training_texts import LearntRows
 
 Within = tuple[str, str] | None
@@ -59,7 +58,8 @@ class Coded:
 
     @cached_property
     def _learnt(self) -> Flags:
-        return LearntRows.of(self.source, self.source.layout.level, sole_model(self.source)).learnt
+        model = self.source.sidecar.model if self.source.sidecar else None  # of all waves
+        return LearntRows.of(self.source, self.source.layout.level, model).learnt
 
     def positions(self) -> dict[int, int]:
         return {text: position for position, text in enumerate(self.drawn, 1)}

@@ -68,13 +68,12 @@ class InputScan:
         last, raw, worded = pa.Table.from_batches([], table.schema), "", False
         for batch in table.batches:
             digest.update(batch.serialize())
-            for arguments in columns.arguments(batch, rows + 1):
-                for text in (argument.premise for argument in arguments):
-                    transcripts.add(text)
-                    words = "" if is_gap(text) else " ".join(text.split())
-                    if words and not worded:
-                        raw, worded = text, not is_raw_json(text)
-                    fingerprint.update(f"{words}\n".encode())
+            for text in columns.premises(batch, rows + 1):
+                transcripts.add(text)
+                words = "" if is_gap(text) else " ".join(text.split())
+                if words and not worded:
+                    raw, worded = text, not is_raw_json(text)
+                fingerprint.update(f"{words}\n".encode())
             if table.unread is None:
                 marked = _interviewers_rows(batch, columns.texts, transcripts) | marked_rows(
                     batch, columns.texts

@@ -119,6 +119,14 @@ class TextColumns:
                     where, *error.parts, advice, Setting("conclusion_column", ""), "."
                 ) from error
 
+    def premises(self, batch: pa.RecordBatch, first_row: int) -> list[str]:
+        """The texts of `arguments`, which are made only where they may find a fault."""
+        rows = zip(*(texts_of(batch.column(c)) for c in self.texts), strict=True)
+        texts = [text for row in rows for text in row]
+        if self.conclusion is None and max(map(len, texts), default=0) <= MAX_CELL_CHARACTERS:
+            return texts
+        return [argument.premise for row in self.arguments(batch, first_row) for argument in row]
+
     def all_arguments(self) -> Iterator[Argument]:
         """Row by row, for a table with one text column."""
         number = 1
