@@ -1,4 +1,4 @@
-"""Whether a model takes opposition for an appeal, and what it gives to values that are not there.
+"""Agreement with model labels: by genre, on opposed values, and on values that are not there.
 
     python -m benchmarks.measure.directions MODEL
 
@@ -9,7 +9,7 @@ import sys
 
 import numpy as np
 
-from axiolens.evaluation.metrics import opposed_taken_for_appeals
+from axiolens.evaluation.metrics import mean_average_precision, opposed_taken_for_appeals
 from axiolens.models.folder import ModelFolder
 from axiolens.progress import Reporter
 from axiolens.training.distillation.teachers import Teacher
@@ -51,10 +51,20 @@ def measure(folder):
     absent = far & ~codes(answers).any((1, 2))
     means = (appeals(answers) * absent).sum(0) / absent.sum(0)
     floor = {"texts": len(answers), "mean": means.mean(), "highest": means.max()}
-    return {"hash": folder.hash, "opposed_taken": taken, "absent": floor}
+    thresholds = manifest.levels[manifest.taxonomy.main].thresholds
+    genres = {}
+    for name, texts in sorted(tables.items()):
+        scores, sure = appeals(texts), codes(texts)[:, 0, :2].any(1)
+        bare = ~codes(texts).any((1, 2, 3))
+        genres[name] = {
+            "texts": len(texts),
+            "map": mean_average_precision(scores, sure),
+            "unlabelled": int(bare.sum()),
+            "unlabelled_with_a_value": int((scores[bare] >= thresholds).any(1).sum()),
+        }
+    return {"hash": folder.hash, "genres": genres, "opposed_taken": taken, "absent": floor}
 
 
 if __name__ == "__main__":
     model = ModelFolder.open(sys.argv[1])
-    print(figures := measure(model))
-    record(f"directions-{model.path.name}", figures)
+    record(f"directions-{model.path.name}", measure(model))

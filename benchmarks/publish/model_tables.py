@@ -93,43 +93,34 @@ def values():
     return table(["Value", "Means", *(f"`{model}`" for model in SHIPPED)], rows)
 
 
-def false_alarms(agreement, written):
-    tables = [f for genre, f in agreement.items() if genre.startswith("model-written") == written]
-    flagged = sum(f["unlabelled_with_a_value"] for f in tables)
-    return f"{flagged} of {sum(f['unlabelled'] for f in tables)}"
-
-
 def genres():
-    found = [result(name)["agreement"] for name in SHIPPED]
+    found = [result(f"directions-{name}")["genres"] for name in SHIPPED]
     zhihu = [result(name)["validation"]["zhihu"] for name in SHIPPED]
     rows = [
         [f"Zhihu, labelled by people ({zhihu[0]['arguments']})", *(short(f["map"]) for f in zhihu)]
     ]
-    for genre in sorted(set().union(*found)):
-        cells = [figures.get(genre) for figures in found]
-        counts = " or ".join(dict.fromkeys(f"{cell['texts']:,}" for cell in cells if cell))
-        maps = (short(cell["map"]) if cell else "" for cell in cells)
-        rows.append([f"{genre.capitalize()} ({counts})", *maps])
-    for kind, written in (("Other", False), ("Model-written", True)):
-        counts = (false_alarms(figures, written) for figures in found)
-        rows.append([f"{kind} texts with no label that get a value", *counts])
+    for genre, first in found[0].items():
+        if genre == "all model-written" or not genre.startswith(("model-written", "real", "all")):
+            maps = (short(figures[genre]["map"]) for figures in found)
+            rows.append([f"{genre.capitalize()} ({first['texts']:,})", *maps])
+    rows.append(rows.pop(1))
+    for kind in ("real", "model-written"):
+        cells = [figures[f"all {kind}"] for figures in found]
+        counts = (f"{cell['unlabelled_with_a_value']} of {cell['unlabelled']}" for cell in cells)
+        rows.append([f"{kind.capitalize()} texts with no label that get a value", *counts])
     return table(["mAP", *(f"`{name}`" for name in SHIPPED)], rows)
 
 
 def directions():
-    models = [name for name in SHIPPED if (RESULTS / f"directions-{name}").is_dir()]
-    found = [result(f"directions-{name}")["opposed_taken"] for name in models]
-    rows = [
-        [
-            kind.capitalize(),
-            f"{first['opposed']:,}",
-            *(f"{f[kind]['one_cut']:.0%}, {f[kind]['own_cuts']:.0%}" for f in found),
-        ]
-        for kind, first in found[0].items()
-    ]
-    header = ["Texts", "Opposed values", *(f"Taken for appeals by `{name}`" for name in models)]
-    methods = "\n".join(method(f"directions-{name}") for name in models)
-    return f"{table(header, rows)}\n\n{methods}"
+    found = [result(f"directions-{name}") for name in SHIPPED]
+    rows = []
+    for kind, first in found[0]["opposed_taken"].items():
+        cells = [figures["opposed_taken"][kind] for figures in found]
+        shares = (f"{cell['one_cut']:.0%}, {cell['own_cuts']:.0%}" for cell in cells)
+        rows.append([f"Taken for appeals: {kind} ({first['opposed']:,})", *shares])
+    rows.append(["Mean score of an absent value", *(short(f["absent"]["mean"]) for f in found)])
+    header = ["", *(f"`{name}`" for name in SHIPPED)]
+    return f"{table(header, rows)}\n\n{method('directions-accurate')}"
 
 
 def behaviour(*models):
