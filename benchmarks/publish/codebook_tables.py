@@ -28,7 +28,9 @@ def codebooks():
             return ""
         f1s = ", ".join(_two(mean(cell[key] for cell in own)) for key in ("mean_f1", "f1"))
         times = [cell["fit_seconds"] for cell in own if "fit_seconds" in cell]
-        return f"{f1s} ({len(own)})" + (f", {mean(times):.2g} s" if times else "")
+        return f"{f1s} ({len(own)})" + (
+            f", {mean(times):.{int(mean(times) < 10)}f} s" if times else ""
+        )
 
     sizes = {(SETS.index(cell["set"]), cell["coded"]) for own in cells.values() for cell in own}
     rows = [
