@@ -1,12 +1,16 @@
 """What a finding is about: its phrases, its questions, its columns and its direction."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
-from studied import NAMES, VALUE, pick, said, scored_frame
+from studied import NAMES, VALUE, pick, said, scored_frame, with_model
 
 from axiolens import AxiolensError, aggregate, profile, sample
+from axiolens.scored.sidecar import sidecar_path
+from axiolens.study import outcomes
 from axiolens.study.phrases import phrases_in
 
 ROWS = np.arange(800)
@@ -163,6 +167,38 @@ def test_the_report_says_what_is_opposed_and_what_is_threatened(directed):
     assert share == pytest.approx((directed["opposed"] == VALUE).mean())
     with pytest.raises(AxiolensError, match="again with directions=True"):
         profile(listed, direction="opposed")
+
+
+@pytest.mark.parametrize("direction", ["upheld", "threatened", "opposed"])
+def test_what_is_threatened_does_not_depend_on_the_direction_studied(
+    directed, direction, monkeypatch
+):
+    monkeypatch.setattr(outcomes, "noise_levels", lambda _, level: np.full(len(level.names), 0.05))
+    only_threatened = directed.assign(
+        opposed="", **{f"opposed: {VALUE}": 0.0, f"threatened: {VALUE}": directed[VALUE]}
+    )
+    html = profile(only_threatened, direction=direction).to_html()
+    assert f"Most often seen as threatened: {VALUE} (" in html
+    assert f"Hardly found here as {direction}: " in html
+
+
+def test_a_models_figures_for_values_do_not_pass_for_those_of_a_direction(directed, tmp_path):
+    path = with_model(directed, tmp_path, directions=True)
+    sidecar = json.loads(sidecar_path(path).read_bytes())
+    sidecar["columns"] |= {name: name for name in directed if name.startswith(("opp", "threat"))}
+    sidecar_path(path).write_text(json.dumps(sidecar))
+    caveat = "not how well it tells upheld, threatened and opposed apart"
+    assert profile(path, direction="opposed").to_html().count(caveat) == 2  # also in the methods
+    assert caveat not in profile(with_model(scored_frame(50), tmp_path)).to_html()
+
+
+def test_sample_asks_for_the_marks_that_its_sheet_will_be_read_for(directed, cli, tmp_path):
+    directed.to_csv(scored := tmp_path / "scored.csv", index=False)
+    told = cli("sample", scored, "-n", "20", "-o", tmp_path / "sheet.csv").err
+    assert "appeals to, -1 under each that it opposes" in told
+    (codebook := tmp_path / "codebook.csv").write_text("name,description\nCost,Rent\nTrust,Lies\n")
+    told = cli("sample", scored, "-n", "20", "--codebook", codebook, "-o", tmp_path / "own.csv").err
+    assert "draws on, or under 'no value'" in told
 
 
 def test_tables_and_sheets_of_earlier_releases_keep_their_meaning(directed):

@@ -35,9 +35,10 @@ def sample(
 ) -> None:
     """Draw a random sample for people to code, without the model's scores."""
     from axiolens.datasets.codebook import read_codebook
+    from axiolens.study.coding.codebook import instructions
     from axiolens.study.coding.sampling import Sheet
     from axiolens.study.coding.unscored import open_any
-    from axiolens.study.coding.workbook import save_sheet
+    from axiolens.study.coding.workbook import has_directions, save_sheet
 
     output_format(output)
     own = read_codebook(codebook, encoding) if codebook else None
@@ -46,9 +47,10 @@ def sample(
     uncoded = partial(own_outputs.is_from_sample, fresh=drawn.table)
     check_file(output, uncoded, force=force, inputs=[texts, codebook])
     save_sheet(drawn.table, drawn.taxonomy, drawn.level, output)
+    how_to_mark = instructions(directions=has_directions(drawn.table))[0]
     advice = (
-        f"Wrote {size:,} texts to {output}. Put 1 under each value that a text draws on, or under "
-        f"'no value'. Then run `axiolens {'learn' if own else 'profile'}` with --coded."
+        f"Wrote {size:,} texts to {output}. {how_to_mark} "
+        f"Then run `axiolens {'learn' if own else 'profile'}` with --coded."
     )
     for note in [*source.notes, *drawn.notes, advice]:
         Reporter(quiet=quiet).note(note)

@@ -5,7 +5,7 @@ from importlib.metadata import version
 
 import numpy as np
 
-from axiolens.reports.reliability import validation
+from axiolens.reports.reliability import NOT_OF_DIRECTIONS, validation
 from axiolens.reports.wording import Terms, conditions, counted, joined, number, plain, quoted
 from axiolens.study.comparisons import SHARED_ERRORS
 from axiolens.study.copies import WORDS_OF_A_UNIQUE_TEXT
@@ -95,19 +95,26 @@ def _scoring(profile: Profile) -> Iterator[str]:
         source = plain(model.validated_on or "its validation data")
         if model.on_valueeval:
             source += " of Touché23-ValueEval (Mirzakhmedova et al. 2023)"
+        if not source.startswith(f"{figures['arguments']:,} "):  # as `learn` describes them
+            source = f"{counted(figures['arguments'], 'text')} from {source}"
         yield (
-            f"On {counted(figures['arguments'], 'text')} from {source}, the model has a mean "
+            f"On {source}, the model has a mean "
             f"per-value F1 of {number(figures['mean_f1'])}, and {number(figures['f1'])} as the F1 "
             "of macro precision and recall; these figures need not hold for our corpus."
         )
+        if options.direction:
+            yield NOT_OF_DIRECTIONS
         if foreign and model.on_valueeval:
             yield "Those texts are in English, and do not show its accuracy in other languages."
     if profile.per_passage:
         yield "Long texts were split into passages, weighted by their share of their text's words."
     else:
         yield "Each text is one observation, and a long text's score is a mean over its passages."
+    either = "A text counts for a value whether it appeals to it or opposes it."
+    if profile.taxonomy.name != schwartz().name:
+        either = "A text counts for a label if it meets its definition."
     yield {
-        Meaning.EITHER: "A text counts for a value whether it appeals to it or opposes it.",
+        Meaning.EITHER: either,
         Meaning.APPEAL: "A text counts for a value if it appeals to it, and not if it opposes it.",
     }.get(profile.meaning, f"A text counts for a value only if it treats it as {profile.meaning}.")
     yield "Rows that could not be scored were left out, and not counted as lacking a value."
@@ -195,8 +202,9 @@ def _estimating(profile: Profile) -> Iterator[str]:
             "reaches up to Wilson's upper end where that is higher (Wilson 1927)."
         )
     if profile.coding or options.centre or profile.findings:
+        which = "Intervals" if profile.coding or options.centre else "Other intervals"
         yield (
-            "Other intervals and tests use Student's t. Since scores are skewed, the variance was "
+            f"{which} and tests use Student's t. Since scores are skewed, the variance was "
             "also evaluated at the value under test, in the manner of Wilson's interval (Wilson "
             "1927), and the more cautious result was kept."
         )

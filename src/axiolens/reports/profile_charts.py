@@ -249,7 +249,8 @@ def _directions(profile: Profile) -> Chart | None:
     return Chart(
         "directions",
         "How the texts stand to each value",
-        "Upheld and threatened are both appeals, and opposed is none. Lines are 95% intervals.",
+        "Upheld and threatened add up to a value's appeals. Opposing it is not an appeal. Lines "
+        "are 95% intervals. A small share may be no more than the model's noise.",
         partial(dot_plot, _rows(profile, order), panels, axis, "%"),
     )
 

@@ -8,6 +8,10 @@ from axiolens.study.findings import Profile
 WEAK_F1 = 0.4
 LOW_ALPHA = 0.667
 """Under it, Krippendorff (2004) advises against even tentative conclusions."""
+NOT_OF_DIRECTIONS = (
+    "The validation figures say how well the model finds a value, and not how well it tells "
+    "upheld, threatened and opposed apart."
+)
 
 
 def validation(profile: Profile) -> dict[str, Any] | None:
@@ -87,8 +91,9 @@ def about_model(profile: Profile) -> str:
         return "The model's accuracy is not known, since no description of it came with the table."
     if not validation(profile):
         return "The model's accuracy is not known, since it was never validated at this level."
-    return (
+    said = (
         f"The model's accuracy on this corpus is not known. It was measured on "
         f"{validation_texts(profile)}, and may be much lower on other kinds of text. "
         + named.replace("It is", "Even there it is", 1)
     ).strip()
+    return f"{said} {NOT_OF_DIRECTIONS}" if profile.directions else said

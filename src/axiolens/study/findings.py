@@ -328,6 +328,8 @@ class Profile:
     """On `trend`, and then over time."""
     directions: dict[Meaning, Prevalence]
     """Of all rows, for each direction that the table shows. Coded texts do not correct these."""
+    appealed: Flags
+    """The values whose appeals rise above the noise, whichever direction is studied."""
     opposed: Flags
     """The values that some texts list as opposed. The others' figures are only noise."""
     explained: dict[str, Floats]

@@ -35,6 +35,8 @@ class Outcomes:
     presence: Presence
     directions: dict[Meaning, Floats]
     """The scores of each direction that the table has."""
+    appealed: Flags
+    """[values]: whether the appeals rise above the noise, whichever direction is studied."""
     opposes: Flags | None
     """What each row lists under `opposed`, if the table has that column."""
 
@@ -59,6 +61,11 @@ class Outcomes:
 
         noise = noise_levels(model or _presumed_model(corpus, level), level)
         weights = corpus.text_weights
+        # A long text's score is a mean, and only its list shows that a passage states a value.
+        words = np.zeros(len(rows)) if corpus.words is None else corpus.words
+        long = (words > _WORDS_OF_SEVERAL_PASSAGES)[:, None]
+        presence = Presence.by_scores(scores, noise, weights, listed & long)
+        appealed = presence.among(np.arange(len(rows)))
         if options.direction:
             meaning = Meaning(options.direction)
             if opposes is None or meaning not in directions:
@@ -71,11 +78,10 @@ class Outcomes:
                 listed = listed & (2 * directions[meaning] >= scores)
                 noise = noise * ratio(weights @ directions[meaning], weights @ scores, 1)
             scores = directions[meaning]
-        # A long text's score is a mean, and only its list shows that a passage states a value.
-        words = np.zeros(len(rows)) if corpus.words is None else corpus.words
-        stated = listed & (words > _WORDS_OF_SEVERAL_PASSAGES)[:, None]
-        presence = Presence.by_scores(scores, noise, weights, stated)
-        return cls(level, name, model, meaning, scores, listed, presence, directions, opposes)
+            presence = Presence.by_scores(scores, noise, weights, listed & long)
+        return cls(
+            level, name, model, meaning, scores, listed, presence, directions, appealed, opposes
+        )
 
     def as_coded(self, values: list[int], marked: Flags, meaning: Meaning) -> Self:
         """With only the values that were coded, which the coders' marks show to be present."""
@@ -89,6 +95,7 @@ class Outcomes:
             listed=self.listed[:, values],
             presence=Presence.by_marks(marked),
             directions={way: scores[:, values] for way, scores in self.directions.items()},
+            appealed=self.appealed[values],
             opposes=None if self.opposes is None else self.opposes[:, values],
         )
 

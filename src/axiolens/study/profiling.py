@@ -109,6 +109,7 @@ def profile(source: ScoredTable, options: ProfileOptions, coded: Coded = ()) -> 
         interactions=interactions,
         slopes=slopes,
         directions={} if ranks is not None else _directions(corpus, outcomes),
+        appealed=outcomes.appealed,
         opposed=Presence.by_marks(opposes).among(everyone),
         explained=explained_variance(corpus, estimator),
         periods=_periods(corpus, estimator, members),

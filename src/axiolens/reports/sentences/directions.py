@@ -26,7 +26,7 @@ def on_directions(profile: Profile) -> Answer:
     if top := highest(opposed):
         said = f"The {rows} most often oppose {joined(named(i, opposed[i]) for i in top)}."
     if Meaning.THREATENED in found:
-        threatened = np.where(profile.hardly_found, 0, found[Meaning.THREATENED].value)
+        threatened = np.where(profile.appealed, found[Meaning.THREATENED].value, 0)
         appeals = threatened + found[Meaning.UPHELD].value
         if top := highest(threatened):
             parts = (

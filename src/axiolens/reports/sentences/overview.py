@@ -18,6 +18,7 @@ from axiolens.reports.wording import (
     quoted,
 )
 from axiolens.study.findings import FALSE_DISCOVERY_RATE, Meaning, Profile
+from axiolens.taxonomy import schwartz
 
 _MEANINGS = {
     Meaning.EITHER: (
@@ -43,6 +44,7 @@ _MEANINGS = {
         "Only a text that rejects, mocks or dismisses the value counts.",
     ),
 }
+_OF_OWN_CODEBOOK = ("fall under a category", "What counts for one is a matter of its definition.")
 
 
 def answers(profile: Profile) -> list[Answer]:
@@ -89,6 +91,8 @@ def basis(profile: Profile) -> str:
 def meaning(profile: Profile) -> str:
     """What a figure is, and is not."""
     terms, (verb, caveat) = Terms(profile), _MEANINGS[profile.meaning]
+    if profile.meaning is Meaning.EITHER and profile.taxonomy.name != schwartz().name:
+        verb, caveat = _OF_OWN_CODEBOOK
     if terms.ranked:
         what = (
             f"A mean rank says where a group's {terms.row}s stand among all that were studied, "
@@ -151,5 +155,8 @@ def _on_values(profile: Profile) -> Answer:
             else "Such a value does not rise above the model's noise, which follows the topic"
         )
         names = joined((plain(profile.names[i]) for i in absent), 20)
-        closing = f"Hardly found here: {names}. {why}, so it gets no verdict."
+        # With directions, such a value may still be common in another one.
+        apart = profile.directions and profile.meaning is not Meaning.EITHER
+        way = f" as {profile.options.direction or 'an appeal'}" if apart else ""
+        closing = f"Hardly found here{way}: {names}. {why}, so it gets no verdict."
     return Answer("Overall", said, closing=closing)

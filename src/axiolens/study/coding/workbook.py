@@ -73,7 +73,7 @@ def workbook(sheet: pa.Table, taxonomy: Taxonomy, level: Level) -> bytes:
     import xlsxwriter
 
     book = xlsxwriter.Workbook(content := BytesIO(), {"in_memory": True})
-    directions = _has_directions(sheet)
+    directions = has_directions(sheet)
     _write_texts(book, _with_long_texts_parted(sheet), level, directions)
     page = book.add_worksheet(CODEBOOK_SHEET)
     prose, header = book.add_format(_PROSE), book.add_format(_HEADER)
@@ -95,7 +95,7 @@ def workbook(sheet: pa.Table, taxonomy: Taxonomy, level: Level) -> bytes:
     return content.getvalue()
 
 
-def _has_directions(sheet: pa.Table) -> bool:
+def has_directions(sheet: pa.Table) -> bool:
     if DRAW in sheet.column_names:
         return any(map(asks_directions, sheet[DRAW].to_pylist()))
     return any("opposed by" in said for said in sheet[DISAGREEMENT].to_pylist())
