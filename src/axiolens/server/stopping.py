@@ -6,6 +6,7 @@ import signal
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from multiprocessing import active_children
 from multiprocessing.util import get_temp_dir
 from pathlib import Path
 
@@ -35,6 +36,8 @@ def own_temporary_folder(parent: Path | None = None) -> Iterator[None]:
             Reporter().note(f"Could not remove {folder}. It may hold texts, so delete it.")
 
     def end(number: int, _: object) -> None:
+        for reader in active_children():  # it would go on copying texts into the folder
+            reader.kill()
         # Python removes the folder of the readers' socket only at a usual exit.
         shutil.rmtree(get_temp_dir(), ignore_errors=True)
         remove()

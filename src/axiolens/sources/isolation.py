@@ -90,12 +90,13 @@ def _read_whole(path: Path, name: str | None) -> Table:
 
 def _answer(pipe: Connection, function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends this process
-    try:
-        pipe.send((function(*arguments), None))
-    except (AxiolensError, OSError) as error:
-        pipe.send((None, error))
-    except BaseException:  # its traceback might quote a text, so it is not printed
-        pipe.send((None, True))
+    with suppress(BrokenPipeError):  # the parent has gone
+        try:
+            pipe.send((function(*arguments), None))
+        except (AxiolensError, OSError) as error:
+            pipe.send((None, error))
+        except BaseException:  # its traceback might quote a text, so it is not printed
+            pipe.send((None, True))
 
 
 def _watch(process: int, name: str, memory: int, seconds: float) -> None:
