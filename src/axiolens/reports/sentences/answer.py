@@ -71,6 +71,8 @@ def tally(
     said = (
         f"{f'{clear:,}' if clear else 'none'} of {counted(tested, f'tested {noun}')} {verb} clear"
     )
+    if tested == 1:
+        said = f"the one tested {noun} is {'clear' if clear else 'not clear'}"
     if not tested:
         said = f"no {noun} could be tested"
     absent = int(sum(finding.hardly_found.sum() for finding in findings))
