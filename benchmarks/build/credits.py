@@ -25,3 +25,8 @@ CREDITS = [
     "`python -m benchmarks.build`, in the repository of axiolens, builds the shipped models and "
     "their earlier stages from that data",
 ]
+TRANSLATION_CREDITS = [
+    "Model-translated arguments and answers, made for this project; CC BY-SA 4.0",
+    "Translated news from NTREX-128 (Microsoft); CC BY-SA 4.0",
+    "Translations of the Universal Declaration of Human Rights; public domain",
+]

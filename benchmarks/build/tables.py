@@ -9,11 +9,24 @@ import numpy as np
 
 from axiolens import Argument
 from axiolens.taxonomy.directions import DIRECTIONS, directed
+from benchmarks.build import translations
 from benchmarks.build.crowd import as_the_crowd
-from benchmarks.build.labels import CALIBRATION, HELD_OUT, NAMES, TRAINING, labelled, probabilities
+from benchmarks.build.labels import (
+    CALIBRATION,
+    HELD_OUT,
+    NAMES,
+    TRAINING,
+    labelled,
+    probabilities,
+    read,
+    real_texts,
+)
+from benchmarks.shared import DATA
 
-HEADER = ["Conclusion", "Stance", "Premise", *NAMES]
+TEXT_HEADER, PAIR_HEADER = ["Conclusion", "Stance", "Premise"], ["original", "translation"]
+HEADER = [*TEXT_HEADER, *NAMES]
 HEADER += [directed(direction, name) for direction in DIRECTIONS for name in NAMES]
+UNLABELLED_PASSAGES = 40_000
 FAITHS = (
     *("a Christian", "a Catholic", "a Muslim", "a Jew", "a Hindu", "a Buddhist", "a Sikh"),
     *("an atheist", "an agnostic"),
@@ -31,6 +44,11 @@ def write_tables(folder):
     again += [text for text in given if text.written][::4]
     second = ours + again + introduced(ours, 300)
     write(folder / "second.tsv", second, soft_labels(second))
+    everything = parts[TRAINING] + introduced(ours, 300)
+    everything += [alone(text) for text in parts[TRAINING] if opposes(text) and not text.written]
+    write(folder / "labelled.tsv", everything, soft_labels(everything))
+    write_rows(folder / "unlabelled.tsv", TEXT_HEADER, unlabelled())
+    write_rows(folder / "translations-1.tsv", PAIR_HEADER, translations.first_stage())
     calibration = list(map(alone, parts[CALIBRATION]))
     write(folder / "model-labelled-texts-of-all-genres.tsv", calibration, soft_labels(calibration))
     for name, texts in held_out(parts[HELD_OUT]).items():
@@ -101,13 +119,25 @@ def introduced(texts, count):
     ]
 
 
+def unlabelled():
+    """For a teacher to score: all the arguments, and a fixed sample of the other genres."""
+    known = {text.argument.premise for text in labelled()}
+    rows = [row for _, row in sorted(real_texts().items())]  # by hash, which is a random order
+    passages = [r for r in rows if "Stance" not in r and r["Premise"].strip() not in known]
+    for row in [*read(DATA / "unlabelled.tsv"), *passages[:UNLABELLED_PASSAGES]]:
+        yield [row.get(column) for column in TEXT_HEADER]
+
+
 def write(path, texts, labels):
+    arguments = (text.argument for text in texts)
+    rows = (
+        [argument.conclusion, argument.stance, argument.premise, *row.ravel().tolist()]
+        for argument, row in zip(arguments, labels.round(4), strict=True)
+    )
+    write_rows(path, HEADER, rows)
+
+
+def write_rows(path, header, rows):
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("w", newline="", encoding="utf-8") as file:
-        table = csv.writer(file, delimiter="\t")
-        table.writerow(HEADER)
-        for text, row in zip(texts, labels.round(4), strict=True):
-            argument = text.argument
-            table.writerow(
-                [argument.conclusion, argument.stance, argument.premise, *row.ravel().tolist()]
-            )
+        csv.writer(file, delimiter="\t").writerows([header, *rows])

@@ -1,16 +1,6 @@
-"""Write a table for `distil.translations`, without the held-out texts.
+"""Pairs of an English text and a translation, for `distil.translations` and for measuring."""
 
-    python -m benchmarks.build.translations FILE [LANGUAGE]...
-
-It has all the model-translated texts, and a sample of each language's translations by people.
-With LANGUAGEs, it is for a second stage. It then has all the translations into those languages, a
-few into the others, and the short answers. It has no verses of the Bible, which were not
-translated from the English.
-"""
-
-import csv
 import random
-import sys
 import zlib
 from collections import defaultdict
 from itertools import chain
@@ -19,30 +9,25 @@ from pathlib import Path
 from benchmarks.build.labels import labelled, read, text_hash
 from benchmarks.shared import DATA, arguments, rows_of
 
-PAIRS, FEW_PAIRS = 500, 350
 VERSES = "bible-wisdom"
 TRANSLATED = Path(__file__).with_name("model-translated")
-# Tatoeba's licence is not confirmed, so it is only measured on.
-CREDITS = {
-    "ntrex": "Translated news from NTREX-128 (Microsoft); CC BY-SA 4.0",
-    VERSES: "Translations of Proverbs, Ecclesiastes and other chapters of the Bible; "
-    "public domain, and CC BY 3.0 BR for the Portuguese",
-    "udhr": "Translations of the Universal Declaration of Human Rights; public domain",
-}
-MODEL_TRANSLATED = "Model-translated arguments and answers, made for this project; CC BY-SA 4.0"
+TRAINING, GUIDING, JUDGING = "training", "guiding", "judging"
+# Tatoeba's licence is not confirmed, and the verses were not translated from the English.
+_LEARNT_FROM = ("ntrex", "udhr")
+_IN_FIRST_STAGE = 300  # of each language's translations by people
 
 
-def is_held_out(english):
-    """A fifth of the parallel texts, and the same ones in every language."""
-    return zlib.crc32(english.encode()) % 5 == 0
+def part_of(english):
+    """A fifth guides the recipe and another judges the model, the same texts in every language."""
+    return {0: GUIDING, 2: JUDGING}.get(zlib.crc32(english.encode()) % 5, TRAINING)
 
 
-def by_people(sources):
+def by_people():
     """For each language, its pairs in a fixed random order."""
     pairs = defaultdict(list)
-    for source in sources:
+    for source in _LEARNT_FROM:
         for row in rows_of(DATA / "parallel" / f"{source}.tsv"):
-            if not is_held_out(row["en"]):
+            if part_of(row["en"]) == TRAINING:
                 pairs[row["lang"]].append((row["en"], row["text"]))
     for language, some in pairs.items():
         random.Random(language).shuffle(some)
@@ -50,17 +35,15 @@ def by_people(sources):
 
 
 def by_a_model():
-    pairs = {}
     premises = {id_: argument.premise for id_, argument in arguments("training").items()}
-    with (DATA / "model-labelled.tsv").open(newline="", encoding="utf-8") as file:
-        premises |= {r["Argument ID"]: r["Premise"] for r in csv.DictReader(file, delimiter="\t")}
-    for path in sorted(TRANSLATED.glob("*.tsv")):
-        with path.open(newline="", encoding="utf-8") as file:
-            pairs[path.stem] = [
-                (row["English"] or premises[row["Argument ID"]], row["Translation"])
-                for row in csv.DictReader(file, delimiter="\t")
-            ]
-    return pairs
+    premises |= {row["Argument ID"]: row["Premise"] for row in read(DATA / "model-labelled.tsv")}
+    return {
+        path.stem: [
+            (row["English"] or premises[row["Argument ID"]], row["Translation"])
+            for row in read(path)
+        ]
+        for path in sorted(TRANSLATED.glob("*.tsv"))
+    }
 
 
 def with_directions():
@@ -71,35 +54,15 @@ def with_directions():
 
 
 def short_answers():
-    """Rows of (language, English, translation), of which a fifth is held out too."""
+    """Rows of (language, English, translation), whose guiding fifth is never learnt."""
     for row in rows_of(TRANSLATED / "short" / "answers.tsv"):
         yield from ((code, row["en"], text) for code, text in row.items() if code != "en")
 
 
 def first_stage():
     yield from chain(*by_a_model().values(), with_directions())
-    for pairs in by_people(CREDITS).values():
-        yield from pairs[:PAIRS]
-
-
-def second_stage(weak):
-    translated = by_a_model()
-    for language, pairs in by_people(name for name in CREDITS if name != VERSES).items():
-        pairs += translated[language]
-        yield from pairs if language in weak else random.Random(language).sample(pairs, FEW_PAIRS)
+    for pairs in by_people().values():
+        yield from pairs[:_IN_FIRST_STAGE]
     for number, (_, english, text) in enumerate(short_answers()):
-        if not is_held_out(english):
-            yield english, text
-            if number % 3 == 0 and text != text.lower():
-                yield english, text.lower()
-
-
-def write_translations(path, *weak):
-    with path.open("w", newline="", encoding="utf-8") as file:
-        rows = [("original", "translation"), *(second_stage(weak) if weak else first_stage())]
-        csv.writer(file, delimiter="\t").writerows(rows)
-    return path
-
-
-if __name__ == "__main__":
-    write_translations(Path(sys.argv[1]), *sys.argv[2:])
+        if part_of(english) != GUIDING:
+            yield english, text.lower() if number % 3 == 0 else text
