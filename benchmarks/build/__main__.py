@@ -12,35 +12,44 @@ import tomllib
 from contextlib import chdir
 from pathlib import Path
 
-from axiolens.models.folder import SHIPPED
-from benchmarks.build.credits import CREDITS
+from axiolens.models.folder import SHIPPED, ModelFolder
+from benchmarks.build.credits import CREDITS, TRANSLATION_CREDITS
 from benchmarks.build.tables import write_tables
+from benchmarks.measure import language_shift
 from benchmarks.measure.accuracy import run
 from benchmarks.shared import VALUEEVAL
 
 RECIPES = Path(__file__).with_name("recipes")
 
 
-def stages(name):
+def stages(name, folder):
     """The recipes to train, each after those whose models it starts from or is taught by."""
-    recipe = tomllib.loads((RECIPES / f"{name}.toml").read_text(encoding="utf-8"))
+    recipe = settings_of(name)
     needed = [recipe["backbone"], *recipe.get("distil", {}).get("teachers", [])]
     ours = [n for n in (Path(n).name for n in needed) if (RECIPES / f"{n}.toml").exists()]
-    return list(dict.fromkeys([*(stage for earlier in ours for stage in stages(earlier)), name]))
+    earlier = [stage for n in ours if not (folder / n).exists() for stage in stages(n, folder)]
+    return list(dict.fromkeys([*earlier, name]))
+
+
+def settings_of(name):
+    return tomllib.loads((RECIPES / f"{name}.toml").read_text(encoding="utf-8"))
 
 
 def build(name, folder):
     write_tables(folder)
     held_out = sorted(map(str, folder.glob("held-out/*.tsv")))
     with chdir(folder):  # a recipe names its tables and its earlier stages as they lie there
-        for stage in stages(name):
+        for stage in stages(name, folder):
             final = (SHIPPED / stage).is_dir()
+            translated = "translations" in settings_of(stage).get("distil", {})
             settings = [
                 f"data.agreement={json.dumps(held_out)}",
-                f"data.credits={json.dumps(CREDITS)}",
+                f"data.credits={json.dumps(CREDITS + TRANSLATION_CREDITS * translated)}",
             ]
             recipe = str(RECIPES / f"{stage}.toml")
             run(stage, recipe, settings if final else [], VALUEEVAL, folder, test_run=final)
+            if final and translated:
+                language_shift.judge(ModelFolder.open(folder / stage))
 
 
 if __name__ == "__main__":
@@ -51,4 +60,5 @@ if __name__ == "__main__":
     given = parser.parse_args()
     build(given.model, given.folder.absolute())
     if given.ship:
-        shutil.copytree(given.folder / given.model, SHIPPED / given.model, dirs_exist_ok=True)
+        shutil.rmtree(SHIPPED / given.model)
+        shutil.copytree(given.folder / given.model, SHIPPED / given.model)

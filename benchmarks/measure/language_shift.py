@@ -1,15 +1,15 @@
 """How alike a model scores translations and their English originals.
 
-    python -m benchmarks.measure.language_shift MODEL [--write] [--limit N]
+    python -m benchmarks.measure.language_shift MODEL [--limit N]
 
-For each language, on the held-out fifth of the parallel texts: the correlation of a value's scores
+For each language, on a held-out fifth of the parallel texts: the correlation of a value's scores
 with those for the English, as a mean over the values, and the shift of each value's mean. The
 Bible's verses are only recorded apart: they were not translated from the English, and only nine
 languages have them. So are the held-out short answers, which a model translated. On Zhihu: the
 Chinese originals' official F1 less that of their English translations, with a paired interval.
 
-`--write` puts the figures into the model's manifest and card, which changes its hash. The model
-then lists English and those languages that reach both targets.
+This command reads the fifth that may guide a recipe. The other fifth is read once, when
+`benchmarks.build` has finished a model, and its figures go into the manifest and the card.
 """
 
 import argparse
@@ -34,25 +34,25 @@ from axiolens.texts.screening import Screen
 from axiolens.texts.tidying import tidy
 from axiolens.training.output.card import write_card
 from axiolens.training.output.folder import write_manifest
-from benchmarks.build.translations import VERSES, is_held_out, short_answers
+from benchmarks.build.translations import GUIDING, JUDGING, VERSES, part_of, short_answers
 from benchmarks.shared import DATA, VALUEEVAL, record, rows_of
 
 LEAST_CORRELATION, MOST_SHIFT = 0.90, 0.02
 SHORT = "short-answers"
 
 
-def held_out(limit):
+def texts_of(part, limit):
     """For each language, its rows of (source, English, translation)."""
     rows = defaultdict(list)
     for path in sorted((DATA / "parallel").glob("*.tsv")):
         of_source = defaultdict(list)
         for row in rows_of(path):
-            if is_held_out(row["en"]):
+            if part_of(row["en"]) == part:
                 of_source[row["lang"]].append((path.stem, row["en"], row["text"]))
         for language, some in of_source.items():
             rows[language] += some[:limit]
     for language, english, text in short_answers():
-        if is_held_out(english) and not limit:
+        if part_of(english) == GUIDING and not limit:
             rows[language].append((SHORT, english, text))
     return dict(sorted(rows.items()))
 
@@ -152,24 +152,31 @@ def write(folder, languages, language_figures, originals):
     write_card(manifest, folder.path.name, folder.path)
 
 
+def measure_all(folder, part, limit=None):
+    """The record, and each language's figures and Zhihu's for the manifest."""
+    results, stored = {}, {}
+    with closing(CachedScorer(load_scorer(folder), None)) as scorer:
+        for code, rows in texts_of(part, limit).items():
+            results[code], stored[code] = measure(rows, folder.manifest, scorer)
+            line = "{texts} texts, r = {correlation:.3f}, {largest_shift:+.3f} in {its_value}"
+            print(code, line.format(**results[code]), flush=True)
+        on_zhihu, originals = zhihu(folder.manifest, scorer)
+    return {"languages": results, "zhihu": on_zhihu}, stored, originals
+
+
+def judge(folder):
+    """The model then lists English and the languages that reach both targets."""
+    found, language_figures, originals = measure_all(folder, JUDGING)
+    record(f"language-shift-{folder.path.name}", found)
+    passed = [
+        code for code, figures in found["languages"].items() if figures["reaches_the_targets"]
+    ]
+    write(folder, passed, language_figures, originals)
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("model")
-    parser.add_argument("--write", action="store_true", help="change the model's manifest and card")
-    parser.add_argument("--limit", type=int, help="texts of each source and language, for a trial")
+    parser.add_argument("--limit", type=int, help="texts of each source and language")
     given = parser.parse_args()
-    folder = ModelFolder.open(given.model)
-    results, stored = {}, {}
-    with closing(CachedScorer(load_scorer(folder), None)) as scorer:
-        for code, rows in held_out(given.limit).items():
-            results[code], stored[code] = measure(rows, folder.manifest, scorer)
-            line = (
-                "{texts} texts, correlation {correlation:.3f}, {largest_shift:+.3f} in {its_value}"
-            )
-            print(code, line.format(**results[code]), flush=True)
-        on_zhihu, originals = zhihu(folder.manifest, scorer)
-    passed = [code for code, found in results.items() if found["reaches_the_targets"]]
-    print("Zhihu", on_zhihu, "\nThese reach the targets:", *passed)
-    record(f"language-shift-{folder.path.name}", {"languages": results, "zhihu": on_zhihu})
-    if given.write:
-        write(folder, passed, stored, originals)
+    measure_all(ModelFolder.open(given.model), GUIDING, given.limit)

@@ -13,6 +13,7 @@ from torch import nn
 from axiolens.methods.options import MethodOptions
 from axiolens.models.architecture import Architecture
 from axiolens.models.layouts import Layout
+from axiolens.networks.clipping import clip_activations
 from axiolens.networks.lora import add_adapters
 from axiolens.taxonomy import Level
 
@@ -105,6 +106,8 @@ def method_of(options: MethodOptions) -> Method:
 def build_network(method: str, encoder: nn.Module, architecture: Architecture) -> nn.Module:
     if adapters := architecture.adapters:
         add_adapters(encoder, rank=adapters.rank, alpha=adapters.alpha)
+    if architecture.activation_limit:
+        clip_activations(encoder, architecture.activation_limit)
     return _named(method).network(encoder, architecture)
 
 

@@ -34,6 +34,8 @@ class Architecture(Stored):
     """Logits for each input: all of them, or one where an input is a pair."""
     pooling: Literal["mean", "cls"] = "mean"
     adapters: Adapters | None = None
+    activation_limit: PositiveFloat | None = None
+    """The input of each linear map in the encoder's layers is clipped to plus and minus this."""
     nli_classes: tuple[int, int] | None = None
     """Entailment and contradiction in the backbone's own head, if that head is used."""
     graph: Graph | None = None

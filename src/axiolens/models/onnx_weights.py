@@ -1,11 +1,12 @@
 """8-bit weights and arithmetic in an ONNX graph, and the way back to a network's weights.
 
-Each row of a matrix has its own scale, and so has each token's activation. Ordinary dynamic
-quantisation takes one scale for the whole batch, which lets one text change another's scores.
+Each row of a matrix has its own scale. Activations that the network clips have a fixed scale, and
+others have one for each token. Ordinary dynamic quantisation takes one scale for the whole batch,
+which lets one text change another's scores.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -16,10 +17,11 @@ from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 _LEAST_NUMBERS = 2**16  # smaller matrices save nothing worth their rounding
 _ROWS, _COLUMNS, _SCALES, _ZEROS = ".int8", ".int8_transposed", ".scales", ".zero_points"
+_GELU_DEPTH = 0.17  # no output of GELU lies further below zero
 _CONSTANTS = {
     "int8.step": np.array(1 / 127, np.float32),
     "int8.one": np.array(1, np.float32),
-    "int8.gelu_depth": np.array(0.17, np.float32),  # no output of GELU lies further below zero
+    "int8.gelu_depth": np.array(_GELU_DEPTH, np.float32),
     "int8.tiny": np.array(1e-12, np.float32),
     "int8.zero_point": np.array(128, np.uint8),
     "int8.last_axis": np.array([-1]),
@@ -59,11 +61,14 @@ def quantise(
             stored[name + (_ROWS if table else _COLUMNS)] = codes if table else codes.T
         else:
             stored[name] = array
-    nodes = _Rewriter(stored).rewrite(graph.node)
+    nodes = _Rewriter(stored, readers).rewrite(graph.node)
+    needed = {output.name for output in graph.output}
+    for node in reversed(nodes):
+        needed.update(() if needed.isdisjoint(node.output) else node.input)
     graph.ClearField("initializer")
-    graph.initializer.extend(numpy_helper.from_array(a, name) for name, a in stored.items())
+    graph.initializer.extend(numpy_helper.from_array(stored[n], n) for n in stored if n in needed)
     graph.ClearField("node")
-    graph.node.extend(nodes)
+    graph.node.extend(node for node in nodes if not needed.isdisjoint(node.output))
     model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
 
 
@@ -72,10 +77,10 @@ def with_zero_points(path: Path) -> bytes:
     model = onnx.load(path)
     widths = {tensor.name: tensor.dims[-1] for tensor in model.graph.initializer if tensor.dims}
     for node in model.graph.node:
-        if node.op_type == "MatMulIntegerToFloat" and len(node.input) == 5:
+        if node.op_type == "MatMulIntegerToFloat":
             zeros = np.zeros(widths[node.input[1]], np.int8)
-            node.input.append(node.output[0] + _ZEROS)
-            model.graph.initializer.append(numpy_helper.from_array(zeros, node.input[-1]))
+            node.input[5:6] = [node.output[0] + _ZEROS]
+            model.graph.initializer.append(numpy_helper.from_array(zeros, node.input[5]))
     serialised: bytes = model.SerializeToString()
     return serialised
 
@@ -112,25 +117,27 @@ def _rounded(matrix: NDArray[Any]) -> tuple[NDArray[np.int8], NDArray[Any]]:
 
 
 class _Rewriter:
-    def __init__(self, stored: Collection[str]) -> None:
-        self._stored = stored
+    def __init__(self, stored: dict[str, Any], readers: Mapping[str, Sequence[NodeProto]]) -> None:
+        self._stored, self._readers = stored, readers
         self._nodes: list[NodeProto] = []
         self._rounded: dict[str, tuple[str, str]] = {}
-        self._from_gelu: set[str] = set()
+        self._makers: dict[str, NodeProto] = {}
 
     def rewrite(self, nodes: Collection[NodeProto]) -> list[NodeProto]:
-        transposed = {}
+        self._makers = {node.output[0]: node for node in nodes}
+        transposed, done = {}, set()
         for node in nodes:
             first = node.input[0] if node.input else ""
-            if node.op_type == "Gelu":
-                self._from_gelu.add(node.output[0])
             if first + _ROWS in self._stored:
                 self._lookup(first, node.input[1]).output[0] = node.output[0]
             elif first + _COLUMNS in self._stored:
                 transposed[node.output[0]] = first
             elif node.op_type == "MatMul" and node.input[1] in transposed:
-                self._product(first, transposed[node.input[1]]).output[0] = node.output[0]
-            else:
+                if self._made_by(first, "Clip"):
+                    done.add(self._clipped_product(node, transposed[node.input[1]]))
+                else:
+                    self._product(first, transposed[node.input[1]]).output[0] = node.output[0]
+            elif node.output[0] not in done:
                 self._nodes.append(node)
         return self._nodes
 
@@ -140,6 +147,29 @@ class _Rewriter:
         scales = self._add("Unsqueeze", self._add("Gather", table + _SCALES, ids), "int8.last_axis")
         self._add("Mul", rows, scales)
         return self._nodes[-1]
+
+    def _clipped_product(self, product: NodeProto, matrix: str) -> str:
+        """Rounding does the clipping, and the product adds the bias. Returns the output's name."""
+        activations, _, highest = self._makers[product.input[0]].input
+        limit = float(self._constant(highest))
+        depth = _GELU_DEPTH if self._made_by(activations, "Gelu") else limit
+        step, zero_point = f"{activations}.step", f"{activations}.zero_point"
+        if activations not in self._rounded:
+            zero = np.ceil(255 * depth / (limit + depth))
+            self._stored[step] = np.array(limit / (255 - zero), np.float32)
+            self._stored[zero_point] = np.array(zero, np.uint8)
+            codes = self._add("QuantizeLinear", activations, step, zero_point)
+            self._rounded[activations] = codes, step
+        inputs = [self._rounded[activations][0], matrix + _COLUMNS, step, matrix + _SCALES]
+        inputs.append(zero_point)
+        last, bias = product, matrix.removesuffix("weight") + "bias"
+        if [list(r.input) for r in self._readers[last.output[0]]] == [[last.output[0], bias]]:
+            (last,) = self._readers[last.output[0]]
+            inputs += ["", bias]
+        self._add("MatMulIntegerToFloat", *inputs, domain="com.microsoft")
+        output: str = last.output[0]
+        self._nodes[-1].output[0] = output
+        return output
 
     def _product(self, activations: str, matrix: str) -> NodeProto:
         if activations not in self._rounded:  # query, key and value share their input
@@ -152,7 +182,7 @@ class _Rewriter:
     def _round(self, activations: str) -> tuple[str, str]:
         """The codes, and each token's step. Only one node writes an array of the input's size."""
         highest = self._add("ReduceMax", activations, "int8.last_axis")
-        if activations in self._from_gelu:
+        if self._made_by(activations, "Gelu"):
             peak = self._add("Max", highest, "int8.gelu_depth")
         else:
             depth = self._add("Neg", self._add("ReduceMin", activations, "int8.last_axis"))
@@ -164,6 +194,15 @@ class _Rewriter:
         tokens = self._add("Flatten", activations, axis=-1)
         codes = self._add("QuantizeLinear", tokens, steps, zero_points, axis=0)
         return self._add("Reshape", codes, self._add("Shape", activations)), step
+
+    def _made_by(self, name: str, kind: str) -> bool:
+        return name in self._makers and self._makers[name].op_type == kind
+
+    def _constant(self, name: str) -> Any:
+        if name in self._stored:
+            return self._stored[name]
+        value = helper.get_attribute_value(self._makers[name].attribute[0])
+        return numpy_helper.to_array(value) if isinstance(value, TensorProto) else value
 
     def _add(self, kind: str, *inputs: str, **attributes: Any) -> str:
         output = f"int8.{len(self._nodes)}"

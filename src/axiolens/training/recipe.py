@@ -118,6 +118,8 @@ class Recipe(MethodOptions):
     """By default, those of the model that training starts from, or else English."""
     input: Literal["premise", "argument", "both"] = "both"
     window: PositiveInt = 256
+    activation_limit: PositiveFloat | None = None
+    """By default, that of the model that training starts from, if it has one."""
     seed: NonNegativeInt = 1
     data: Data = Data()
     training: Training = Training()

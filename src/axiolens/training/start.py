@@ -65,9 +65,13 @@ def start(
     same_method = parent and parent.network.method == recipe.method
     earlier = parent.network.architecture if parent and same_method else None
     architecture = method.architecture(Task(levels, layout, gold, classes, earlier))
-    if recipe.lora:
-        adapters = Adapters(**recipe.lora.model_dump())
-        architecture = architecture.model_copy(update={"adapters": adapters})
+    inherited_limit = parent.network.architecture.activation_limit if parent else None
+    architecture = architecture.model_copy(
+        update={
+            "adapters": recipe.lora and Adapters(**recipe.lora.model_dump()),
+            "activation_limit": recipe.activation_limit or inherited_limit,
+        }
+    )
     keeps_head = False
     if parent and same_method:
         same_values = parent.manifest.taxonomy.level().names == taxonomy.level().names

@@ -55,9 +55,7 @@ def _probabilities(
 
 def cache_of(folder: ModelFolder) -> Path:
     # The logits follow from the network and its files, whatever else the manifest says.
-    network = folder.network.model_dump(exclude={"base_model_hash"})
-    if not network["layout"]["controls"]:
-        del network["layout"]["controls"]
+    network = folder.network.model_dump(exclude={"base_model_hash"}, exclude_defaults=True)
     identity = json.dumps([network, folder.manifest.files])
     caches = cache_folder()
     caches.mkdir(parents=True, exist_ok=True)
