@@ -110,6 +110,8 @@ def test_a_turn_is_screened_like_a_text():
         f"Health\n{SAFETY}\nNature\n{NATURE}\nHealth\n{FAITH}\nNature\n{NATURE}",
         f"A. {SAFETY}\nB. {NATURE}\nA. {FAITH}\nB. {NATURE}",
         f"9:00 Welcome\n{SAFETY}\n10:00 Coffee\n{NATURE}\n11:00 Panel\n{FAITH}",
+        f"Mr. Roe. {SAFETY}\nMrs. Doe. {NATURE}\nDr. Poe. {FAITH}",
+        f"I spoke to\nMr. Roe. He had met\nMrs. Doe. She wrote to\nMr. Roe. {FAITH}",
         f"1. Health: {SAFETY}\n2. Nature: {NATURE}\n3. Religion: {FAITH}",
     ],
 )
@@ -200,6 +202,12 @@ def test_one_person_is_one_speaker(labels, speakers):
 def test_two_speeches_in_congress_are_enough():
     text = f"A TRIBUTE\n  The SPEAKER. Go on.\n  Mr. ROE. Mr. Speaker, I thank\nher. {NATURE}"
     assert [speaker for speaker, _ in turns_of(text)] == [None, "The SPEAKER", "Mr. ROE"]
+
+
+def test_at_a_hearing_only_the_chair_may_speak_twice():
+    speakers = ["Chairman Roe", "Mr. Poe", "Chairman Roe", "Ms. Doe"]
+    text = "".join(f"{speaker}. {NATURE}\n" for speaker in speakers)
+    assert [speaker for speaker, _ in turns_of(text)] == speakers
 
 
 def test_layouts_may_be_mixed():

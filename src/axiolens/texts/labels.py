@@ -158,8 +158,7 @@ def _is_conversation(labels: list[Label], proof: Proof, text: str, known: Collec
     counts = Counter(label.key for label in labels)
     if all(_ONLY_NAMES.match(text, label.end) for label in labels):  # as minutes begin
         return False
-    officials = [label.name for label in labels if names.is_official(label.name)]
-    if len(counts) > 1 and len(officials) > (1 if all(map(_CAPITALS.search, officials)) else 2):
+    if len(counts) > 1 and _officials_debate(labels, text):
         return True
     if len(labels) < (3 if proof in (Proof.PEOPLE, Proof.TURNS) else 2):
         return False
@@ -187,6 +186,16 @@ def _is_conversation(labels: list[Label], proof: Proof, text: str, known: Collec
         and labels[0].start < len(text) / 2
         and len(text) / len(labels) < _LONGEST_MEAN_TURN
     )
+
+
+def _officials_debate(labels: list[Label], text: str) -> bool:
+    officials = [label for label in labels if names.is_official(label.name)]
+    if all(_CAPITALS.search(label.name) for label in officials):
+        return len(officials) > 1
+    if all(text[x.start : x.end].rstrip().endswith(".") and "(" not in x.name for x in officials):
+        # A line of prose may begin "Mr. Roe." too, but at a hearing the chair speaks again.
+        return len(officials) > 3 and len({label.key for label in labels}) < len(labels)
+    return len(officials) > 2
 
 
 def _time(label: str) -> tuple[int, ...]:
