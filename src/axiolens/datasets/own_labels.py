@@ -75,12 +75,10 @@ def labels_in(
         chosen += headed if chosen or len(headed) > 1 else []
         chosen = chosen or _label_columns(table, rows, taxonomy, grades)
         table.notes.append(f"{table.name}: labels from {listing(table.columns[c] for c in chosen)}")
-    as_lists = set(chosen) <= {*graded, *headed, listed} and len(chosen) > 1
-    as_lists = (
-        as_lists
-        or set(chosen) <= set(graded)
-        or (len(chosen) == 1 and not _holds(rows, chosen[0], lambda cell: _chance(cell, grades)))
-    )
+    if len(chosen) == 1 and chosen[0] not in graded:
+        as_lists = not _holds(rows, chosen[0], lambda cell: _chance(cell, grades))
+    else:
+        as_lists = set(chosen) <= {*graded, *headed, listed}
     if as_lists:
         found = _from_lists(table, rows, chosen, grades, taxonomy)
     else:
