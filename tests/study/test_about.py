@@ -153,6 +153,14 @@ def test_a_direction_is_studied_by_itself(directed, direction, gap, meaning):
     assert row["direction"] == (direction or "appeal") and meaning in found.to_html()
 
 
+@pytest.mark.parametrize(
+    ("direction", "title"),
+    [(None, "of each"), ("upheld", "of upholding each"), ("opposed", "of opposition to each")],
+)
+def test_a_charts_title_names_the_direction(directed, direction, title):
+    assert f"Mean score {title} value" in profile(directed, direction=direction).to_html()
+
+
 def test_the_report_says_what_is_opposed_and_what_is_threatened(directed):
     found = profile(directed)
     for way in ("threatened", "opposed"):

@@ -101,6 +101,19 @@ def test_a_skipped_text_is_refused(scored, draw):
         profile(scored, coded=sheet)
 
 
+def test_a_text_is_coded_even_if_the_scores_of_its_only_value_were_deleted(scored):
+    other = NAMES[0]
+    sheet = coded(sample(scored, 100))
+    sheet.loc[sheet.index[:50:5], [other, VALUE, "no value"]] = [1, None, None]
+    fewer = profile(scored.drop(columns=other), coded=sheet)
+    assert pick(fewer)["coded"] == 100
+    assert pick(fewer)["estimate"] == pytest.approx(pick(profile(scored, coded=sheet))["estimate"])
+
+    sheet.loc[sheet.index[80:], [VALUE, "no value"]] = None
+    sheet.insert(2, "my round", 1)
+    assert pick(profile(scored, coded=sheet))["coded"] == 80
+
+
 def test_a_sample_stands_for_a_part_of_its_table_but_not_for_more(scored):
     sheet, many = coded(sample(scored, 200)), scored[~SMALL]
     part = profile(scored, where="g=many", coded=sheet)

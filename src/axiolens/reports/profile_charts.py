@@ -86,7 +86,7 @@ def _overall(profile: Profile) -> Chart | None:
         series.append(Series("The model alone", NO_GROUP + 1, 100 * overall.uncorrected[order]))
     return Chart(
         "values",
-        f"{terms.measure.capitalize()} of each value",
+        capitalised(terms.measure_of("each value")),
         _with_hollow("Lines are 95% intervals.", profile),
         partial(dot_plot, _rows(profile, order), [Panel("", series)], terms.axis, terms.unit),
     )
@@ -222,10 +222,11 @@ def over_time(profile: Profile, value: str | None = None) -> Chart | None:
     if len(groups) > MOST_GROUPS_IN_PAIRS:
         caption += f" With more than {MOST_GROUPS_IN_PAIRS} groups, all are drawn as one line."
     days: Floats = np.array([period.start.toordinal() for period in periods], float)
-    labels, of = [period.name for period in periods], f" of {plain(value)}" if value else ""
+    labels = [period.name for period in periods]
+    what = terms.measure_of(plain(value)) if value else terms.measure
     return Chart(
         "time",
-        f"{terms.measure.capitalize()}{of} over {plain(profile.options.over or '')}",
+        f"{capitalised(what)} over {plain(profile.options.over or '')}",
         caption + (_alone(profile, order) if value else _left_out(profile, order)),
         partial(line_plot, _rows(profile, order), series, days, labels, terms.axis, terms.unit),
     )

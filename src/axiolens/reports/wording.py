@@ -17,6 +17,11 @@ MINUS, UNKNOWN = "\N{MINUS SIGN}", "\N{EN DASH}"
 _LONGEST_NAME = 100
 _WORDS_OF_A_LONG_TEXT = 50
 _WHOLE_NUMBER = re.compile(r"^(-?\d+)\.0$")
+_DIRECTIONS = {
+    "upheld": ("upholding", ""),
+    "threatened": ("threat", " to"),
+    "opposed": ("opposition", " to"),
+}
 _JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
 
 
@@ -169,9 +174,14 @@ class Terms:
         name = "centred score" if self.centred else "prevalence" if self.is_share else "mean score"
         if self.ranked:
             return "centred rank" if self.centred else "mean rank"
-        if self.profile.options.direction:
-            name += f" as {self.profile.options.direction}"
+        if direction := self.profile.options.direction:
+            name += f" of {_DIRECTIONS[direction][0]}"
         return f"corrected {name}" if self.profile.coding else name
+
+    def measure_of(self, what: str) -> str:
+        """Such as "prevalence of Face" or "prevalence of opposition to Face"."""
+        direction = self.profile.options.direction
+        return f"{self.measure}{_DIRECTIONS[direction][1] if direction else ' of'} {what}"
 
     @property
     def unit(self) -> str:

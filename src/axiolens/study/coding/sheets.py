@@ -78,13 +78,18 @@ def short_names(coders: Sequence[Coder]) -> list[str]:
 
 def categories_in(table: Table) -> list[str]:
     """The columns between the text and `no value`, but for those that hold prose."""
+    names = (table.columns[column] for column in _columns_of_marks(table))
+    return [unguarded(name).strip().removeprefix(columns.PREFIX) for name in names]
+
+
+def _columns_of_marks(table: Table) -> list[int]:
     first = table.find(DISAGREEMENT, TEXT, columns.ROW) or 0
     last, rows, found = table.find(NO_VALUE), list(table.rows()), []
     for column, name in list(enumerate(table.columns))[first + 1 : last]:
         typed = [cell for row in rows if (cell := _typed(row[column]))]
         marks = sum(c in (DISPUTED, cells.NOT_ASKED) or bool(cells.read_mark(c)) for c in typed)
         if name.strip() and name not in cells.OURS and 2 * marks >= len(typed):
-            found.append(unguarded(name).strip().removeprefix(columns.PREFIX))
+            found.append(column)
     return found
 
 
@@ -106,6 +111,7 @@ class _Sheet:
             n: c for n in cells.OURS if (c := table.find(n)) is not None and c not in taken
         }
         self.parts = [c for c, name in enumerate(table.columns) if _TEXT_PART.fullmatch(name)]
+        self.unwanted = self._unwanted()
 
     def read(self) -> Codes:
         lines = [(row, code) for row in self.table.rows() if (code := self._blank(row))]
@@ -123,6 +129,20 @@ class _Sheet:
             settlements = list(map(_with_appeals, codes.settlements))
             return Codes(list(map(_with_appeals, codes.coders)), settlements)
         return codes
+
+    def _unwanted(self) -> list[int]:
+        """Categories that nobody looks for now. A line that has only such a mark is still coded.
+
+        A column that is marked beside "no value", or in every line, is the coder's own.
+        """
+        if NO_VALUE not in self.named:
+            return []
+        rows, found = list(self.table.rows()), []
+        for column in set(_columns_of_marks(self.table)) - set(self.marked.values()):
+            own = [row for row in rows if _is_there(row[column])]
+            if len(own) < len(rows) and not any(_is_there(r[self.named[NO_VALUE]]) for r in own):
+                found.append(column)
+        return found
 
     def _columns(self, names: Mapping[str, str]) -> dict[str, int]:
         headers = list(map(unguarded, self.table.columns))
@@ -159,9 +179,11 @@ class _Sheet:
         unasked = (cells.NOT_ASKED, "") if self._cell(row, CODERS) else (cells.NOT_ASKED,)
         typed = {name: cell for name, cell in typed.items() if cell not in unasked}
         none = self._cell(row, NO_VALUE)
+        marks = self._marks(typed, code)
+        if any(_is_there(row[column]) for column in self.unwanted):
+            return marks
         if not none and not any(typed.values()):
             return {}
-        marks = self._marks(typed, code)
         # Neither a value nor "no value": a blank line that was filled up with zeros.
         denied = self._cell(row, DRAW) and parse_flag(none) is False
         return {} if denied and set(marks.values()) <= {Mark.NO} else marks
@@ -214,6 +236,10 @@ class _Sheet:
 
 def _typed(cell: object) -> str:
     return unguarded(cell_text(cell)).strip()
+
+
+def _is_there(cell: object) -> bool:
+    return cells.read_mark(_typed(cell)) not in (None, Mark.NO)
 
 
 def _with_appeals(coder: Coder) -> Coder:
