@@ -2,8 +2,8 @@
 
 from statistics import mean
 
-from benchmarks.publish.markup import measured, method, table
-from benchmarks.shared import RESULTS, result
+from benchmarks.publish.markup import measured, method
+from benchmarks.shared import result
 
 METHODS = {
     "learn": "`learn`",
@@ -20,56 +20,42 @@ def _two(number):
 
 
 def codebooks():
-    run = [name for name in METHODS if (RESULTS / f"codebooks-{name}").exists()]
-    cells = {name: result(f"codebooks-{name}")["cells"] for name in run}
+    cells = {name: result(f"codebooks-{name}")["cells"] for name in METHODS}
 
-    def figures(own):
-        if not own:
-            return ""
-        f1s = ", ".join(_two(mean(cell[key] for cell in own)) for key in ("mean_f1", "f1"))
-        times = [cell["fit_seconds"] for cell in own if "fit_seconds" in cell]
-        return f"{f1s} ({len(own)})" + (
-            f", {mean(times):.{int(mean(times) < 10)}f} s" if times else ""
-        )
+    def figures(name, at, size):
+        own = [cell for cell in cells[name] if (cell["set"], cell["coded"]) == (SETS[at], size)]
+        return ", ".join(_two(mean(c[key] for c in own)) for key in ("mean_f1", "f1") if own)
 
     sizes = {(SETS.index(cell["set"]), cell["coded"]) for own in cells.values() for cell in own}
     rows = [
-        [f"`{SETS[at]}`", f"{size:,}"]
-        + [
-            figures([cell for cell in own if (cell["set"], cell["coded"]) == (SETS[at], size)])
-            for own in cells.values()
-        ]
+        [f"`{SETS[at]}`", f"{size:,}", *(figures(name, at, size) for name in METHODS)]
         for at, size in sorted(sizes)
     ]
-    seconds = [[c["score_seconds"] for c in own if "score_seconds" in c] for own in cells.values()]
-    rows.append(["Scoring 1,000 texts", "", *(f"{round(mean(own), 1):g} s" for own in seconds)])
-    return measured("codebooks-learn", ["Set", "Coded", *map(METHODS.get, run)], rows)
+    return measured("codebooks-learn", ["Set", "Coded", *METHODS.values()], rows)
 
 
 def codebook_choice():
-    rows = [
-        [
-            f"`{c['set']}`",
-            c["coded"],
-            *map(_two, (c["chosen"], c["random"])),
-            round(c["as_good"], -1),
-        ]
-        for c in result("codebook-choice")["cells"]
+    cells = result("codebook-choice")["cells"]
+    most = max(cell["coded"] for cell in cells)
+    as_good = [
+        f"{round(c['as_good'], -1):.0f} random ones in `{c['set']}`"
+        for c in cells
+        if c["coded"] == most
     ]
-    header = ["Set", "Coded", "Chosen", "Random", "Random texts that do as well"]
-    return measured("codebook-choice", header, [[*row[:-1], int(row[-1])] for row in rows])
+    return (
+        f"In the app, 100 random texts and {most - 100} that the model chooses teach as much as "
+        f"{' and '.join(as_good)}.\n{method('codebook-choice')}"
+    )
 
 
 def codebook_speed():
     found = result("codebook-speed")
-    rows = [
-        [f"{int(size):,}", f"{found['encode_1000'] * int(size) / 1000:.1f} s", f"{seconds:.1f} s"]
+    times = [
+        f"{seconds + found['encode_1000'] * int(size) / 1000:.0f} seconds for {int(size):,}"
         for size, seconds in found["fit"].items()
     ]
-    learnt, default = (found["score_1000"][name] for name in ("learnt", "default"))
     return (
-        f"{table(['Coded texts', 'Encoding, scaled from 1,000', 'Fit, card and folder'], rows)}\n\n"
-        f"The model scores 1,000 texts in {learnt:.2f} s, and the default in {default:.2f} s. "
+        f"On one core, `learn` takes about {', '.join(times[:-1])} and {times[-1]} coded texts.\n"
         + method("codebook-speed")
     )
 
@@ -80,31 +66,13 @@ def coded_sample():
         "model-labelled": "The same, a language model's stricter labels",
         "codebook": "`happy-moments`, `learn` from the names alone",
     }
+    saved = {
+        (c["corpus"], c["coded"]): c["saved_refitted"] for c in result("coded-sample")["cells"]
+    }
+    sizes = sorted({size for _, size in saved})
     rows = [
-        [
-            names[c["corpus"]],
-            c["coded"],
-            *(f"{c[k]:.0%}" for k in ("saved", "saved_refitted", "refitted")),
-        ]
-        for c in result("coded-sample")["cells"]
+        [title, *(f"{saved[corpus, size]:.0%}" for size in sizes)]
+        for corpus, title in names.items()
     ]
-    header = ["Texts, model and codes", "Coded", "Saved", "With the refit", "Values refitted"]
+    header = ["Texts, model and codes", *(f"{size} coded" for size in sizes)]
     return measured("coded-sample", header, rows)
-
-
-def learnt_findings():
-    found = result("learnt-findings")
-    shown = ("small_p", "discoveries", "coverage_of_effects", "coverage_of_prevalence")
-    rows = [
-        [name, found["studies"], *(f"{figures[key]:.1%}" for key in shown)]
-        for name, figures in found["cells"].items()
-    ]
-    header = [
-        "Design",
-        "Studies",
-        "p < .05",
-        "Discovery",
-        "Coverage of differences",
-        "Of prevalences",
-    ]
-    return measured("learnt-findings", header, rows)

@@ -2,7 +2,7 @@
 
 from statistics import mean
 
-from benchmarks.publish.markup import lead, measured, short, span, table
+from benchmarks.publish.markup import lead, measured, method, short, span, table
 from benchmarks.shared import result, seeds
 
 # Each row's title, and the official F1 that Hemati et al. give for it on test.
@@ -45,37 +45,34 @@ def table_1():
     return table(["", *ours, "The paper's official F1, on test"], rows)
 
 
-def leads(name):
-    titles = ABLATIONS | {run: title for run, (title, _) in TABLE_1.items()}
-    found = result(name)
+def table_1_leads():
     rows = [
-        [" *against* ".join(map(titles.get, run.split(":"))), *(lead(f[key]) for key in MEASURES)]
-        for run, f in found["leads"].items()
+        [
+            " *against* ".join(TABLE_1[name][0] for name in pair.split(":")),
+            *(lead(figures[key]) for key in MEASURES),
+        ]
+        for pair, figures in result("table-1")["leads"].items()
     ]
-    paired_apart = all(":" in run for run in found["leads"])
-    corner = "Lead" if paired_apart else f"Lead over `{found['baseline']}`"
-    return table([corner, "Official F1", "Mean F1", "mAP"], rows)
+    return table(["Lead", "Official F1", "Mean F1", "mAP"], rows)
 
 
 def ablations():
-    rows = []
+    rows, leads = [], result("nli-ablations")["leads"]
     for name, title in ABLATIONS.items():
         found = result(name)
-        recipe, figures = found["recipe"], found["validation"]["premise"]
-        budget = [f"{recipe['data']['limit']:,}", round(found["training"]["seconds"] / 60)]
-        rows.append([title, f"`{name}`", *budget, *(short(figures[key]) for key in MEASURES)])
-    header = ["Results folder", "Texts", "Core-minutes", "Official F1", "Mean F1", "mAP"]
-    return table(["", *header], rows)
+        figures = (short(found["validation"]["premise"][key]) for key in MEASURES)
+        over_first = lead(leads[name]["f1"]) if name in leads else ""
+        rows.append([title, f"{found['recipe']['data']['limit']:,}", *figures, over_first])
+    header = ["", "Texts", "Official F1", "Mean F1", "mAP", "Lead in official F1 (95%)"]
+    return table(header, rows)
 
 
 def own_values():
-    found = result("own-values")
     rows = [
-        [title, OWN_VALUES[name], *(short(figures[key]) for key in MEASURES)]
-        for part, title in (("all", "All 20"), ("held_out", "The five"))
-        for name, figures in found[part].items()
+        [OWN_VALUES[name], *(short(figures[key]) for key in MEASURES)]
+        for name, figures in result("own-values")["held_out"].items()
     ]
-    return measured("own-values", ["Values", "Model", "Official F1", "Mean F1", "mAP"], rows)
+    return measured("own-values", ["On the five values", "Official F1", "Mean F1", "mAP"], rows)
 
 
 def zero_shot():
@@ -85,23 +82,18 @@ def zero_shot():
         [
             titles[name],
             f"{short(f['f1'])} ({span(f['interval']['f1'])})",
-            lead(f["over_always"]) if "over_always" in f else "",
-            *(short(f["mean_f1"]), short(f["map"])),
-            *(f"{f['values_a_text']:.1f}", f"{f['right']:.0%}"),
+            *(short(f["mean_f1"]), short(f["map"]), f"{f['right']:.0%}"),
         ]
         for name, f in found["systems"].items()
     ]
-    header = ["Official F1 (95%)", "Its lead over the first row", "Mean F1", "mAP"]
-    header += ["Values found in a text", "Of those, right"]
+    header = ["Official F1 (95%)", "Mean F1", "mAP", "Finds that are right"]
     return measured("zero-shot", [f"On {found['texts']:,} validation arguments", *header], rows)
 
 
 def nli_speed():
     found = result("nli-speed")
-    best = max(found["pipeline"].values())
-    rates = {
-        **{f"`export.format={kind}`": rate for kind, rate in found["axiolens"].items()},
-        **{f"The pipeline, in batches of {size}": rate for size, rate in found["pipeline"].items()},
-    }
-    rows = [[title, f"{rate:.2f}", f"{rate / best:.2f}"] for title, rate in rates.items()]
-    return measured("nli-speed", ["", "Arguments a second", "Times the faster pipeline"], rows)
+    rate, pipeline = found["axiolens"]["onnx-int8"], max(found["pipeline"].values())
+    return (
+        f"It scores {rate:.1f} arguments a second, and the transformers zero-shot pipeline "
+        f"{pipeline:.1f} with the same weights.\n{method('nli-speed')}"
+    )
