@@ -73,8 +73,9 @@ def test_files_have_their_own_encodings_and_settings_outlast_other_files(app, tm
     for name, encoding in (("a.csv", "cp1252"), ("b.csv", "utf-8"), ("c.csv", "utf-8")):
         (tmp_path / name).write_bytes(f'town,text\nZürich,"{NATURE}"\n'.encode(encoding))
     study = client.add(tmp_path / "a.csv", tmp_path / "b.csv")
-    files = client.ask(f"{study}/preview", {})["files"]
+    files, problem = map(client.ask(f"{study}/preview", {}).get, ("files", "problem"))
     assert [(file["name"], len(file["rows"])) for file in files] == [("a.csv", 0), ("b.csv", 1)]
+    assert "With “Encoding: Western, Windows” the line reads 'Zürich" in problem["detail"]
     client.score(study, files={"a.csv": {"encoding": "cp1252"}}, missing=["-9"], per="passage")
     assert client.ask(f"{study}/table")["columns"][0]["entries"] == ["Zürich"]
     assert (

@@ -23,7 +23,7 @@ _LINE_END = re.compile(rb"\r\n?|\n")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a]")
 _ACCENTED = re.compile(r"[^\x00-\x7f]\S{0,20}")
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-_USUAL_ENCODINGS = {"cp1252": "Windows", "mac-roman": "Mac"}
+_USUAL_ENCODINGS = ("cp1252", "mac-roman")
 
 
 def read_pieces(path: Path, name: str, encoding: str | None) -> Iterator[str]:
@@ -150,8 +150,8 @@ def _undecodable(name: str, error: UnicodeDecodeError, lines_before: int) -> Inp
         Setting("encoding"),
         ".",
     ]
-    for encoding, system in _USUAL_ENCODINGS.items():
+    for encoding in _USUAL_ENCODINGS:
         with suppress(UnicodeDecodeError):
-            reading = f" ({system}) the line reads {line.decode(encoding)!r}."
+            reading = f" the line reads {line.decode(encoding)!r}."
             parts += [" With ", Setting("encoding", encoding), reading]
     return InputError(*parts)
