@@ -3,6 +3,8 @@
 import shlex
 from pathlib import Path
 
+import pandas as pd
+import pyreadstat
 import pytest
 import xlsxwriter
 from support import FAITH, NATURE, SAFETY, read_csv, write_csv
@@ -111,3 +113,32 @@ def test_the_codes_stay_and_the_sample_grows_to_stand_for_both_waves(
     assert "no longer installed" in client.refused(f"{study}/waves", {})
     client.score(copy := f"studies/{client.ask(f'{study}/copy', {})['id']}")
     assert client.figures(copy, asked, tmp_path)[1].read_bytes() == on_screen
+
+
+def test_spss_gets_its_missing_codes_back_unless_the_waves_disagree(app, tmp_path):
+    def wave(name, side, trust, missing):
+        texts = [f"{text} So says {name}." for text in (NATURE, FAITH, SAFETY)]
+        frame = pd.DataFrame({"source": side, "trust": trust, "why": texts})
+        ranges = {"source": [8, 9], "trust": [missing]}
+        pyreadstat.write_sav(frame, path := tmp_path / f"{name}.sav", missing_ranges=ranges)
+        return path
+
+    def download(name, json=None):
+        (path := tmp_path / "out.sav").write_bytes(client.ask(f"{study}/{name}.sav", json))
+        cells, about = pyreadstat.read_sav(path, user_missing=True, output_format="dict")
+        side = "source_yours" if name == "final" else "source"
+        assert len(about.missing_ranges[side]) == 2
+        return cells[side], cells["trust"], cells["row"]
+
+    client, screen = app.client, {"asked": {}, "stamp": ""}
+    study = client.scored(wave("Ann", [1, 9, 8], [-1, 2, 3], -1))
+    assert download("scored", screen) == download("aggregate", screen)
+    assert download("scored", screen)[:2] == ([1, 9, 8], [-1, 2, 3])
+    assert download("scored", screen | {"asked": {"where": ["trust>2"]}})[0] == [8]
+    client.ask(f"{study}/sample", {"size": 3, "level": "4"})
+    client.code(study, "Ana", [[]] * 3)
+    side, _, rows = download("final")
+    assert dict(zip(rows, side, strict=True)) == {1: 1, 2: 9, 3: 8}
+
+    client.score(client.add(wave("Bo", [9, 2, 2], [4, 99, 5], 99), study=study))
+    assert download("scored", screen)[:2] == ([1, 9, 8, 9, 2, 2], [None, 2, 3, 4, None, 5])

@@ -54,7 +54,7 @@ def pack(study: Study, opened: Opened | None, path: Path) -> None:
 
 def _add_for_commands(archive: zipfile.ZipFile, opened: Opened) -> None:
     with opened.coding() as coded:
-        codes = final_codes(coded) if coded.finals() else None
+        codes = final_codes(coded, coded.source) if coded.finals() else None
         level = coded.scheme.level if codebooks.has_one(coded) else None
     if level:
         archive.writestr(CODEBOOK_FILE, table_file(codebooks.as_table(level), "csv"))

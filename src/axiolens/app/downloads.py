@@ -6,6 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from axiolens.app.browsing import rows_asked, scores_at
+from axiolens.app.missing_codes import as_table, source_for
 from axiolens.app.opened import Opened, score_columns
 from axiolens.app.record import Asked
 from axiolens.app.wording import as_control
@@ -16,7 +17,6 @@ from axiolens.reports.report import render_report
 from axiolens.scored import columns
 from axiolens.scored.builder import score_field
 from axiolens.sources.limits import check_size
-from axiolens.sources.table import Table
 from axiolens.sources.writing import save_table
 from axiolens.study.findings import Profile
 from axiolens.study.levels import choose_level
@@ -41,13 +41,14 @@ def chart_file(profile: Profile, chart: Chart, kind: Literal["svg", "pdf"]) -> b
 
 
 def scored_file(opened: Opened, asked: Asked, kind: TableKind) -> bytes:
-    table = _scored_at(opened, choose_level(opened.source, asked.level))
+    level = choose_level(opened.source, asked.level)
+    table = _scored_at(opened, source_for(opened, kind).data, level)
     return table_file(table.take(rows_asked(opened, asked)), kind)
 
 
-def _scored_at(opened: Opened, level: Level) -> pa.Table:
+def _scored_at(opened: Opened, data: pa.Table, level: Level) -> pa.Table:
     """The table with that level's scores. Stored evidence names the values of its own level."""
-    data, layout = opened.source.data, opened.source.layout
+    layout = opened.source.layout
     if level is layout.level:
         return data
     scores, listed = scores_at(opened, level)
@@ -73,7 +74,7 @@ def table_file(table: pa.Table, kind: TableKind) -> bytes:
     check_size(kind, table.num_rows, table.num_columns)
     with scratch_folder() as scratch:
         try:
-            save_table(Table.of(table), path := scratch / f"table.{kind}")
+            save_table(as_table(table), path := scratch / f"table.{kind}")
         except MissingExtraError as error:
             raise InputError(
                 "Writing SPSS files needs pandas, which is not installed. SPSS also opens the "

@@ -60,7 +60,7 @@ class Recent:
 
 class Opened:
     def __init__(self, study: Study, parts: Sequence[tuple[Study, Record]]) -> None:
-        self.study, self.version = study, _version(parts)
+        self.study, self.parts, self.version = study, parts, _version(parts)
         try:
             tables = [open_scored(part.folder / SCORED) for part, _ in parts]
         except InputError as error:

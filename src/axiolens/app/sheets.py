@@ -42,9 +42,9 @@ def settling_sheet(coded: Coded) -> pa.Table:
     return layouts.disagreements_sheet(disputed, coded.scheme.level.names)
 
 
-def final_codes(coded: Coded) -> pa.Table:
+def final_codes(coded: Coded, source: ScoredTable) -> pa.Table:
     """With the user's own columns, and none of the model's."""
-    finals, source, scheme = list(coded.finals().values()), coded.source, coded.scheme
+    finals, scheme = list(coded.finals().values()), coded.scheme
     shown = {*source.layout.ours.values(), *source.layout.texts, *source.layout.context}
     shown -= {source.layout.ours.get(name) for name in (columns.SPEAKER, columns.LANGUAGE)}
     theirs = sorted(set(range(source.data.num_columns)) - shown - score_columns(source))

@@ -11,6 +11,7 @@ from axiolens.scored.table import ScoredTable
 from axiolens.sources.arrays import (
     CODES,
     LABEL,
+    MISSING,
     MIXED,
     VALUE_LABELS,
     as_text,
@@ -107,6 +108,8 @@ def _joined(
     kinds = {(own.type, *(metadata(own, key) for key in _MEANINGS)) for own in (field, *others)}
     if len(kinds) > 1:
         field = with_metadata(pa.field(field.name, pa.string()), LABEL, metadata(field, LABEL))
+    elif any(metadata(own, MISSING) != metadata(field, MISSING) for own in others):
+        field = field.with_metadata((field.metadata or {}) | {MISSING: ""})
     chunks = []
     for part, wave in zip(parts, waves, strict=True):
         if not part:

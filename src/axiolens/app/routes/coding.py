@@ -13,6 +13,7 @@ from axiolens.app import coding, downloads, findings, sampling, sheets
 from axiolens.app import coding_views as views
 from axiolens.app.changes import SetCode
 from axiolens.app.coded import Coded
+from axiolens.app.missing_codes import source_for
 from axiolens.app.record import Draw
 from axiolens.app.routes.common import Workspace, arriving, attachment, reply
 from axiolens.app.store import file_name
@@ -154,8 +155,9 @@ def add_routes(router: APIRouter, workspace: Workspace) -> None:
 
     @router.get("/studies/{study}/final.{kind}")
     def final_codes(request: Request, kind: downloads.TableKind) -> Response:
-        with held(request) as coded:
-            table = sheets.final_codes(coded)
+        source = source_for(opened := workspace.opened(request), kind)
+        with opened.coding() as coded:
+            table = sheets.final_codes(coded, source)
         return attachment(downloads.table_file(table, kind))
 
     @router.post("/files/sheet/{study}")

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from axiolens.app import browsing, charts, downloads, findings
 from axiolens.app.changes import SetCode
+from axiolens.app.missing_codes import source_for
 from axiolens.app.record import Asked
 from axiolens.app.routes.common import Workspace, attachment, reply
 from axiolens.study import aggregate
@@ -69,7 +70,7 @@ def add_routes(router: APIRouter, workspace: Workspace) -> None:
     def means(request: Request, screen: OnScreen, kind: downloads.TableKind) -> Response:
         cluster = screen.asked.cluster
         by = [cluster] if cluster and cluster != NO_CLUSTER else []
-        table = aggregate(workspace.opened(request).source, by, [])
+        table = aggregate(source_for(workspace.opened(request), kind), by, [])
         return attachment(downloads.table_file(table, kind))
 
     @router.post("/studies/{study}/chart-{name}.{kind}")
