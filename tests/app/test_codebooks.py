@@ -140,7 +140,8 @@ def test_the_screens(app, study, page, tmp_path):
     button(page, "Code texts").click()
     expect(page.locator(".to-code")).to_be_visible()
     page.keyboard.press("Enter")
-    expect(page.get_by_role("alert").first).to_contain_text("cannot be skipped")
+    expect(page.get_by_role("alert").first).to_contain_text("category, or “No category”")
+    assert "value" not in page.locator(".teach").inner_text()
     for key in ("a", "Enter", "b", "Enter", "0", "Enter"):
         page.keyboard.press(key)
     expect(page.locator(".teach")).to_contain_text("So far there are 3")

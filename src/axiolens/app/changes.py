@@ -43,6 +43,11 @@ class Scheme(BaseModel):
         """Whether the user wrote it in the app, and a model learns it."""
         return self.level.name == CODEBOOK
 
+    @property
+    def noun(self) -> str:
+        """What the screens call one of the things to mark."""
+        return "category" if self.is_codebook else "value"
+
 
 class Sample(BaseModel):
     seed: int

@@ -65,17 +65,17 @@ def ticked(marks: Marks | None) -> Ticked | None:
     return None if marks is None else {n: mark for n, mark in marks.items() if mark is not Mark.NO}
 
 
-def in_words(marks: Marks | None) -> str:
+def in_words(marks: Marks | None, scheme: Scheme | None) -> str:
     if (there := ticked(marks)) is None:
         return "no code"
     named = (f"{name} (opposed)" if mark is Mark.OPPOSED else name for name, mark in there.items())
-    return "; ".join(named) or "no value"
+    return "; ".join(named) or f"no {scheme.noun if scheme else 'value'}"
 
 
 def marks_for(scheme: Scheme, there: Mapping[str, Mark]) -> dict[str, Mark]:
     """An answer to every category of the scheme."""
     if unknown := set(there) - set(scheme.level.names):
-        raise InputError(f"The codebook has no value {listing(sorted(unknown))}.")
+        raise InputError(f"The codebook has no {scheme.noun} {listing(sorted(unknown))}.")
     return {name: as_asked(scheme, there.get(name, Mark.NO)) for name in scheme.level.names}
 
 

@@ -34,6 +34,7 @@ def overview(coded: Coded) -> dict[str, Any]:
         "disputed": sum(bool(final.disputed) for final in finals),
         "unsettled": sum(bool(final.unsettled) for final in finals),
         "directions": scheme.directions,
+        "noun": scheme.noun,
         "guidance": guidance(directions=scheme.directions, own=scheme.is_codebook),
         "codebook": [
             value | {"more": {name: cells[i] for name, cells in more.items()}}
@@ -91,7 +92,7 @@ def review(coded: Coded, coder: str, page: int) -> dict[str, Any]:
             "id": text,
             "position": positions.get(text),
             "text": excerpt(coded.history.texts[text].text.words),
-            "code": coding.in_words(own[text].value) if text in own else None,
+            "code": coding.in_words(own[text].value, coded.scheme) if text in own else None,
         }
         for text in texts[(page - 1) * PAGE : page * PAGE]
     ]
@@ -120,6 +121,7 @@ def changes(coded: Coded, page: int) -> dict[str, Any]:
         line = {"number": number, "time": change.time.isoformat(), "said": change.said}
         if len(replaced) == 1 and isinstance(new := change.entries[0], SetCode | SetSettled):
             text = excerpt(history.texts[new.text].text.words)
-            line |= {"text": text, "before": described(replaced[0]), "after": described(new)}
+            before, after = (described(entry, history.scheme) for entry in (replaced[0], new))
+            line |= {"text": text, "before": before, "after": after}
         lines.append(line | {"undone": number in history.undone})
     return {"changes": lines, "page": page, "pages": -(-len(history.changes) // PAGE)}

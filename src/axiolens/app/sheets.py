@@ -85,8 +85,8 @@ class Intake:
             {
                 "position": positions.get(new.text),
                 "text": excerpt(coded.history.texts[new.text].text.words),
-                "before": described(old),
-                "after": described(new),
+                "before": described(old, coded.scheme),
+                "after": described(new, coded.scheme),
             }
             for old, new in lost[:_SHOWN]
         ]
@@ -99,11 +99,11 @@ class Intake:
         return f"{self.said}." + (f" Nobody has coded {spans(gaps, 'text')} yet." if gaps else "")
 
 
-def described(entry: Entry) -> str:
+def described(entry: Entry, scheme: Scheme | None) -> str:
     if isinstance(entry, SetSettled):
         words = {None: "undecided", Mark.NO: "not there", Mark.OPPOSED: "opposed"}
         return f"{entry.category}: {words.get(entry.value, 'there')}"
-    return coding.in_words(entry.value) if isinstance(entry, SetCode) else ""
+    return coding.in_words(entry.value, scheme) if isinstance(entry, SetCode) else ""
 
 
 def intake(coded: Coded, table: Table, name: str) -> Intake:
@@ -122,7 +122,7 @@ def intake(coded: Coded, table: Table, name: str) -> Intake:
     if not codes.coders:
         return _settling(coded, codes, table.name)
     if not any(coder.done for coder in codes.coders):
-        raise InputError(f"{table.name} is not coded yet. Put 1 under each text's values.")
+        raise InputError(f"{table.name} is not coded yet. Put 1 under all that fits each text.")
     scheme = history.scheme or Scheme(level=level, directions=codes.directions)
     if scheme.directions and not codes.directions:
         raise InputError(

@@ -97,7 +97,7 @@ def add_routes(router: APIRouter, workspace: Workspace) -> None:
             coding.check_basis(coded.history, code.basis)
             now = coding.ticked(coded.history.now(SetCode(coder=code.coder, text=code.text)).value)
             if now is not None and now not in (code.seen, code.marks):
-                told = {"meanwhile": {"marks": now, "said": coding.in_words(now)}}
+                told = {"meanwhile": {"marks": now, "said": coding.in_words(now, coded.scheme)}}
                 return reply(views.progress(coded, code.coder) | told)
             coding.set_code(coded, code.coder, code.text, code.marks)
             return reply(views.progress(coded, code.coder))

@@ -1,6 +1,7 @@
 // Numbers in words.
 export const whole = (number) => number.toLocaleString("en");
-export const counted = (number, noun) => `${whole(number)} ${noun}${number === 1 ? "" : "s"}`;
+export const plural = (noun) => noun.replace(/(?<![aeiou])y$/, "ie") + "s";
+export const counted = (number, noun) => `${whole(number)} ${number === 1 ? noun : plural(noun)}`;
 export const score = (number) => number.toFixed(2);
 
 export function size(bytes) {

@@ -12,7 +12,7 @@ export function entry({ name, description, more }) {
 
 export function openCodebook({ guidance, codebook }) {
   const dialog = openDialog("Codebook",
-    h("div.book", { tabindex: 0, role: "group", "aria-label": "The values" }, h("p", guidance.join(" ")), codebook.map(entry)),
+    h("div.book", { tabindex: 0, role: "group", "aria-label": "The codebook" }, h("p", guidance.join(" ")), codebook.map(entry)),
     h("div.actions", h("button", { type: "button", onclick: () => dialog.close() }, "Close")));
 }
 

@@ -45,8 +45,7 @@ export async function teach(context) {
 
   async function save() {
     if (!shown) return;
-    if (marks.marks() === null) throw new Error("Mark a category, or “No value”. A text cannot be skipped.");
-    await ask(`${route}/codebook/code`, { json: { coder, row: shown.row, marks: marks.marks(), seen: shown.marks, basis: overview.basis } });
+    await ask(`${route}/codebook/code`, { json: { coder, row: shown.row, marks: marks.finished(), seen: shown.marks, basis: overview.basis } });
     saved.push(shown.row);
     await show();
   }

@@ -1,10 +1,11 @@
 // The boxes that a coder ticks, each with its key.
 import { h, put } from "../lib/dom.js";
+import { plural } from "../lib/format.js";
 import { entry } from "../parts/codebook.js";
 
 const LETTERS = "abcdefghijklmnopqrstuvwxyz", NO_VALUE = "0", OPPOSED = "-";
 
-export function marksForm({ codebook, directions }, help, onchange) {
+export function marksForm({ codebook, directions, noun }, help, onchange) {
   const cased = codebook.length > LETTERS.length, keys = `${LETTERS}${LETTERS.toUpperCase()}123456789`;
   const none = h("input", { type: "checkbox" }), boxes = codebook.map(() => h("input", { type: "checkbox" }));
   const against = codebook.map(({ name }, i) =>
@@ -45,15 +46,20 @@ export function marksForm({ codebook, directions }, help, onchange) {
       h("label", box, h("span", h("strong", name), h("small", description))), toggle, key && h("kbd", { "aria-hidden": "true" }, key));
   }
 
-  const form = h("fieldset.card", h("legend.unseen", "Which values does the text draw on?"), h("div.marks",
+  const question = `Which ${plural(noun)} ${noun === "value" ? "does the text draw on" : "fit the text"}?`;
+  const form = h("fieldset.card", h("legend.unseen", question), h("div.marks",
     codebook.map((value, i) => row(boxes[i], keys[i], value, against[i])),
-    row(none, NO_VALUE, { name: "No value", description: "The text draws on none of these.", family: "none" })));
+    row(none, NO_VALUE, { name: `No ${noun}`, description: "None of these fits the text.", family: "none" })));
 
   // From each ticked name to its mark: empty for "No value", and null while nothing is ticked.
   form.marks = () => {
     const mark = (i) => (!directions ? "yes" : isOpposed(i) ? "opposed" : "appeal");
     const ticked = codebook.flatMap(({ name }, i) => (boxes[i].checked ? [[name, mark(i)]] : []));
     return ticked.length || none.checked ? Object.fromEntries(ticked) : null;
+  };
+  form.finished = () => {
+    if (form.marks() === null) throw new Error(`Mark a ${noun}, or “No ${noun}”. A text cannot be skipped.`);
+    return form.marks();
   };
   form.show = (marks) => {
     codebook.forEach(({ name }, i) => {
@@ -66,7 +72,7 @@ export function marksForm({ codebook, directions }, help, onchange) {
     put(help, h("p.hint", directions
       ? ["Which values does the text appeal to? Press each one's key, and then Enter. If it opposes a value, press ",
         h("kbd", OPPOSED), " after that value's key."]
-      : "Which values does the text draw on? Press each one's key, and then Enter."));
+      : `${question} Press each one's key, and then Enter.`));
   };
   form.press = (key) => {
     if (key === OPPOSED && directions && last >= 0) oppose(last);

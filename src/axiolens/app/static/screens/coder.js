@@ -56,8 +56,7 @@ export async function coder(context) {
   }
 
   async function save() {
-    const ticked = marks.marks();
-    if (ticked === null) throw new Error("Mark a value, or “No value”. A text cannot be skipped.");
+    const ticked = marks.finished();
     if (!isChanged() && !shown.unasked.length) return;
     const json = { coder: name, text: shown.id, marks: ticked, seen: shown.marks, basis: overview.basis };
     const { meanwhile, ...progress } = await ask(`${route}/code`, { json });

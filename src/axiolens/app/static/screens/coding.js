@@ -40,7 +40,7 @@ function codersCard({ route }, { draw, coders }, refresh) {
     h("form.inline", { onsubmit }, field("New coder's name", name), h("button", "Add the coder")), problem);
 }
 
-function agreementCard({ route, study, signal }, { draw, coders, disputed, unsettled, gaps }) {
+function agreementCard({ route, study, signal }, { draw, coders, disputed, unsettled, gaps, noun }) {
   const region = h("div");
   if (!coders.some(({ coded }) => coded > 1)) {
     return h("section.card", h("h2", "Agreement"), empty("There is nothing to compare yet.",
@@ -56,7 +56,7 @@ function agreementCard({ route, study, signal }, { draw, coders, disputed, unset
     ];
   });
   const asked = JSON.stringify(withoutBlanks({ ...study.asked, coded: true, level: draw.level }));
-  const open = unsettled ? `You have ${whole(unsettled)} to settle. Until then, a disputed value counts by the share of coders who marked it.` : "All are settled.";
+  const open = unsettled ? `You have ${whole(unsettled)} to settle. Until then, a disputed ${noun} counts by the share of coders who marked it.` : "All are settled.";
   return h("section.card", h("h2", "Agreement"),
     disputed > 0 && h("p", `The coders differ on ${counted(disputed, "text")}. ${open}`),
     h("div.actions",

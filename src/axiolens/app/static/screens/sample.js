@@ -34,7 +34,7 @@ export function drawForm({ route, table }, refresh) {
     problem, h("button.primary", "Draw the sample"));
 }
 
-export function sampleCard({ route, table }, { draw, codebook, for_all_waves: forAll }, refresh) {
+export function sampleCard({ route, table }, { draw, codebook, noun, for_all_waves: forAll }, refresh) {
   function grow() {
     const size = number("size", forAll ?? Math.min(draw.size + USUAL_GROWTH, table.scored), draw.size + 1, table.scored);
     const content = field(labels.size, size, "The texts that were drawn, and their codes, stay.");
@@ -48,7 +48,7 @@ export function sampleCard({ route, table }, { draw, codebook, for_all_waves: fo
   }
   return h("section.card", h("h2", "The sample"),
     h("p", `${counted(draw.size, "text")}, drawn at random with the seed ${draw.seed}`,
-      draw.by.length > 0 && ` from each group by ${draw.by.join(" and ")}`, `, to be coded for ${counted(codebook.length, "value")}.`),
+      draw.by.length > 0 && ` from each group by ${draw.by.join(" and ")}`, `, to be coded for ${counted(codebook.length, noun)}.`),
     forAll && h("p.warning", `Texts have been added since it was drawn, so it cannot correct findings about them. Draw ${
       counted(forAll - draw.size, "more text")} to make it a random sample of the whole study again.`),
     h("div.actions",
