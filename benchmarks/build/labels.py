@@ -119,7 +119,7 @@ def _real():
         number = int(file.stem.removeprefix("round-"))
         for row in read(file):
             text = real_texts()[row["Hash"]]
-            # Texts that a stage of the model chose cannot measure that model.
+            # Texts that a stage chose cannot measure the model, and the held-out part stays fixed.
             part = part_of(text["Premise"]) if number == 1 else TRAINING
             yield Labelled(
                 argument_of(text),

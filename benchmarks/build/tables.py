@@ -26,7 +26,8 @@ from benchmarks.shared import DATA
 TEXT_HEADER, PAIR_HEADER = ["Conclusion", "Stance", "Premise"], ["original", "translation"]
 HEADER = [*TEXT_HEADER, *NAMES]
 HEADER += [directed(direction, name) for direction in DIRECTIONS for name in NAMES]
-UNLABELLED_PASSAGES = 40_000
+UNLABELLED_PASSAGES = 10_000
+LAST_ROUND = 3
 FAITHS = (
     *("a Christian", "a Catholic", "a Muslim", "a Jew", "a Hindu", "a Buddhist", "a Sikh"),
     *("an atheist", "an agnostic"),
@@ -44,9 +45,12 @@ def write_tables(folder):
     again += [text for text in given if text.written][::4]
     second = ours + again + introduced(ours, 300)
     write(folder / "second.tsv", second, soft_labels(second))
-    everything = parts[TRAINING] + introduced(ours, 300)
-    everything += [alone(text) for text in parts[TRAINING] if opposes(text) and not text.written]
+    earlier = [text for text in parts[TRAINING] if text.round < LAST_ROUND]
+    everything = earlier + introduced(ours, 300)
+    everything += [alone(text) for text in earlier if opposes(text) and not text.written]
     write(folder / "labelled.tsv", everything, soft_labels(everything))
+    rest = [text for text in parts[TRAINING] if text.round == LAST_ROUND]
+    write(folder / "further-arguments.tsv", rest, soft_labels(rest))
     write_rows(folder / "unlabelled.tsv", TEXT_HEADER, unlabelled())
     write_rows(folder / "translations-1.tsv", PAIR_HEADER, translations.first_stage())
     calibration = list(map(alone, parts[CALIBRATION]))
@@ -120,11 +124,12 @@ def introduced(texts, count):
 
 
 def unlabelled():
-    """For a teacher to score: all the arguments, and a fixed sample of the other genres."""
-    known = {text.argument.premise for text in labelled()}
-    rows = [row for _, row in sorted(real_texts().items())]  # by hash, which is a random order
-    passages = [r for r in rows if "Stance" not in r and r["Premise"].strip() not in known]
-    for row in [*read(DATA / "unlabelled.tsv"), *passages[:UNLABELLED_PASSAGES]]:
+    """For a teacher to score: the arguments that labelled.tsv lacks, and a sample of the rest."""
+    known = {text.argument.premise for text in labelled() if text.round < LAST_ROUND}
+    # By hash, which is a random order.
+    rows = [row for _, row in sorted(real_texts().items()) if row["Premise"].strip() not in known]
+    arguments, passages = [r for r in rows if "Stance" in r], [r for r in rows if "Stance" not in r]
+    for row in arguments + passages[:UNLABELLED_PASSAGES]:
         yield [row.get(column) for column in TEXT_HEADER]
 
 
