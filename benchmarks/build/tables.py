@@ -18,10 +18,8 @@ from benchmarks.build.labels import (
     TRAINING,
     labelled,
     probabilities,
-    read,
     real_texts,
 )
-from benchmarks.shared import DATA
 
 TEXT_HEADER, PAIR_HEADER = ["Conclusion", "Stance", "Premise"], ["original", "translation"]
 HEADER = [*TEXT_HEADER, *NAMES]
