@@ -78,14 +78,21 @@ class Design:
             self._z = np.hstack([self._x, self._wx])
             self._core = np.block([[self._wx.T @ self._wx, -identity], [-identity, 0 * identity]])
 
-        self._adjusted = np.empty_like(self._wx)
-        lone = [self._adjust(rows) for rows in self._clusters_by_size()]
-        self._lone = np.vstack([identity[:0], *lone])
+        # For a row that is a cluster by itself, B is one number.
+        self._spread = 1 + np.einsum("rz,rz->r", self._z @ self._core, self._z)
+        self._adjusted = _inverse_root(self._spread)[:, None] * self._wx
+        lone = self._x[(self._spread < _ZERO) & (sizes[codes] == 1)]
+        self._lone = np.vstack([lone, *map(self._adjust, self._larger_clusters())])
 
     def fitted(self, outcomes: Floats) -> Floats:
         """[rows, outcomes] as the regression predicts them."""
         fitted: Floats = self._x @ (self._wx.T @ outcomes)
         return fitted
+
+    def residuals(self, outcomes: Floats) -> Floats:
+        """[rows, outcomes] less what the regression predicts."""
+        fitted = self.fitted(outcomes)
+        return np.subtract(outcomes, fitted, out=fitted)
 
     def totals(self, loads: Floats, columns: Floats) -> Floats:
         """[clusters, columns]: each cluster's sum of `loads * columns`."""
@@ -117,35 +124,37 @@ class Design:
 
         G is diagonal but for a term of low rank, L C L'.
         """
-        diagonal = self.totals(adjusted, adjusted)
-        low_rank = self.totals(adjusted, self._z)
-        turned = low_rank @ self._core
-        own = np.einsum("cz,cz->c", turned, low_rank)
-        small = turned.T @ low_rank
+        if len(self.clusters) == len(adjusted):  # the usual case, in which nothing is summed
+            diagonal, low_rank = adjusted * adjusted, adjusted[:, None] * self._z
+            own = diagonal * (self._spread - 1)
+        else:
+            diagonal, low_rank = self.totals(adjusted, adjusted), self.totals(adjusted, self._z)
+            own = np.einsum("cz,cz->c", low_rank @ self._core, low_rank)
+        small = self._core @ (low_rank.T @ low_rank)
         squares = diagonal @ (diagonal + 2 * own) + (small * small.T).sum()
         return float(ratio((diagonal + own).sum() ** 2, squares, np.nan))
 
-    def _clusters_by_size(self) -> Iterator[Ints]:
+    def _larger_clusters(self) -> Iterator[Ints]:
         """[clusters, size] row numbers, so that clusters of one size are solved together."""
         sizes = np.diff(self._bounds)
-        for size in np.unique(sizes):
+        for size in np.unique(sizes[sizes > 1]):
             yield self._order[self._bounds[:-1][sizes == size, None] + np.arange(size)]
 
     def _adjust(self, rows: Ints) -> Floats:
         """Store B^(-1/2) WX for these clusters, and return the directions that one alone fixes."""
         z, wx = self._z[rows], self._wx[rows]
-        if rows.shape[1] == 1:
-            spread = 1 + np.einsum("cz,cz->c", z[:, 0] @ self._core, z[:, 0])[:, None]
-            vectors = np.ones((len(rows), 1, 1))
-        elif rows.shape[1] <= z.shape[2]:
+        if rows.shape[1] <= z.shape[2]:
             spread, vectors = np.linalg.eigh(np.eye(rows.shape[1]) + z @ self._core @ z.mT)
         else:
             q, r = np.linalg.qr(z)
             spread, turn = np.linalg.eigh(np.eye(z.shape[2]) + r @ self._core @ r.mT)
             vectors = q @ turn
-        singular = spread < _ZERO
-        root = ratio(1, np.sqrt(np.where(singular, 0, spread)), 0)
-        self._adjusted[rows] = vectors @ (root[..., None] * (vectors.mT @ wx))
-        cluster, column = singular.nonzero()
+        self._adjusted[rows] = vectors @ (_inverse_root(spread)[..., None] * (vectors.mT @ wx))
+        cluster, column = (spread < _ZERO).nonzero()
         lone: Floats = np.einsum("cr,crx->cx", vectors[cluster, :, column], self._x[rows[cluster]])
         return lone
+
+
+def _inverse_root(spread: Floats) -> Floats:
+    """Of B's eigenvalues, and 0 where it is singular."""
+    return ratio(1, np.sqrt(np.where(spread < _ZERO, 0, spread)), 0)

@@ -75,8 +75,8 @@ def ppi_regress(
         lam = power_tuning(predictions[coded], codes, coded_weights)
     rectifier = codes - lam * predictions[coded]
 
-    residuals = lam * (predictions - design.fitted(predictions))
-    coded_residuals = rectifier - of_coded.fitted(rectifier)
+    residuals = lam * design.residuals(predictions)
+    coded_residuals = of_coded.residuals(rectifier)
     shared = np.searchsorted(design.clusters, of_coded.clusters)
     skew = Skew.of(rectifier, clusters[coded])
     estimates = []

@@ -61,7 +61,7 @@ def regress(design: Design, outcomes: Floats, combinations: Floats, skew: Skew) 
         combinations: [estimates, columns of the design]
         skew: Of the whole corpus that these rows belong to.
     """
-    residuals = outcomes - design.fitted(outcomes)
+    residuals = design.residuals(outcomes)
     estimates = []
     for contrast in map(design.contrast, combinations):
         errors = design.totals(contrast.adjusted, residuals)

@@ -140,7 +140,7 @@ class Estimator:
         """
         if not (sample := self._sample):
             fit = fit or self.fit(rows, predictors)
-            return fit.regress(self.scores[rows], combinations, self._skew)
+            return fit.regress(self.scores.take(rows, 0), combinations, self._skew)
         lines = self._coded(rows)
         return _combined(
             ppi_regress(

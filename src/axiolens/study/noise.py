@@ -78,9 +78,10 @@ class Presence:
         found: Flags = (clear.sum(0) >= least) & (shares @ clear >= self.least_share)
         if self.scores is None or self.noise is None or found.all():
             return found
-        scores = self.scores[rows]
+        scores = self.scores.take(rows, 0)
         mean = shares @ scores
-        se = np.sqrt((shares @ scores**2 - mean**2).clip(min=0) * (shares @ shares))
+        squares = shares @ np.square(scores, out=scores)
+        se = np.sqrt((squares - mean**2).clip(min=0) * (shares @ shares))
         least_mean = np.maximum(self.noise, self.least_share)
         found |= np.isnan(self.noise) | (mean - Z_CRITICAL * se > least_mean)
         return found
