@@ -51,6 +51,13 @@ def test_short_requests_share_the_next_batch_with_a_long_one(engine, scorer):
     assert max(map(len, scorer.batches)) == ROUND
 
 
+def test_a_long_request_is_read_in_order_of_length(engine, scorer):
+    scorer.gate.set()
+    numbers = [n + 900 * (n % 2) for n in range(10, 10 + 2 * ROUND)]
+    assert engine.submit(plan(*numbers)).result() == numbers
+    assert scorer.batches == [numbers[1::2], numbers[::2]]
+
+
 def test_texts_of_one_length_meet_in_one_call(scorer):
     class OddAndEven(Batching):
         calls_in_a_row = 5

@@ -14,7 +14,8 @@ from axiolens.models.cache import CachedScorer
 from axiolens.models.scorer import Logits
 from axiolens.server.batching import ROUND
 
-_BETWEEN_SAVES = 2 * ROUND  # passages
+_LEAST_STEP = 2 * ROUND  # passages
+_STEP_SECONDS = 1
 
 
 @dataclass(frozen=True)
@@ -58,10 +59,11 @@ class WatchedScorer:
     def logits(self, arguments: Sequence[Argument]) -> Logits:
         if self._done > self._at_chunk[0]:
             self._at_chunk = (self._done, self._passages)
-        parts = []
-        for start in range(0, len(arguments), _BETWEEN_SAVES):
+        parts, start = [], 0
+        while start < len(arguments):
             began, fresh = time.monotonic(), self._scorer.scored
-            parts.append(self._scorer.logits(arguments[start : start + _BETWEEN_SAVES]))
+            parts.append(self._scorer.logits(arguments[start : start + self._step()]))
+            start += len(parts[-1])
             self._passages += len(parts[-1])
             if self._scorer.scored > fresh:  # saved scores say nothing of the model's speed
                 self._seconds += time.monotonic() - began
@@ -71,6 +73,11 @@ class WatchedScorer:
     def advance(self, texts: int) -> None:
         self._done += texts
         self._show()
+
+    def _step(self) -> int:
+        """The more passages the model gets at once, the fuller its batches are."""
+        rate = self._scorer.scored / self._seconds if self._seconds else 0
+        return max(_LEAST_STEP, round(rate * _STEP_SECONDS))
 
     def _show(self) -> None:
         done, left = max(self._done, self._run.progress.done), None

@@ -26,6 +26,8 @@ class _Task:
     plan: Plan[Any]
     future: Future[Any] = field(default_factory=Future)
     asked: list[Argument] = field(default_factory=list)
+    order: list[int] = field(default_factory=list)
+    """Their positions, longest first, so that those which wait together can share a call."""
     queued: int = 0
     """How many of those have been put in a queue, answered or not."""
     answers: dict[int, Logits] = field(default_factory=dict)
@@ -39,6 +41,7 @@ class _Task:
             self.end(end.value)
         except Exception as error:
             self.end(error)
+        self.order = sorted(range(len(self.asked)), key=lambda at: -len(self.asked[at].premise))
         self.queued, self.answers = 0, {}
         return not self.future.done()
 
@@ -165,7 +168,7 @@ class Engine:
         """The passages that now fit in these tasks' shares. The caller holds the door."""
         share, places = max(1, ROUND * len(self._workers) // max(1, len(self._tasks))), []
         for task in tasks:
-            positions = range(task.queued, min(len(task.asked), len(task.answers) + share))
+            positions = task.order[task.queued : len(task.answers) + share]
             places += [(task, position) for position in positions]
             task.queued += len(positions)
         return places
