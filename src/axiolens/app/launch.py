@@ -21,6 +21,7 @@ from axiolens.server.guard import Access
 from axiolens.server.run import listen, public_access, run, warm_engine
 from axiolens.server.stopping import own_temporary_folder
 from axiolens.sources import isolation
+from axiolens.texts.language import identify
 
 _LOOPBACK, _USUAL_PORT = "127.0.0.1", 8765
 _RUNNING = ".axiolens-app"
@@ -50,6 +51,8 @@ def run_app(studies: Path | None, port: int | None, *, browser: bool) -> None:
                 draft.write_text(home, encoding="utf-8")
             Reporter().note(f"The app is at {home}#key={key} (Ctrl-C stops it)")
             Reporter().note(f"Your studies are in {studies.resolve()}")
+            # While the user chooses a file, load what its preview needs to tell languages apart.
+            threading.Thread(target=identify, args=["Guten Morgen"], daemon=True).start()
             if browser:  # opening may not return until the browser is closed
                 threading.Thread(target=keys.open_browser, args=[home], daemon=True).start()
             return run(app, listener)

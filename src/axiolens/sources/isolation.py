@@ -36,9 +36,10 @@ def processes() -> Any:
     if "forkserver" in multiprocessing.get_all_start_methods():
         from multiprocessing import forkserver
 
-        # A copy of a process that has made the imports starts at once.
+        # A copy of a process that has made the imports starts at once. pyarrow imports pandas,
+        # if that is installed, with its first array.
         forkserver.set_forkserver_preload(
-            ["axiolens.jobs.inputs", "axiolens.sources.workbooks", __name__]
+            ["axiolens.jobs.inputs", "axiolens.sources.workbooks", "pandas", __name__]
         )
         with suppress(OSError):
             forkserver.ensure_running()
