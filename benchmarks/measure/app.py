@@ -17,8 +17,10 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from axiolens.app.store import SCORED
+from axiolens.models.decisions import is_opposed
 from axiolens.scored.sidecar import read_sidecar
-from benchmarks.shared import AXIOLENS, corpus, record, timed
+from axiolens.taxonomy.directions import OPPOSED, THREATENED, directed
+from benchmarks.shared import AXIOLENS, corpus, record, timed, write_corpus
 
 GROUPS = {"gender": 2, "party": 5, "region": 8}
 SEARCHES = [
@@ -37,12 +39,17 @@ def made_up(scored, rows):
     names = np.array(sidecar.score_columns)
     scores = random.beta(0.5, 4, (rows, len(names))).round(5)
     found = [names[row].tolist() for row in scores >= list(sidecar.thresholds.values())]
+    opposed = random.beta(0.1, 3, scores.shape).round(5)
+    threatened = (scores * random.random(scores.shape)).round(5)
     cells = {
         **{
             name: [f"{name} {n}" for n in random.integers(k, size=rows)]
             for name, k in GROUPS.items()
         },
         **dict(zip(names, scores.T, strict=True)),
+        **{directed(THREATENED, n): own for n, own in zip(names, threatened.T, strict=True)},
+        **{directed(OPPOSED, n): own for n, own in zip(names, opposed.T, strict=True)},
+        "opposed": ["; ".join(names[row]) for row in is_opposed(scores, opposed)],
         "text": texts,
         "row": np.arange(rows) + 1,
         "values": ["; ".join(values) for values in found],
@@ -62,8 +69,14 @@ def measure(client, studies, rows):
     def seconds(path, body):
         return timed(lambda: client.post(f"{study}/{path}", json=body).raise_for_status())
 
+    def add(content):
+        return client.post("files", params={"name": "survey.csv"}, content=content).json()["id"]
+
+    study = f"studies/{add(write_corpus(studies / 'survey.csv', rows).read_bytes())}"
+    preview = seconds("preview", {})
+
     seed = f"{','.join(GROUPS)},text\na,b,c,Keep our rivers clean.\n"
-    key = client.post("files", params={"name": "survey.csv"}, content=seed).json()["id"]
+    key = add(seed)
     study, scored = f"studies/{key}", studies / key / SCORED
     seconds("score", {})
     for _ in range(600):
@@ -78,7 +91,8 @@ def measure(client, studies, rows):
         count: seconds("findings", {"asked": {"by": [name]}}) for name, count in GROUPS.items()
     }
     pages = [seconds("texts", search) for search in SEARCHES]
-    return {"rows": rows, "opening": opening, "groupings": groupings, "pages": pages}
+    found = {"preview": preview, "opening": opening, "groupings": groupings, "pages": pages}
+    return {"rows": rows} | found
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ from axiolens.learning.coded import as_read
 from benchmarks.measure.codebook_sets import coded_set, encoder
 from benchmarks.shared import record
 
-SIZES, ROUNDS = (1000, 10_000, 100_000), 5
+SIZES, ROUNDS = (1000, 10_000), 3
 
 
 def seconds(work):

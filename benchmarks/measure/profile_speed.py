@@ -17,6 +17,7 @@ GROUPS = ["--by", "party"]
 ADJUSTED = ["--adjust", "age", "--adjust", "sex", "--adjust", "region"]
 RUNS = {
     "three groups": GROUPS,
+    "three groups crossed with four": [*GROUPS, "--by", "region"],
     "three groups and three covariates": GROUPS + ADJUSTED,
     "three groups, weighted, in 10,000 clusters": [*GROUPS, "--weights", "wt", "--cluster", "who"],
 }
@@ -26,7 +27,11 @@ def write_scored(path):
     random, names = np.random.default_rng(0), np.array(schwartz().level().names)
     texts = [argument.premise for argument in arguments("validation").values()]
     scores = np.load(RESULTS / "default" / "validation-scores.npy").astype(float)
-    ours = [["ok", "; ".join(names[row > 0.4]), *(f"{s:.5f}" for s in row)] for row in scores]
+    opposed = (random.random(scores.shape) < 0.01) & (scores <= 0.4)
+    ours = [
+        ["ok", "; ".join(names[row > 0.4]), "; ".join(names[against]), *(f"{s:.5f}" for s in row)]
+        for row, against in zip(scores, opposed, strict=True)
+    ]
     drawn = random.integers(len(texts), size=ROWS)
     about = {
         "party": random.choice(["Green", "Red", "Blue"], ROWS),
@@ -40,7 +45,7 @@ def write_scored(path):
     endings = np.where(about["party"] == "Green", " That is all.", "")
     with path.open("w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file)
-        writer.writerow([*about, "text", "row", "status", "values", *names])
+        writer.writerow([*about, "text", "row", "status", "values", "opposed", *names])
         for row, (text, ending, *cells) in enumerate(
             zip(drawn, endings, *about.values(), strict=True), 1
         ):

@@ -1,6 +1,8 @@
 """The server under load, on loopback. The clients share the machine's cores with it.
 
-python -m benchmarks.measure.serving [SECONDS OF OVERLOAD] [TEXTS]
+python -m benchmarks.measure.serving [SECONDS OF OVERLOAD] [TEXTS IN A ROUND] [MODEL]
+
+The server and `Detector` take turns on the same texts, and each is given its best round.
 """
 
 import asyncio
@@ -22,6 +24,7 @@ from axiolens.models.folder import ModelFolder
 from benchmarks.shared import AXIOLENS, corpus, record, timed
 
 GERMAN = "Wir müssen die Flüsse und Wälder für unsere Kinder schützen."
+ROUNDS = 2
 
 
 class Clients:
@@ -47,8 +50,8 @@ class Clients:
         return int(reply.split()[1])
 
 
-async def latency(clients, texts):
-    scorer, served, bare = load_scorer(ModelFolder.open("default")), [], []
+async def latency(clients, texts, model):
+    scorer, served, bare = load_scorer(ModelFolder.open(model)), [], []
     for text in texts:
         bare.append(timed(lambda text=text: scorer.logits([Argument(text)])))
         started = time.perf_counter()
@@ -58,36 +61,39 @@ async def latency(clients, texts):
 
 
 async def throughput(clients, texts):
-    waiting, started = iter(texts), time.perf_counter()
+    """Texts a second, and the cores that the clients themselves kept busy."""
+    waiting, started, used = iter(texts), time.perf_counter(), time.process_time()
 
     async def client():
         for text in waiting:
             assert await clients.ask(text) == 200
 
     await asyncio.gather(*(client() for _ in range(32)))
-    return len(texts) / (time.perf_counter() - started)
+    seconds = time.perf_counter() - started
+    return len(texts) / seconds, (time.process_time() - used) / seconds
 
 
 async def overload(clients, texts, rate, seconds, server):
     """Requests go out by the clock, whether or not earlier ones have been answered."""
     answers, pending, megabytes, sent = Counter(), set(), {}, 0
 
-    def note(task):
-        pending.discard(task)
-        answers["failed" if task.exception() else task.result()] += 1
+    async def ask(text):
+        try:
+            async with asyncio.timeout(30):
+                answers[await clients.ask(text)] += 1
+        except (OSError, EOFError):
+            answers["failed"] += 1
 
     started, supply = time.perf_counter(), itertools.cycle(texts)
     while (now := time.perf_counter() - started) < seconds:
         while sent < now * rate:
-            pending.add(
-                task := asyncio.create_task(asyncio.wait_for(clients.ask(next(supply)), 30))
-            )
-            task.add_done_callback(note)
+            pending.add(task := asyncio.create_task(ask(next(supply))))
+            task.add_done_callback(pending.discard)
             sent += 1
         if (tenth := int(10 * now / seconds)) not in megabytes:
             megabytes[tenth] = server.memory_info().rss / 1e6
         await asyncio.sleep(0.01)
-    await asyncio.gather(*pending, return_exceptions=True)
+    await asyncio.gather(*pending)
     healthy = [await clients.ask(), await clients.ask(texts[0])] == [200, 200]
     sizes = list(megabytes.values())
     return {
@@ -99,27 +105,35 @@ async def overload(clients, texts, rate, seconds, server):
     }
 
 
-async def under_load(server, clients, seconds=60, count=6000):
-    texts, detector = corpus(count), Detector()
+async def under_load(server, clients, seconds, count, model):
+    texts, detector = corpus(ROUNDS * count + count // 15), Detector(model)
     detector.detect(GERMAN)  # both sides load what tells languages apart before they are timed
     await clients.ask(GERMAN)
-    figures = {"median_milliseconds": await latency(clients, texts[: count // 15])}
-    figures["offline"] = len(texts) / timed(lambda: list(detector.detect_many(texts)))
-    rounds = [texts[start : start + 32] for start in range(0, len(texts), 32)]
-    taken = timed(lambda: [list(detector.detect_many(part)) for part in rounds])
-    figures["offline_32_at_a_time"] = len(texts) / taken
-    figures["server"] = rate = await throughput(clients, texts)
-    process = psutil.Process(server.pid)
-    return figures | {"overload": await overload(clients, texts, 5 * rate, seconds, process)}
+    waits, offline, served = await latency(clients, texts[ROUNDS * count :], model), [], []
+    for start in range(0, ROUNDS * count, count):
+        part = texts[start : start + count]
+        offline.append(count / timed(lambda part=part: list(detector.detect_many(part))))
+        served.append(await throughput(clients, part))
+    rate, cores = max(served)
+    return {
+        "median_milliseconds": waits,
+        "offline": max(offline),
+        "server": rate,
+        "clients_cores": cores,
+        "overload": await overload(clients, texts, 5 * rate, seconds, psutil.Process(server.pid)),
+    }
 
 
-if __name__ == "__main__":
-    command = [*AXIOLENS, "serve", "--port", "0"]
+def measure(seconds=60, count=6000, model="default"):
+    command = [*AXIOLENS, "serve", "--port", "0", "--model", model]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             clients = Clients(int(re.search(r":(\d+)", server.stderr.readline())[1]))
-            found = uvloop.run(under_load(server, clients, *map(int, sys.argv[1:])))
+            return uvloop.run(under_load(server, clients, int(seconds), int(count), model))
         finally:
             server.terminate()
-    record("serving", found)
+
+
+if __name__ == "__main__":
+    record("serving", found := measure(*sys.argv[1:]))
     print(json.dumps(found, indent=1))

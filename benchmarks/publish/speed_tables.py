@@ -68,22 +68,17 @@ def serving():
     server, offline, load = found["server"], found["offline"], found["overload"]
     waits, sizes = found["median_milliseconds"], load["megabytes"][1:]
     answers = ", ".join(f"{count:,} got {status}" for status, count in load["answers"].items())
-    rounds = found["offline_32_at_a_time"]
     rows = [
         [
-            "No server, 32 texts in a call",
-            f"{rounds:.0f} texts a second: {rounds / offline:.0%} of the offline {offline:.0f}",
-        ],
-        [
             "32 clients, one text each",
-            f"{server:.0f} texts a second: {server / offline:.0%} of the offline {offline:.0f}",
+            f"{server / offline:.0%} of the rate of `Detector` on the same texts",
         ],
         [
             "One client's median wait",
-            "{server:.1f} ms; the bare model takes {model:.1f}".format(**waits),
+            "{server:.1f} ms, of which the model takes {model:.1f}".format(**waits),
         ],
         [
-            f"Five times that load for {load['seconds']} s",
+            f"Five times the server's capacity for {load['seconds']} s",
             f"Of {load['sent']:,} requests, {answers}. Memory stayed between {min(sizes):.0f} and "
             f"{max(sizes):.0f} MB. {'Healthy' if load['healthy'] else 'Not healthy'} afterwards",
         ],
