@@ -27,6 +27,7 @@ TRAIN = "The train leaves at a quarter past nine."
 # Scoring stops inside its second chunk, until the test lets it go on.
 HELD_MODEL = """
 import pathlib, time
+from axiolens.app import progress
 from axiolens.app.progress import Run
 from axiolens.app.scorers import Scorers
 from axiolens.server.engine import Engine
@@ -41,6 +42,7 @@ def logits(self, arguments, usual=Engine.logits):
     return usual(self, arguments)
 Run.show, Engine.logits = show, logits
 Scorers.seconds_per_word = lambda *_: 0.001
+progress._STEP_SECONDS = 0
 """
 
 

@@ -124,6 +124,8 @@ class Design:
 
         G is diagonal but for a term of low rank, L C L'.
         """
+        diagonal: Floats
+        low_rank: Floats
         if len(self.clusters) == len(adjusted):  # the usual case, in which nothing is summed
             diagonal, low_rank = adjusted * adjusted, adjusted[:, None] * self._z
             own = diagonal * (self._spread - 1)
