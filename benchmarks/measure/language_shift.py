@@ -21,8 +21,9 @@ import numpy as np
 
 from axiolens import Argument
 from axiolens.datasets.valueeval import read_split
-from axiolens.detection.analysis import Analysis, carry_out
+from axiolens.detection.analysis import Analysis
 from axiolens.detection.loading import load_scorer
+from axiolens.detection.running import carry_out
 from axiolens.evaluation.bootstrap import compare
 from axiolens.evaluation.validation import Predictions
 from axiolens.models.cache import CachedScorer
@@ -60,7 +61,7 @@ def texts_of(part, limit):
 def scores_by_level(texts, manifest, scorer):
     """As `detect` reads them, in passages, but with no text left out."""
     screen = Screen(keeps_all=True)
-    readings = list(map(Analysis(manifest, None, screen).split, map(Argument, texts)))
+    readings = Analysis(manifest, None, screen).split(list(map(Argument, texts)))
     scores = {}
     for level in manifest.levels:
         plan = Analysis(manifest, level, screen).plan_for(readings, None, per_passage=True)

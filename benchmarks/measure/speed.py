@@ -1,67 +1,236 @@
-"""Arguments a second of each shipped model, beside the transformers pipeline, in one run.
+"""The manual's table of speed, from one run: our models, the processor's limit, and two peers.
 
-python -m benchmarks.measure.speed
+    pip install ctranslate2
+    python -m benchmarks.measure.speed [--against FOLDER] [--rows 8000] [--models NAME...]
+
+FOLDER is an unpacked earlier release, which is timed on the same texts.
 """
 
+import argparse
+import csv
 import json
+import os
 import random
 import statistics
 import subprocess
 import sys
+import tempfile
+import tomllib
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import astuple, replace
+from importlib.util import find_spec
 from pathlib import Path
 
-import torch
-import transformers
+import numpy as np
+import onnxruntime
+from onnx import TensorProto, helper, numpy_helper
 
-from axiolens import Detector
-from axiolens.models.folder import ModelFolder
-from benchmarks.shared import AXIOLENS, arguments, record, timed
+from axiolens.cores import usable_cores
+from axiolens.detection.loading import load_scorer
+from axiolens.models.folder import CONFIG, ModelFolder
+from benchmarks.shared import AXIOLENS, ROOT, arguments, record, rows_of, timed
 
-SECONDS, PILOT = 10, 8
+CORES = usable_cores()
+# Of the rows, each model gets the share that takes it about ten seconds.
+SHARES = {"default": 1 / 2, "accurate": 1 / 40, "multilingual": 1 / 16}
+WITH_PEERS = ["default", "accurate"]
+# These two run in a process of their own, so that an earlier release can run them too.
+DETECTOR = """
+import json, sys, time
+from axiolens import Argument, Detector
+detector = Detector(sys.argv[1], device="cpu")
+list(detector.detect_many(["Be kind.", "Wir sollten einander helfen."]))  # word lists load once
+texts = [Argument(*parts) for parts in json.load(sys.stdin)]
+began = time.perf_counter()
+list(detector.detect_many(texts))
+print(len(texts) / (time.perf_counter() - began))
+"""
+COMMAND = """
+import json, sys, time
+from axiolens.cli import main
+from axiolens.models.onnx_scorer import OnnxScorer
+run, start, spent = OnnxScorer._run, [], []
+def metered(*given):
+    start[:] = start or [time.process_time()]
+    began, logits = time.thread_time(), run(*given)
+    spent.append(time.thread_time() - began)
+    return logits
+OnnxScorer._run = metered
+try:
+    main(sys.argv[1:])
+finally:
+    rest = time.process_time() - start[0] - sum(spent)
+    print(json.dumps({"start": start[0], "network": sum(spent), "rest": rest}))
+"""
 
 
-def rate(score, texts):
-    """On as many texts as take about SECONDS, since the systems differ a hundredfold."""
-
-    def rate_on(count):
-        return count / timed(lambda: list(score(texts[:count])))
-
-    rate_on(2)
-    count = min(len(texts), max(PILOT, round(SECONDS * rate_on(PILOT))))
-    return {"arguments": count, "arguments_a_second": rate_on(count)}
+def some_arguments(count):
+    """All different, since a repeated text is scored once."""
+    pool = list(dict.fromkeys([*arguments("training").values(), *arguments("validation").values()]))
+    random.Random(0).shuffle(pool)
+    return [*pool, *(replace(a, premise=f"Well, {a.premise}") for a in pool)][:count]
 
 
-def pipeline_rate(backbone, texts):
-    """The faster of two batch sizes. The head is untrained, which changes nothing in the time."""
-    model = transformers.AutoModelForSequenceClassification.from_pretrained(
+def short_answers(count):
+    files = sorted((ROOT / "benchmarks" / "build" / "model-written").glob("*.tsv"))
+    texts = dict.fromkeys(row["Premise"] for file in files for row in rows_of(file))
+    return random.Random(0).sample(sorted(texts, key=len)[:8000], count)
+
+
+def launch(words, release, given=""):
+    """The seconds that a process takes with this release's code, and what it prints."""
+    said, environment = [], os.environ | {"PYTHONPATH": str(release.resolve() / "src")}
+    options = {"input": given, "text": True, "env": environment}
+    seconds = timed(lambda: said.append(subprocess.check_output(words, **options)))
+    return seconds, said[0]
+
+
+def detector_rate(model, texts, release):
+    given = json.dumps(list(map(astuple, texts)))
+    return float(launch([sys.executable, "-c", DETECTOR, model], release, given)[1])
+
+
+def command_cost(table, kind, release):
+    """Its seconds, and its processor seconds: before the first batch, in the network, and else."""
+    with tempfile.TemporaryDirectory() as folder:
+        with (path := Path(folder, "texts.csv")).open("w", newline="", encoding="utf-8") as file:
+            csv.writer(file).writerows(table)
+        words = ["detect", path, "-o", Path(folder, f"scored.{kind}"), "--quiet"]
+        seconds, said = launch([sys.executable, "-c", COMMAND, *words], release)
+    return {"rate": (len(table) - 1) / seconds, **json.loads(said)}
+
+
+def cold_start(release):
+    words = [*AXIOLENS, "detect", "--text", "Be kind.", "--quiet"]
+    return statistics.median(launch(words, release)[0] for _ in range(3))
+
+
+def figures_of(release, models, texts):
+    answers = enumerate(short_answers(len(texts)))
+    long = [[i, *astuple(argument)] for i, argument in enumerate(texts)]
+    return {
+        "cold_start_seconds": cold_start(release),
+        "detector": {m: detector_rate(m, part_for(m, texts), release) for m in models},
+        "commands": {
+            "csv": command_cost([["id", "premise", "conclusion", "stance"], *long], "csv", release),
+            "xlsx": command_cost([["id", "text"], *answers], "xlsx", release),
+        },
+    }
+
+
+def part_for(model, texts):
+    return texts[: max(2, round(SHARES[model] * len(texts)))]
+
+
+def inputs_of(layout, texts):
+    return [layout.input(window) for windows in layout.windows(texts) for window in windows]
+
+
+def graph_rate(texts):
+    """The default's network alone, on batches that are ready."""
+    scorer = load_scorer(ModelFolder.open("default"))
+    inputs = inputs_of(scorer.layout, texts)
+    batches = scorer.batches([len(tokens.ids) for tokens in inputs])
+    feeds = [scorer.layout.feeds([inputs[i] for i in batch]) for batch in batches]
+    list(scorer.run(feeds[:CORES]))
+    return len(texts) / timed(lambda: list(scorer.run(feeds)))
+
+
+def matrix_rate(tokens, inner, outer, repeats):
+    """Multiplications a second, when every core does nothing but one 8-bit product."""
+    a = helper.make_tensor_value_info("a", TensorProto.UINT8, [tokens, inner])
+    c = helper.make_tensor_value_info("c", TensorProto.INT32, [tokens, outer])
+    b = numpy_helper.from_array(np.ones((inner, outer), np.int8), "b")
+    graph = helper.make_graph([helper.make_node("MatMulInteger", "ab", "c")], "c", [a], [c], [b])
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 20)], ir_version=9)
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(model.SerializeToString(), options)
+
+    def multiply(_):
+        feeds = {"a": np.ones((tokens, inner), np.uint8)}
+        for _ in range(repeats):
+            session.run(None, feeds)
+
+    with ThreadPoolExecutor(CORES) as pool:
+        seconds = timed(lambda: list(pool.map(multiply, range(CORES))))
+    return CORES * repeats * tokens * inner * outer / seconds
+
+
+def limit(model, texts, multiplications_a_second):
+    """Arguments a second, if the model did nothing but its 8-bit products."""
+    folder = ModelFolder.open(model)
+    config = json.loads(folder.part(CONFIG).read_bytes())
+    width, inputs = config["hidden_size"], inputs_of(folder.layout(), texts)
+    tokens = sum(len(one.ids) for one in inputs)
+    after_attention = width * (width + 2 * config["intermediate_size"])
+    needed = tokens * config["num_hidden_layers"] * (3 * width**2 + after_attention)
+    if folder.network.architecture.pooling == "cls":  # the last layer finishes one token
+        needed -= (tokens - len(inputs)) * after_attention
+    return len(texts) * multiplications_a_second / needed
+
+
+def peer_rates(model, texts):
+    """On the model's backbone. The head is untrained, which changes nothing in the time."""
+    import ctranslate2
+    import torch
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    torch.set_num_threads(CORES)
+    folder = ModelFolder.open(model)
+    backbone = folder.network.base_model
+    network = transformers.AutoModelForSequenceClassification.from_pretrained(
         backbone, num_labels=20, dtype=torch.float32
     )
     pipeline = transformers.pipeline(
-        "text-classification", model, tokenizer=backbone, top_k=None, device="cpu"
+        "text-classification", network, tokenizer=backbone, top_k=None, device="cpu"
     )
     pairs = [{"text": a.premise, "text_pair": f"{a.stance}: {a.conclusion}"} for a in texts]
-    rates = [rate(lambda part, n=size: pipeline(part, batch_size=n), pairs) for size in (1, 8)]
-    return max(rates, key=lambda found: found["arguments_a_second"])
+    pairs = pairs[: max(2, len(pairs) // 8)]
+    pipeline(pairs[:1])
+    seconds = min(timed(lambda n=size: pipeline(pairs, batch_size=n)) for size in (1, 8))
+    with tempfile.TemporaryDirectory() as converted:
+        converter = ctranslate2.converters.TransformersConverter(backbone)
+        converter.convert(converted, quantization="int8", force=True)
+        encoder = ctranslate2.Encoder(converted, compute_type="int8", inter_threads=CORES, intra_threads=1)
+    # It gets what our graph gets: tokens that are ready, sorted by length, in batches on each core.
+    ids = sorted((one.ids for one in inputs_of(folder.layout(), texts[: len(texts) // 2])), key=len)
+    batches = [ids[start : start + 8] for start in range(0, len(ids), 8)]
+    encoder.forward_batch(ids[:1])
+    with ThreadPoolExecutor(CORES) as pool:
+        encoding = timed(lambda: list(pool.map(encoder.forward_batch, batches)))
+    return {"pipeline": len(pairs) / seconds, "ctranslate2": len(ids) / encoding}
 
 
-def start_seconds(command):
-    runs = [
-        timed(lambda: subprocess.run(command, check=True, capture_output=True)) for _ in range(3)
-    ]
-    return statistics.median(runs)
+def measure(rows, models, against):
+    texts, repeats = some_arguments(rows), max(1, rows // 40)
+    shapes = [(256, 384, 1536), (256, 1536, 384), (256, 1024, 1024)]
+    products = max(matrix_rate(*shape, repeats) for shape in 2 * shapes)
+    figures = {
+        "rows": rows,
+        "multiplications_a_second": products,
+        "limit": {m: limit(m, part_for(m, texts), products) for m in models},
+        "graph": graph_rate(part_for("default", texts)),
+        **figures_of(ROOT, models, texts),
+    }
+    if against:
+        project = tomllib.loads((against / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+        # Another release's `multilingual` is another network, so its rate would say nothing.
+        alike = [model for model in models if model != "multilingual"]
+        figures["earlier"] = {"version": project["version"], **figures_of(against, alike, texts)}
+    peers = {m: peer_rates(m, part_for(m, texts)) for m in models if m in WITH_PEERS}
+    return figures | {"peers": peers}
 
 
 if __name__ == "__main__":
-    transformers.logging.set_verbosity_error()
-    texts = list(arguments("validation").values())
-    random.Random(0).shuffle(texts)
-    models = ["default", "accurate", "multilingual"]
-    backbones = [ModelFolder.open("default").network.base_model, "FacebookAI/roberta-base"]
-    figures = {
-        "systems": {m: rate(Detector(m).detect_many, texts) for m in models},
-        "pipeline": {Path(b).name: pipeline_rate(b, texts) for b in backbones},
-        "cold_start_seconds": start_seconds([*AXIOLENS, "detect", "--text", "Be kind."]),
-        "import_seconds": start_seconds([sys.executable, "-c", "import transformers, torch"]),
-    }
-    record("speed", figures)
-    print(json.dumps(figures, indent=1))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--against", type=Path)
+    parser.add_argument("--rows", type=int, default=8000)
+    parser.add_argument("--models", nargs="+", choices=SHARES, default=list(SHARES))
+    given = parser.parse_args()
+    if not find_spec("ctranslate2"):
+        sys.exit("This needs CTranslate2: pip install ctranslate2")
+    found = measure(given.rows, list(dict.fromkeys(["default", *given.models])), given.against)
+    record("speed", found)
+    print(json.dumps(found, indent=1))

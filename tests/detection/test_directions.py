@@ -8,7 +8,8 @@ from support import write_csv
 
 from axiolens import Argument, AxiolensError, Detector
 from axiolens.datasets.own_labels import read_own_labels
-from axiolens.detection.analysis import Analysis, carry_out
+from axiolens.detection.analysis import Analysis
+from axiolens.detection.running import carry_out
 from axiolens.jobs.runs import scores_of_2024
 from axiolens.models.decisions import Scaling
 from axiolens.models.folder import ModelFolder

@@ -77,9 +77,9 @@ def meanwhile(monkeypatch):
     """Do something when the model is first called."""
 
     def plan(action):
-        actions, logits = [action], OnnxScorer.logits
+        actions, begin = [action], OnnxScorer.begin
         monkeypatch.setattr(
-            OnnxScorer, "logits", lambda *given: (actions and actions.pop()(), logits(*given))[1]
+            OnnxScorer, "begin", lambda *given: (actions and actions.pop()(), begin(*given))[1]
         )
 
     return plan

@@ -17,8 +17,8 @@ KILLED_AT_THE_SECOND_CHUNK = """
 import os, sys
 from axiolens.cli import main
 from axiolens.models.onnx_scorer import OnnxScorer
-calls = iter([OnnxScorer.logits, lambda *_: os.kill(os.getpid(), 9)])
-OnnxScorer.logits = lambda *arguments: next(calls)(*arguments)
+calls = iter([OnnxScorer.begin, lambda *_: os.kill(os.getpid(), 9)])
+OnnxScorer.begin = lambda *arguments: next(calls)(*arguments)
 main(sys.argv[1:])
 """
 WITH_A_FULL_DISK = """
@@ -52,9 +52,9 @@ def broken_off(code, table):
 )
 def test_a_broken_job_goes_on_and_equals_an_unbroken_one(table, tmp_path, code, monkeypatch):
     output = broken_off(code, table)
-    scored, logits = [], NetworkScorer.logits
+    scored, begin = [], NetworkScorer.begin
     monkeypatch.setattr(
-        NetworkScorer, "logits", lambda self, texts: scored.extend(texts) or logits(self, texts)
+        NetworkScorer, "begin", lambda self, texts: scored.extend(texts) or begin(self, texts)
     )
     run(table, output)
     assert 0 < len(scored) <= 200 - FIRST_CHUNK
@@ -76,10 +76,8 @@ def test_a_change_is_noticed_and_never_mixed_in(table, tmp_path, tiny_model, cap
 
 
 def test_repeated_texts_are_scored_once(tmp_path, monkeypatch):
-    seen, logits = [], OnnxScorer.logits
-    monkeypatch.setattr(
-        OnnxScorer, "logits", lambda s, batch: seen.extend(batch) or logits(s, batch)
-    )
+    seen, begin = [], OnnxScorer.begin
+    monkeypatch.setattr(OnnxScorer, "begin", lambda s, batch: seen.extend(batch) or begin(s, batch))
     summary = run(write_csv(tmp_path / "in.csv", ["text"], [[NATURE]] * 500), tmp_path / "out.csv")
     assert (len(seen), summary.statuses["ok"]) == (1, 500)
 

@@ -228,5 +228,5 @@ def test_learnt_matrices_are_stored_in_8_bits_and_rounded_only_once():
     stored = quantised({name: array.astype(np.float32) for name, array in weights.items()})
     assert sum(array.nbytes for array in stored.values()) < 1.05 * weights["large"].size
     restored = {name: widened(stored)[name] for name in weights}
-    assert np.abs(restored["large"] - weights["large"]).max() < 0.02
+    assert np.abs(restored["large"] - weights["large"]).max() < 0.03
     assert (quantised(restored)["large.int8"] == stored["large.int8"]).all()

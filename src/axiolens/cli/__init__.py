@@ -1,5 +1,7 @@
 """The command line: one small file for each command, which parses, calls and prints."""
 
+import atexit
+import gc
 import io
 import sys
 from importlib.metadata import version
@@ -56,6 +58,9 @@ def _options(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # Scoring makes many small objects and few cycles, and the end of a process frees them all.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for consoles that lack a letter
     try:

@@ -4,7 +4,7 @@ A plan asks for logits and is sent them. So one caller can answer from a network
 cache on disk, and a server can answer many plans with one batch.
 """
 
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import Literal, TypeVar
@@ -20,7 +20,7 @@ from axiolens.errors import InputError, Setting, listing
 from axiolens.models.decisions import OPPOSED_FROM, Floats, is_found, is_opposed
 from axiolens.models.exclusive import one_found
 from axiolens.models.manifest import Manifest
-from axiolens.models.scorer import Logits, Scorer
+from axiolens.models.scorer import Logits
 from axiolens.scored.columns import DECIMALS
 from axiolens.sources.cells import MAX_CELL_CHARACTERS
 from axiolens.taxonomy.directions import OPPOSED, THREATENED, UPHELD, directed
@@ -30,12 +30,8 @@ from axiolens.texts.status import Status
 
 Evidence = Literal["passages", "words"]
 Result = TypeVar("Result")
-Item = TypeVar("Item")
 Plan = Generator[list[Argument], Logits, Result]
 
-CHUNK = 2048  # passages in one call of the model: enough for batches of one length to fill
-_FIRST_CHUNK = 64  # so that the first results come at once
-CHARACTERS_PER_PASSAGE = 150
 CLEARLY = 0.9  # the score from which one passage or sentence states a value for its whole text
 
 
@@ -66,7 +62,7 @@ class Analysis:
     def plan(
         self, arguments: Sequence[Argument], evidence: Evidence | None = None
     ) -> Plan[list[Reading]]:
-        return (yield from self.plan_for(list(map(self.split, arguments)), evidence))
+        return (yield from self.plan_for(self.split(arguments), evidence))
 
     def plan_for(
         self, readings: list[Reading], evidence: Evidence | None, per_passage: bool = False
@@ -79,18 +75,18 @@ class Analysis:
             per_passage: Only the passages' scores are wanted, which spares the model some work.
         """
         scored = [reading for reading in readings if reading.passages]
-        whole = [reading for reading in scored if 0 < reading.words <= self._read_whole]
+        whole = list(filter(self._is_read_whole, scored))
         yield from self._score_whole(whole, with_passages=per_passage or bool(evidence))
-        parted = [reading for reading in scored if not 0 < reading.words <= self._read_whole]
+        parted = [reading for reading in scored if not self._is_read_whole(reading)]
         by_text = yield from self._scores_of([reading.parts() for reading in parted])
         for reading, scores in zip(parted, by_text, strict=True):
-            several = len(scores) > 1
-            mean = (
-                np.tensordot(reading.weights(), scores, 1).round(DECIMALS) if several else scores[0]
-            )
+            mean = scores[0]
+            if len(scores) > 1:
+                mean = np.tensordot(reading.weights(), scores, 1).round(DECIMALS)
             reading.all_scores, reading.all_means = scores[: len(reading.passages)], mean
-            reading.found, reading.opposed = self.decide(mean)
-            if several:
+        self._decide_for(parted)
+        for reading, scores in zip(parted, by_text, strict=True):
+            if len(scores) > 1:
                 self._add_stated(reading, reading.all_scores)
         if per_passage:
             return readings
@@ -103,6 +99,9 @@ class Analysis:
                 yield from self.add_evidence(reading, evidence)
         return readings
 
+    def _is_read_whole(self, reading: Reading) -> bool:
+        return self._read_whole > 0 and 0 < reading.words <= self._read_whole
+
     def _score_whole(self, readings: list[Reading], *, with_passages: bool) -> Plan[None]:
         """In one piece. Unless they are asked for, the passages get the text's scores."""
         asked = [
@@ -112,19 +111,24 @@ class Analysis:
         for reading, scores in zip(readings, (yield from self._scores_of(asked)), strict=True):
             own = scores[:-1] if len(scores) > 1 else scores.repeat(len(reading.passages), 0)
             reading.all_scores, reading.all_means = own, scores[-1]
-            reading.found, reading.opposed = self.decide(scores[-1])
+        self._decide_for(readings)
 
-    def decide(self, scores: Floats) -> tuple[list[int], list[int]]:
-        """The found values and the opposed ones, strongest first, from [1 or 3, values] scores."""
+    def _decide_for(self, readings: list[Reading]) -> None:
+        if readings:
+            decided = self.decide(np.array([reading.all_means for reading in readings]))
+            for reading, (found, opposed) in zip(readings, decided, strict=True):
+                reading.found, reading.opposed = found, opposed
+
+    def decide(self, scores: Floats) -> list[tuple[list[int], list[int]]]:
+        """Each text's found and opposed values, strongest first, from [texts, 1 or 3, values]."""
+        appeals = scores[:, 0]
+        opposed = scores[:, 2] if self.has_directions else np.zeros_like(appeals)
         if len(self._shares):
-            return _ranked(one_found(scores[0], self.thresholds, self._shares), scores[0]), []
-        if not self.has_directions:
-            return _ranked(is_found(scores[0], 0, self.thresholds), scores[0]), []
-        appeals, _, opposed = scores
-        return (
-            _ranked(is_found(appeals, opposed, self.thresholds), appeals),
-            _ranked(is_opposed(appeals, opposed), opposed),
-        )
+            found, opposed = one_found(appeals, self.thresholds, self._shares), 0 * opposed
+        else:
+            found = is_found(appeals, opposed, self.thresholds)
+        against = _ranked(is_opposed(appeals, opposed), opposed)
+        return list(zip(_ranked(found, appeals), against, strict=True))
 
     def detection(self, reading: Reading, *, with_directions: bool = True) -> Detection:
         language = reading.language if self.screen.names_languages else None
@@ -148,12 +152,14 @@ class Analysis:
     def _named(self, scores: Floats) -> dict[str, float]:
         return dict(zip(self.names, scores.tolist(), strict=True))
 
-    def split(self, argument: Argument) -> Reading:
-        if len(argument.premise) > MAX_CELL_CHARACTERS:
+    def split(self, arguments: Sequence[Argument]) -> list[Reading]:
+        """A text that is repeated is split once."""
+        if any(len(argument.premise) > MAX_CELL_CHARACTERS for argument in arguments):
             raise InputError(
                 f"A text is longer than the limit of {MAX_CELL_CHARACTERS:,} characters. Split it."
             )
-        return Reading(*passages_of(argument, self.screen))
+        passages = {a: passages_of(a, self.screen) for a in dict.fromkeys(arguments)}
+        return [Reading(*passages[argument]) for argument in arguments]
 
     def _scores_of(self, groups: Sequence[Sequence[Argument]]) -> Plan[list[Floats]]:
         """Each group's [texts, 1 or 3, values] scores, from one call of the model."""
@@ -169,11 +175,11 @@ class Analysis:
         opposed = reading.all_means[2] if self.has_directions else np.zeros_like(appeals)
         stated = (peaks[0] >= self._floors) & (appeals >= opposed)
         stated[reading.found] = True
-        reading.found = _ranked(stated, appeals)
+        (reading.found,) = _ranked(stated[None], appeals[None])
         if self.has_directions:
             stated = (peaks[2] >= CLEARLY) & (opposed > appeals)
             stated[reading.opposed] = True
-            reading.opposed = _ranked(stated, opposed)
+            (reading.opposed,) = _ranked(stated[None], opposed[None])
 
     def _drowned_sentences(self, reading: Reading) -> list[Argument]:
         """Short sentences that may state a value which the rest of their passage drowns.
@@ -181,9 +187,9 @@ class Analysis:
         Such a value leaves a trace in the passage's score, which is fainter among more sentences.
         """
         asked = []
-        for passage, scores in zip(reading.passages, reading.scores, strict=True):
+        for at, passage in enumerate(reading.passages):
             if (count := len(passage.sentences)) > 1:
-                traces = np.flatnonzero(scores >= CLEARLY / count**1.5).tolist()
+                traces = np.flatnonzero(reading.scores[at] >= CLEARLY / count**1.5).tolist()
                 if not set(traces) <= set(reading.found):
                     asked += [replace(passage.argument, premise=s) for s in passage.sentences]
         return asked
@@ -210,31 +216,12 @@ class Analysis:
             reading.evidence[name] = sorted(spans, key=lambda span: -span.weight)
 
 
-def _ranked(chosen: NDArray[np.bool_], scores: Floats) -> list[int]:
-    return sorted(np.flatnonzero(chosen).tolist(), key=scores.tolist().__getitem__, reverse=True)
-
-
-def carry_out(plan: Plan[Result], scorer: Scorer) -> Result:
-    try:
-        asked = next(plan)
-        while True:
-            parts = [scorer.logits(asked[i : i + CHUNK]) for i in range(0, len(asked), CHUNK)]
-            asked = plan.send(np.vstack(parts))
-    except StopIteration as end:
-        result: Result = end.value
-        return result
-
-
-def in_chunks(items: Iterable[tuple[Argument, Item]]) -> Iterator[list[tuple[Argument, Item]]]:
-    """Runs of texts that hold about one call's passages, whatever the length of each."""
-    chunk, size, limit = [], 0, _FIRST_CHUNK
-    for item in items:
-        chunk.append(item)
-        if (size := size + 1 + len(item[0].premise) // CHARACTERS_PER_PASSAGE) >= limit:
-            yield chunk
-            chunk, size, limit = [], 0, min(4 * limit, CHUNK)
-    if chunk:
-        yield chunk
+def _ranked(chosen: NDArray[np.bool_], scores: Floats) -> list[list[int]]:
+    """Each row's chosen columns, those with the highest scores first."""
+    rows, columns = np.nonzero(chosen)
+    ranked = columns[np.lexsort((-scores[rows, columns], rows))].tolist()
+    ends = accumulate(chosen.sum(1).tolist(), initial=0)
+    return [ranked[start:end] for start, end in pairwise(ends)]
 
 
 def require_directions(has_them: bool) -> None:

@@ -6,10 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal, TypeVar
 
 from axiolens.argument import Argument
-from axiolens.detection.analysis import Analysis, Evidence, carry_out, in_chunks
+from axiolens.detection.analysis import Analysis, Evidence
 from axiolens.detection.loading import Device, load_scorer
 from axiolens.detection.result import Detection
+from axiolens.detection.running import carry_out_each, in_chunks
 from axiolens.errors import InputError
+from axiolens.models.cache import RememberingScorer
 from axiolens.models.folder import DEFAULT, ModelFolder
 from axiolens.sources.cells import cell_text
 from axiolens.sources.options import ColumnNames
@@ -103,7 +105,7 @@ class Detector:
 
         Returns:
             An iterator with a `Detection` for each text, in order. It reads and scores the texts
-            in chunks, as you consume it.
+            in chunks, a few thousand texts ahead of you at most.
         """
         if isinstance(texts, str | Argument) or hasattr(texts, "columns"):
             raise InputError(
@@ -113,7 +115,8 @@ class Detector:
         kind = _evidence_kind(evidence)
         chunks = in_chunks((_as_argument(text), None) for text in texts)
         plans = (self._analysis.plan([argument for argument, _ in c], kind) for c in chunks)
-        return (self._analysis.detection(r) for p in plans for r in carry_out(p, self._scorer))
+        done = carry_out_each(plans, RememberingScorer(self._scorer))
+        return (self._analysis.detection(reading) for readings in done for reading in readings)
 
     def detect_frame(
         self,

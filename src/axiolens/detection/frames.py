@@ -6,6 +6,7 @@ from typing import Any
 import pyarrow as pa
 
 from axiolens.detection.rows import ScoredRows, read_each
+from axiolens.models.cache import RememberingScorer
 from axiolens.models.scorer import Scorer
 from axiolens.scored.builder import Builder
 from axiolens.scored.columns import ROW
@@ -35,6 +36,7 @@ def score_table(
     survey.transcripts.check_names()
     layout = replace(layout, speakers=bool(survey.transcripts))
     builder = Builder([survey], layout.fields, model, per_passage=layout.per_passage)
+    scorer = RememberingScorer(scorer)
     reads = read_each(
         entries(columns, survey), layout.analysis, scorer, layout.evidence, layout.per_passage
     )

@@ -1,15 +1,17 @@
 """From a reading to its rows in the scored table."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import pyarrow as pa
 
 from axiolens.argument import Argument
-from axiolens.detection.analysis import Analysis, Evidence, carry_out, in_chunks, require_directions
+from axiolens.detection.analysis import Analysis, Evidence, Plan, require_directions
+from axiolens.detection.running import carry_out_each, in_chunks
 from axiolens.detection.scored_text import Reading
 from axiolens.errors import InputError
 from axiolens.models.decisions import Floats
@@ -38,20 +40,34 @@ def read_each(
 ) -> Iterator[Read]:
     """In order. The next texts are read and split while the model scores these."""
 
-    def split(argument: Argument, entry: Entry) -> Read:
-        outcome = Outcome.parse(entry.unread or "")
-        if outcome and not analysis.screen.keeps_all:
-            return Read(entry, argument.premise, Reading(outcome, []))
-        return Read(entry, argument.premise, analysis.split(argument))
+    def split(chunk: list[tuple[Argument, Entry]]) -> list[Read]:
+        unread = [None if analysis.screen.keeps_all else _unread(entry) for _, entry in chunk]
+        wanted = [a for (a, _), outcome in zip(chunk, unread, strict=True) if not outcome]
+        readings = iter(analysis.split(wanted))
+        return [
+            Read(entry, argument.premise, Reading(outcome, []) if outcome else next(readings))
+            for (argument, entry), outcome in zip(chunk, unread, strict=True)
+        ]
 
-    chunks = ([split(*item) for item in chunk] for chunk in in_chunks(items))
+    def plan(chunk: list[Read]) -> Plan[list[Read]]:
+        yield from analysis.plan_for([read.reading for read in chunk], evidence, per_passage)
+        return chunk
+
+    with closing(_one_ahead(map(split, in_chunks(items)))) as chunks:
+        for chunk in carry_out_each(map(plan, chunks), scorer):
+            yield from chunk
+
+
+def _unread(entry: Entry) -> Outcome | None:
+    return Outcome.parse(entry.unread) if entry.unread else None
+
+
+def _one_ahead(chunks: Iterator[list[Read]]) -> Generator[list[Read], None, None]:
     with ThreadPoolExecutor(1, "reading") as reader:
         coming = reader.submit(next, chunks, None)
         while chunk := coming.result():
             coming = reader.submit(next, chunks, None)
-            readings = [read.reading for read in chunk]
-            carry_out(analysis.plan_for(readings, evidence, per_passage), scorer)
-            yield from chunk
+            yield chunk
 
 
 @dataclass(frozen=True)
@@ -115,14 +131,14 @@ class ScoredRows:
                 yield ScoredRow(entry, text, [*cells, *self._language(reading)], reading.words)
 
     def _passage_rows(self, entry: Entry, reading: Reading) -> Iterator[ScoredRow]:
-        rows = iter(reading.all_scores)
+        rows = zip(reading.all_scores, self.analysis.decide(reading.all_scores), strict=True)
         gaps = [None] * (
             len(self.analysis.names) + self.analysis.has_directions + len(self.direction_names)
         )
         for passage in reading.all_passages:
             if passage.status == columns.OK:
-                scores = next(rows)
-                cells, words = self._scored(scores, *self.analysis.decide(scores)), passage.words
+                scores, decided = next(rows)
+                cells, words = self._scored(scores, *decided), passage.words
             else:
                 cells, words = [str(passage.outcome), "", *gaps], None
             cells += [passage.start, passage.end]

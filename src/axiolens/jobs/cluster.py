@@ -13,9 +13,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from axiolens.detection.analysis import in_chunks
 from axiolens.detection.loading import Device, can_use_gpu, load_scorer
 from axiolens.detection.remarks import on_passages
+from axiolens.detection.running import CHUNK, in_chunks
 from axiolens.errors import AxiolensError, InputError, Setting
 from axiolens.files import atomic, publish_folder
 from axiolens.jobs.inputs import ChangedError
@@ -126,7 +126,7 @@ def _pipeline(ray: Any, job: Job, folder: Path, device: Device) -> Any:
 
 def _read(batch: Batch, job: Job, folder: Path) -> Iterator[Batch]:
     for source in map(int, batch["item"]):
-        for number, chunk in enumerate(in_chunks(job.inputs.records(source))):
+        for number, chunk in enumerate(in_chunks(job.inputs.records(source), 2 * CHUNK)):
             name = f"part-{source:06}-{number:06}"
             if not (folder / SHARDS / f"{name}.parquet").exists():
                 yield {"name": [name], "records": [pickle.dumps(chunk)]}

@@ -43,7 +43,7 @@ class Run:
         return pa.schema([*(pa.field(name, pa.string()) for name in self.ids), *fields])
 
     def cells(self, scores: Floats) -> Row:
-        found, _ = self._analysis.decide(scores)
+        ((found, _),) = self._analysis.decide(scores[None])
         return [int(column in found) for column in range(scores.shape[1])]
 
 

@@ -1,4 +1,4 @@
-"""Logits kept on disk, so that no text is scored twice."""
+"""Logits kept in memory or on disk, so that no text is scored twice."""
 
 import hashlib
 import sqlite3
@@ -10,18 +10,67 @@ import numpy as np
 
 from axiolens.argument import Argument
 from axiolens.errors import InputError
-from axiolens.models.scorer import Logits, Scorer
+from axiolens.models.scorer import Logits, Pending, Scorer, begin
+
+_MOST_BYTES = 16_000_000  # in memory: the logits of some 30,000 passages
+_KEYS_A_QUERY = 500  # an old SQLite takes no more than 999
 
 
-class CachedScorer:
-    """Looks each argument up by its hash, and scores and commits the ones that are new.
+class RememberingScorer:
+    """Looks each argument up by its hash, and scores the ones that are new. For one thread."""
+
+    def __init__(self, scorer: Scorer) -> None:
+        self._scorer, self.scored = scorer, 0
+        self._begun: set[bytes] = set()
+        self._recent: dict[bytes, bytes] = {}
+
+    def logits(self, arguments: Sequence[Argument]) -> Logits:
+        return self.begin(arguments)()
+
+    def begin(self, arguments: Sequence[Argument]) -> Pending:
+        keys = list(map(_key, arguments))
+        asked = dict(zip(keys, arguments, strict=True))
+        known = self._look_up(list(asked))
+        new = [key for key in asked if key not in known and key not in self._begun]
+        pending = begin(self._scorer, [asked[key] for key in new]) if new else None
+        self._begun.update(new)
+
+        def finish() -> Logits:
+            self._begun.difference_update(new)
+            known.update(self._kept(new, pending()) if pending else {})
+            # An earlier call had begun the others. It has as a rule been finished by now.
+            known.update(self._look_up([key for key in asked if key not in known]))
+            if rest := [key for key in asked if key not in known]:
+                known.update(self._kept(rest, self._scorer.logits([asked[key] for key in rest])))
+            joined = bytearray().join(map(known.__getitem__, keys))
+            return np.frombuffer(joined, np.float32).reshape(len(keys), -1)
+
+        return finish
+
+    def _kept(self, keys: list[bytes], logits: Logits) -> dict[bytes, bytes]:
+        fresh = dict(zip(keys, (row.tobytes() for row in logits.astype(np.float32)), strict=True))
+        self._keep(fresh)
+        self.scored += len(fresh)
+        return fresh
+
+    def _look_up(self, keys: list[bytes]) -> dict[bytes, bytes]:
+        return {key: self._recent[key] for key in keys if key in self._recent}
+
+    def _keep(self, fresh: dict[bytes, bytes]) -> None:
+        if len(self._recent) * (100 + len(next(iter(fresh.values())))) > _MOST_BYTES:
+            self._recent.clear()
+        self._recent |= fresh
+
+
+class CachedScorer(RememberingScorer):
+    """Commits all new logits to a file.
 
     The file must belong to one model. Without a file, the cache is a temporary one.
     """
 
     def __init__(self, scorer: Scorer, path: Path | None) -> None:
-        self._scorer, self._path = scorer, path
-        self.scored = 0
+        super().__init__(scorer)
+        self._path = path
         with self._explained():
             self._database = sqlite3.connect(path or "", timeout=1)
             self._database.executescript(
@@ -33,22 +82,18 @@ class CachedScorer:
                 """
             )
 
-    def logits(self, arguments: Sequence[Argument]) -> Logits:
-        keys = [_key(argument) for argument in arguments]
+    def _look_up(self, keys: list[bytes]) -> dict[bytes, bytes]:
         known: dict[bytes, bytes] = {}
         with self._explained():
-            for key in keys:
-                known.update(
-                    self._database.execute("SELECT * FROM scores WHERE argument = ?", [key])
-                )
-        if new := {k: a for k, a in zip(keys, arguments, strict=True) if k not in known}:
-            rows = self._scorer.logits(list(new.values())).astype(np.float32)
-            fresh = dict(zip(new, (row.tobytes() for row in rows), strict=True))
-            with self._explained(), self._database:
-                self._database.executemany("INSERT INTO scores VALUES (?, ?)", fresh.items())
-            known |= fresh
-            self.scored += len(new)
-        return np.stack([np.frombuffer(known[key], np.float32) for key in keys])
+            for start in range(0, len(keys), _KEYS_A_QUERY):
+                some = keys[start : start + _KEYS_A_QUERY]
+                query = f"SELECT * FROM scores WHERE argument IN ({','.join('?' * len(some))})"
+                known.update(self._database.execute(query, some))
+        return known
+
+    def _keep(self, fresh: dict[bytes, bytes]) -> None:
+        with self._explained(), self._database:
+            self._database.executemany("INSERT OR IGNORE INTO scores VALUES (?, ?)", fresh.items())
 
     def close(self) -> None:
         self._database.close()

@@ -1,7 +1,6 @@
 """The tuned path: a Scorer that needs only onnxruntime and tokenizers."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
@@ -11,7 +10,10 @@ import onnxruntime
 from axiolens.cores import usable_cores
 from axiolens.models.layouts import Feeds, Layout
 from axiolens.models.scorer import Logits, NetworkScorer, token_batches
+from axiolens.models.workers import Workers
 
+NO_OVERFLOW = "axiolens.no_overflow"
+"""In a graph's metadata: its weights were rounded so that the quick 8-bit products are exact."""
 _TOKEN_BUDGET = 256  # more would push a batch's activations out of one core's cache
 # One node: c = MatMulInteger(uint8[8, 64] a, int8[64, 16] b)
 _PRODUCT = Path(__file__).with_name("integer_product.onnx")
@@ -32,6 +34,24 @@ def quick_products_overflow() -> bool:
     return not np.array_equal(found, a.astype(np.int32) @ b)
 
 
+def _session(path: Path, *, exact: bool) -> onnxruntime.InferenceSession:
+    """`exact` takes a slower 8-bit instruction, which no weights can make overflow."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.enable_mem_pattern = False  # it would keep a plan for every shape of batch
+    options.log_severity_level = 3
+    model: Path | bytes = path
+    if exact:
+        options.add_session_config_entry("session.x64quantprecision", "1")
+        if tuple(map(int, onnxruntime.__version__.split(".")[:2])) < _INFERS_ZERO_POINTS:
+            from axiolens.models.onnx_weights import with_zero_points
+
+            model = with_zero_points(path)
+    return onnxruntime.InferenceSession(
+        model, options, _CPU, disabled_optimizers=_SLOWER_WHEN_FUSED
+    )
+
+
 class OnnxScorer(NetworkScorer):
     """Each core runs batches of its own, which beats sharing a batch: no core waits for another.
 
@@ -43,20 +63,11 @@ class OnnxScorer(NetworkScorer):
         self, path: Path, layout: Layout, outputs: int, threads: int | None = None
     ) -> None:
         super().__init__(layout, outputs)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.enable_mem_pattern = False  # it would keep a plan for every shape of batch
-        options.log_severity_level = 3
-        model: Path | bytes = path
-        if quick_products_overflow():  # elsewhere the exact instruction would only halve the speed
-            options.add_session_config_entry("session.x64quantprecision", "1")
-            if tuple(map(int, onnxruntime.__version__.split(".")[:2])) < _INFERS_ZERO_POINTS:
-                from axiolens.models.onnx_weights import with_zero_points
-
-                model = with_zero_points(path)
-        self._session = onnxruntime.InferenceSession(
-            model, options, _CPU, disabled_optimizers=_SLOWER_WHEN_FUSED
-        )
+        self._session = _session(path, exact=False)
+        marks = self._session.get_modelmeta().custom_metadata_map
+        if NO_OVERFLOW not in marks and quick_products_overflow():
+            del self._session  # so that a large model is not in memory twice
+            self._session = _session(path, exact=True)
         self._inputs = [node.name for node in self._session.get_inputs()]
         self._threads = threads or usable_cores()
 
@@ -65,12 +76,9 @@ class OnnxScorer(NetworkScorer):
         return token_batches(lengths, budget, pad=False)
 
     def run(self, batches: Sequence[Feeds]) -> Iterator[Logits]:
-        if len(batches) == 1 or self._threads == 1:
-            yield from map(self._run, batches)
-            return
-        # A pool that lives for one call survives a fork, and map drops its queue on Ctrl-C.
-        with ThreadPoolExecutor(self._threads) as pool:
-            yield from pool.map(self._run, batches)
+        if len(batches) < 2 or self._threads == 1:
+            return map(self._run, batches)
+        return Workers.own(self._threads).begin(self._run, batches)
 
     def _run(self, feeds: Feeds) -> Logits:
         logits: Logits = self._session.run(None, {name: feeds[name] for name in self._inputs})[0]

@@ -15,6 +15,9 @@ import onnx
 from numpy.typing import NDArray
 from onnx import NodeProto, TensorProto, helper, numpy_helper
 
+from axiolens.models.onnx_scorer import NO_OVERFLOW
+
+_LARGEST_PAIR = 128  # times the largest activation, 255, it is below 2**15
 _LEAST_NUMBERS = 2**16  # smaller matrices save nothing worth their rounding
 _ROWS, _COLUMNS, _SCALES, _ZEROS = ".int8", ".int8_transposed", ".scales", ".zero_points"
 _GELU_DEPTH = 0.17  # no output of GELU lies further below zero
@@ -57,7 +60,7 @@ def quantise(
             for user in readers[reader.output[0]]
         )
         if name in weights and array.size >= _LEAST_NUMBERS and (table or linear):
-            codes, stored[name + _SCALES] = _rounded(array)
+            codes, stored[name + _SCALES] = _rounded(array, in_pairs=not table)
             stored[name + (_ROWS if table else _COLUMNS)] = codes if table else codes.T
         else:
             stored[name] = array
@@ -70,6 +73,7 @@ def quantise(
     graph.ClearField("node")
     graph.node.extend(node for node in nodes if not needed.isdisjoint(node.output))
     model.opset_import.append(helper.make_opsetid("com.microsoft", 1))
+    model.metadata_props.add(key=NO_OVERFLOW, value="true")
 
 
 def with_zero_points(path: Path) -> bytes:
@@ -95,7 +99,8 @@ def quantised(weights: Mapping[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
     arrays = {}
     for name, array in weights.items():
         if array.ndim == 2 and array.size >= _LEAST_NUMBERS:
-            arrays[name + _ROWS], arrays[name + _SCALES] = _rounded(array)
+            in_pairs = "embed" not in name
+            arrays[name + _ROWS], arrays[name + _SCALES] = _rounded(array, in_pairs=in_pairs)
         else:
             arrays[name] = array
     return arrays
@@ -110,10 +115,21 @@ def widened(stored: Mapping[str, NDArray[Any]]) -> dict[str, NDArray[Any]]:
     return arrays
 
 
-def _rounded(matrix: NDArray[Any]) -> tuple[NDArray[np.int8], NDArray[Any]]:
-    """The codes, and each row's scale."""
+def _rounded(matrix: NDArray[Any], *, in_pairs: bool) -> tuple[NDArray[np.int8], NDArray[Any]]:
+    """The codes, and each row's scale.
+
+    Without VNNI, x86's quickest 8-bit instruction adds each pair of neighbouring products in 16
+    bits. They fit whatever the activations are, if no pair of codes adds up to more than 128.
+    """
     scales = np.abs(matrix).max(1).clip(min=1e-12) / 127
-    return np.round(matrix / scales[:, None]).astype(np.int8), scales
+    if in_pairs:
+        sums = matrix[:, :-1:2] + matrix[:, 1::2]
+        scales = np.maximum(scales, np.abs(sums).max(1, initial=0) / _LARGEST_PAIR)
+    codes = np.round(matrix / scales[:, None]).astype(np.int8)
+    if in_pairs:  # two halves may both have been rounded up
+        sums = codes[:, :-1:2].astype(np.int16) + codes[:, 1::2]
+        codes[:, 1::2] -= (sums - sums.clip(-_LARGEST_PAIR, _LARGEST_PAIR)).astype(np.int8)
+    return codes, scales
 
 
 class _Rewriter:

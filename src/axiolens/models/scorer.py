@@ -1,8 +1,10 @@
 """Scorers turn arguments into logits, whatever runs the network."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Protocol
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,12 +13,27 @@ from axiolens.argument import Argument
 from axiolens.models.layouts import Feeds, Layout
 
 Logits = NDArray[np.float32]
+Pending = Callable[[], Logits]
+"""Waits for logits that have been asked for. It is called once."""
 
 
 class Scorer(Protocol):
     def logits(self, arguments: Sequence[Argument]) -> Logits:
         """[arguments, outputs]: the main values, then any finer ones, then any directions."""
         ...
+
+
+@runtime_checkable
+class EagerScorer(Scorer, Protocol):
+    def begin(self, arguments: Sequence[Argument]) -> Pending:
+        """The same logits, on which other threads may work until they are needed."""
+        ...
+
+
+def begin(scorer: Scorer, arguments: Sequence[Argument]) -> Pending:
+    if isinstance(scorer, EagerScorer):
+        return scorer.begin(arguments)
+    return partial(scorer.logits, arguments)
 
 
 class NetworkScorer(ABC):
@@ -31,21 +48,28 @@ class NetworkScorer(ABC):
 
     @abstractmethod
     def run(self, batches: Sequence[Feeds]) -> Iterable[Logits]:
-        """The network's output for each batch, in order."""
+        """The network's output for each batch, in order. It need not be there until read."""
 
     def logits(self, arguments: Sequence[Argument]) -> Logits:
+        return self.begin(arguments)()
+
+    def begin(self, arguments: Sequence[Argument]) -> Pending:
         windows = self.layout.windows(arguments)
         columns = range(self.layout.inputs_per_window)
         inputs = [self.layout.input(w, c) for parts in windows for w in parts for c in columns]
         owners = [owner for owner, parts in enumerate(windows) for _ in parts for _ in columns]
         batches = list(self.batches([len(tokens.ids) for tokens in inputs]))
         results = self.run([self.layout.feeds([inputs[i] for i in batch]) for batch in batches])
-        total = np.zeros((len(arguments), self.outputs), dtype=np.float32)
-        for batch, result in zip(batches, results, strict=True):
-            for i, row in zip(batch, result, strict=True):
-                total[owners[i], inputs[i].column : inputs[i].column + len(row)] += row
+        places = [(owners[i], inputs[i].column) for batch in batches for i in batch]
         counts = np.array([len(parts) for parts in windows], dtype=np.float32)
-        return self.layout.contrast(total / counts[:, None])
+
+        def finish() -> Logits:
+            total = np.zeros((len(counts), self.outputs), dtype=np.float32)
+            for (owner, column), row in zip(places, chain.from_iterable(results), strict=True):
+                total[owner, column : column + len(row)] += row
+            return self.layout.contrast(total / counts[:, None])
+
+        return finish
 
 
 class MeanScorer:

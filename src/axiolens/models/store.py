@@ -14,7 +14,7 @@ from axiolens.models.folder import GRAPH, ONNX, SAFETENSORS, ModelFolder
 from axiolens.models.manifest import Network
 from axiolens.progress import Reporter
 
-_MODELS = "models-1"  # counted up when `assemble` changes, so that cached files are made afresh
+_MODELS = "models-2"  # counted up when `assemble` changes, so that cached files are made afresh
 _OFFLINE = (
     "It needs the network once. For a machine without one, run `axiolens download --model NAME "
     "-o FOLDER` on another, copy that folder, and name it as the model. The default model works "

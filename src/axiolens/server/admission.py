@@ -6,7 +6,8 @@ from contextlib import contextmanager
 from fastapi import HTTPException
 
 from axiolens.argument import Argument
-from axiolens.detection.analysis import CHARACTERS_PER_PASSAGE, Evidence
+from axiolens.detection.analysis import Evidence
+from axiolens.detection.running import CHARACTERS_PER_PASSAGE
 from axiolens.server import limits
 from axiolens.server.batching import ROUND
 

@@ -36,10 +36,10 @@ def write_sheet(table: Table, path: Path, scratch: Path) -> None:
     for y, row in enumerate(chain([table.columns], rows)):
         check_size("xlsx", y, len(row))
         for x, cell in enumerate(row):
-            if type(cell) is bool:
-                sheet.write_boolean(y, x, cell)
-            elif _is_exact_number(cell):
+            if _is_exact_number(cell):
                 sheet.write_number(y, x, cell)
+            elif type(cell) is bool:
+                sheet.write_boolean(y, x, cell)
             elif type(cell) in styles and _is_excel_time(cell):
                 sheet.write_datetime(y, x, cell, styles[type(cell)])
             elif text := cell_text(cell):
@@ -70,7 +70,7 @@ def write_text(sheet: Any, y: int, x: int, text: str, style: Any = None) -> None
 def _is_exact_number(cell: Any) -> bool:
     if isinstance(cell, float):
         return math.isfinite(cell)
-    return isinstance(cell, int) and abs(cell) < 10**_EXACT_DIGITS
+    return type(cell) is int and abs(cell) < 10**_EXACT_DIGITS
 
 
 def _is_excel_time(cell: Any) -> bool:

@@ -101,7 +101,10 @@ def _write_delimited(table: Table, file: TextIO, separator: str) -> None:
         if decimals := metadata(field, DECIMALS):
             form = f".{decimals}f"
             return ["" if cell is None else format(cell, form) for cell in column.to_pylist()]
-        return [guarded(text, separator) for text in texts_of(column)]
+        texts = texts_of(column)
+        if pa.types.is_integer(column.type):
+            return texts
+        return list(map({text: guarded(text, separator) for text in set(texts)}.__getitem__, texts))
 
     class Lines:
         """csv quotes a cell for a lone carriage return only if its own line end has one."""

@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.resources import files
+from itertools import chain, pairwise, repeat
 
 from axiolens.texts.language import english_words
 
@@ -19,7 +20,7 @@ _WORD_OR_PAUSE = re.compile(r"(\w+)|[,.;:?!()]+| - ")
 
 
 def words_of(text: str) -> list[str]:
-    text = " ".join(w or _PAUSE for w in _WORD_OR_PAUSE.findall(text.lower().replace("'", "")))
+    text = " ".join([w or _PAUSE for w in _WORD_OR_PAUSE.findall(text.lower().replace("'", ""))])
     return text.strip(", ").split()
 
 
@@ -45,8 +46,9 @@ def _slips(word: str) -> Iterable[str]:
 
 def features(words: Sequence[str]) -> set[str]:
     padded = ["^", *words, "$"]
-    runs = {" ".join(padded[at : at + n]) for n in (1, 2, 3) for at in range(len(padded) - n + 1)}
-    return runs | {f"{n}{x}" for x in (_VALUE, _OTHER) for n in range(words.count(x))}
+    runs = chain(pairwise(padded), zip(padded, padded[1:], padded[2:], strict=False))
+    counts = [f"{n}{x}" for x in (_VALUE, _OTHER) for n in range(words.count(x))]
+    return {*padded, *map(" ".join, runs), *counts}
 
 
 def is_disclaimer(text: str) -> bool:
@@ -54,7 +56,7 @@ def is_disclaimer(text: str) -> bool:
     if len(text) > LONGEST:
         return False
     vocabulary, bias, weights = _model()
-    return bias + sum(weights.get(name, 0) for name in features(vocabulary.read(text))) > 0
+    return bias + sum(map(weights.get, features(vocabulary.read(text)), repeat(0))) > 0
 
 
 @cache

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import groupby
 
 from axiolens.argument import Argument
@@ -58,10 +59,8 @@ def passages_of(argument: Argument, screen: Screen) -> tuple[Outcome, list[Passa
     tidied = transcript.tidied
     if not transcript.labels and (status := screen.content(tidied)) is not Status.OK:
         return Outcome(status), []
-    if argument.conclusion:
-        argument = replace(
-            argument, conclusion=tidy(argument.conclusion).text or argument.conclusion
-        )
+    if (conclusion := argument.conclusion) and (tidier := _tidy(conclusion)) != conclusion:
+        argument = replace(argument, conclusion=tidier)
     line = tidied.text.replace("\n", " ")  # once the turns are known, a line break is spacing
     has_speakers = transcript.labels and not screen.keeps_all
     asking = interviewers(transcript, screen.interviewers) if has_speakers else ()
@@ -78,6 +77,11 @@ def passages_of(argument: Argument, screen: Screen) -> tuple[Outcome, list[Passa
         read = replace(argument, premise=without_capitals(passages[0].argument.premise))
         passages = [replace(passages[0], argument=read)]
     return _overall(passages), passages
+
+
+@lru_cache(256)  # many texts share one
+def _tidy(conclusion: str) -> str:
+    return tidy(conclusion).text or conclusion
 
 
 def prevailing(words: Iterable[tuple[str | None, int]]) -> str | None:

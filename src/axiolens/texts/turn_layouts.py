@@ -1,7 +1,8 @@
 """The layouts in which people and programs write who speaks. A new export is one more entry."""
 
+from dataclasses import dataclass
 from enum import Enum, auto
-from typing import NamedTuple
+from functools import cached_property
 
 import regex
 
@@ -23,11 +24,16 @@ class Proof(Enum):
     """Prose and lists have this form too, so the speakers need roles, offices or full names."""
 
 
-class Layout(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Layout:
     name: str
-    pattern: regex.Pattern[str]
-    """Matches a label, whose group `name` is the speaker. Without it, the match is nobody's."""
     proof: Proof
+    source: str
+
+    @cached_property
+    def pattern(self) -> regex.Pattern[str]:
+        """Matches a label, whose group `name` is the speaker. Without it, the match is nobody's."""
+        return regex.compile(self.source, regex.MULTILINE)  # late, since all take a while
 
 
 _HALF_OF_DAY = r"(?: ?[AaPp]\.? ?[Mm]\b\.?)?"
@@ -52,60 +58,56 @@ _DAY = r"(?:\p{Lu}\p{Ll}+day|\d\d?/\d\d?(?:/\d{2,4})?)"
 _OFFICE = r"(?P<name>The \p{Lu}[^\t\n:.?!()]{1,140}\s\(\p{Lu}[^()\n]{1,60}\))"
 
 
-def _layout(name: str, proof: Proof, pattern: str) -> Layout:
-    return Layout(name, regex.compile(pattern, regex.MULTILINE), proof)
-
-
 LAYOUTS = (
-    _layout(
+    Layout(
         "WhatsApp, whose own notices have no name",
         Proof.SIGNATURE,
         rf"^\[?{_MOMENT}(?:\]| [-\u2013]|:) (?:(?P<name>[^\n:\"]{{1,60}}):(?:\s|\Z)|.*)",
     ),
-    _layout("Telegram", Proof.SIGNATURE, rf"^{_ACCOUNT}, \[{_MOMENT}\]:?\n"),
-    _layout("Discord", Proof.SIGNATURE, rf"^\[{_MOMENT}\] {_ACCOUNT}\n"),
-    _layout(
+    Layout("Telegram", Proof.SIGNATURE, rf"^{_ACCOUNT}, \[{_MOMENT}\]:?\n"),
+    Layout("Discord", Proof.SIGNATURE, rf"^\[{_MOMENT}\] {_ACCOUNT}\n"),
+    Layout(
         "Teams' chat",
         Proof.SIGNATURE,
         rf"^\[(?:{_DAY},? )?\d\d?:\d\d{_HALF_OF_DAY}\] {_NAMED_IN_FULL}\n",
     ),
-    _layout("IRC", Proof.SIGNATURE, rf"^{_TIME} <[ @+]?{_ACCOUNT}> "),
-    _layout(
+    Layout("IRC", Proof.SIGNATURE, rf"^{_TIME} <[ @+]?{_ACCOUNT}> "),
+    Layout(
         "Zoom's chat",
         Proof.SIGNATURE,
         rf"^(?:{_DATE} )?{CLOCK}"
         rf"(?:\sFrom {_ACCOUNT}(?: [Tt]o [^:\n]{{1,60}})? ?:\s|\t{_ACCOUNT}:\t)",
     ),
-    _layout(
+    Layout(
         "Zoom's captions, WhisperX and subtitles",
         Proof.SIGNATURE,
         rf"^(?:{_TIME} )?\[(?!\^?\d{{1,4}}\]){_ACCOUNT}\](?: {_TIME}\n|: (?!\S*[/#]\S*$))",
     ),
-    _layout("Teams until 2023", Proof.SPEAKERS, rf"^{_CUE}\n{_ACCOUNT}\n(?!{_CUE})"),
-    _layout("Teams, Otter and Slack", Proof.TIMES, rf"^{_ACCOUNT}(?<!\d{{4}},)[ \t]{_TIME}\n"),
-    _layout("Word's transcription", Proof.TIMES, rf"^{_TIME}[ \t]{_ACCOUNT}\n"),
-    _layout("a name above its time", Proof.TIMES, rf"^{_NAMED}\n{_TIME}\s(?:- )?"),
-    _layout(
+    Layout("Teams until 2023", Proof.SPEAKERS, rf"^{_CUE}\n{_ACCOUNT}\n(?!{_CUE})"),
+    Layout("Teams, Otter and Slack", Proof.TIMES, rf"^{_ACCOUNT}(?<!\d{{4}},)[ \t]{_TIME}\n"),
+    Layout("Word's transcription", Proof.TIMES, rf"^{_TIME}[ \t]{_ACCOUNT}\n"),
+    Layout("a name above its time", Proof.TIMES, rf"^{_NAMED}\n{_TIME}\s(?:- )?"),
+    Layout(
         "a colon, as in f4 and noScribe",
         Proof.SPEAKERS,
         rf"(?:^{_LEAD}(?:{_OFFICE}|{_DESCRIBED})|(?<=[.?!\"] )(?:{_TIME} )?(?P<inline>){_NAMED})"
         + _COLON,
     ),
-    _layout(
+    Layout(
         "a table",
         Proof.TURNS,
         r"^(?:[^\t\n]{1,20}\t){0,3}(?i:speaker(?:\t[\w ]{1,20})+)\n"
         rf"|^{_LEAD}{_ACCOUNT}:?\t(?:{_TIME}\t){{0,2}}(?=[^\t\n\p{{L}}]*+\p{{L}})",
     ),
-    _layout(
+    Layout(
         "a line, as in Hansard",
         Proof.PEOPLE,
         rf"^(?:{_OFFICE}|(?P<name>{NAME}(?:\s\(\p{{Lu}}[^()\n]{{1,80}}\)){{1,3}})|{_NAMED})\n",
     ),
-    _layout("brackets", Proof.PEOPLE, rf"^{_LEAD}[\[(<]{_NAMED}[\])>]\s"),
-    _layout("a time before the words", Proof.PEOPLE, rf"^{_NAMED}[ \t]{_TIME}[ \t]"),
-    _layout("a dash", Proof.PEOPLE, rf"^{_LEAD}{_NAMED}\.? ?[-\u2013\u2014]\s"),
-    _layout(
+    Layout("brackets", Proof.PEOPLE, rf"^{_LEAD}[\[(<]{_NAMED}[\])>]\s"),
+    Layout("a time before the words", Proof.PEOPLE, rf"^{_NAMED}[ \t]{_TIME}[ \t]"),
+    Layout("a dash", Proof.PEOPLE, rf"^{_LEAD}{_NAMED}\.? ?[-\u2013\u2014]\s"),
+    Layout(
         "a full stop, as in Congress and in court",
         Proof.PEOPLE,
         rf"^{_LEAD}(?:(?P<name>[QA]\d*+)(?:[.)]\s|[ \t](?=\p{{Lu}}))"
