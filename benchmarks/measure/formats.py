@@ -8,6 +8,7 @@ import json
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from axiolens.jobs.job import Job, Settings
@@ -27,7 +28,7 @@ from axiolens.cli import main
 from axiolens.models.onnx_scorer import OnnxScorer
 from axiolens import Argument, Detector
 one = Detector()._scorer.logits([Argument("Parks matter.")])
-OnnxScorer.logits = lambda _, arguments: numpy.repeat(one, len(arguments), 0)
+OnnxScorer.begin = lambda _, arguments: lambda: numpy.repeat(one, len(arguments), 0)
 main(sys.argv[1:])
 """
 
@@ -48,17 +49,18 @@ def overhead(path, output):
 
     The model's calls are timed again by themselves, since a job reads while the model runs.
     """
-    logits, calls = OnnxScorer.logits, []
+    begin, calls = OnnxScorer.begin, []
 
     def noted(*arguments):
         calls.append(arguments)
-        return logits(*arguments)
+        return begin(*arguments)
 
-    OnnxScorer.logits = noted
+    OnnxScorer.begin = noted
     kind, quiet = output.suffix[1:], Reporter(quiet=True)
-    whole = timed(lambda: run_locally(Job([path], Settings()), output, kind, quiet))
-    OnnxScorer.logits = logits
-    return whole / timed(lambda: [logits(*arguments) for arguments in calls]) - 1
+    job = partial(Job, [path], Settings(), scratch=path.parent, local=True)
+    whole = timed(lambda: run_locally(job(), output, kind, quiet))
+    OnnxScorer.begin = begin
+    return whole / timed(lambda: [begin(*arguments)() for arguments in calls]) - 1
 
 
 def megabytes(path, output):

@@ -16,7 +16,7 @@ from axiolens.jobs.inputs import Source
 from axiolens.jobs.job import Job, Settings
 from axiolens.jobs.output import Output
 from axiolens.models.onnx_scorer import OnnxScorer
-from axiolens.sources import isolation
+from axiolens.sources import isolation, spss_stata
 from axiolens.sources.options import Description, ReadOptions
 
 
@@ -70,6 +70,15 @@ def test_a_zip_file_is_a_folder(tmp_path, files):
     job = Job([tmp_path / "t.zip"], Settings(), "t.zip", scratch=scratch)
     assert texts(job) == [SAFETY, FAITH]
     assert job.inputs.scans[0].name.startswith("t.zip")
+
+
+def test_a_slow_format_is_read_once(cli, tmp_path, monkeypatch):
+    pyreadstat.write_sav(pd.DataFrame({"text": [SAFETY, FAITH]}), tmp_path / "in.sav")
+    reads = []
+    monkeypatch.setattr(spss_stata, "call_apart", lambda read, name: reads.append(name) or read())
+    cli("detect", tmp_path / "in.sav", "-o", tmp_path / "out.csv")
+    assert [row["text"] for row in read_csv(tmp_path / "out.csv")] == [SAFETY, FAITH]
+    assert len(reads) == 1
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import hashlib
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -90,7 +90,7 @@ class Inputs:
         given: Sequence[Source],
         interviewers: Sequence[str],
         scratch: Path | None,
-        copy: bool = False,
+        copy: bool | Collection[str] = False,
     ) -> Self:
         """Read everything once.
 
@@ -98,7 +98,8 @@ class Inputs:
             given: With their paths as the user gave them.
             interviewers: The speakers who only ask.
             scratch: A folder that outlives the job, for zip files to be unpacked into.
-            copy: Leave the rows there too, so that the files are not read again.
+            copy: Leave the rows there too, so that the files are not read again: those of all
+                formats, or of these.
         """
         versions = [(source, _version(source.path)) for source in given]
         given = [_unzipped(source, scratch) for source in given]
@@ -110,8 +111,10 @@ class Inputs:
         unreadable = 0
         for at, source in enumerate(sources):
             source = replace(source, path=source.path.absolute(), extracts=extracts, alone=alone)
+            kind = source.options.format or format_of(source.path)
+            kept = copy if isinstance(copy, bool) else kind in copy
             with _naming_its_encoding(source):
-                source, found = source.inspect(_new_folder(scratch) if copy and scratch else None)
+                source, found = source.inspect(_new_folder(scratch) if kept and scratch else None)
             sources[at] = source
             scans.append(InputScan.of(found, interviewers, totals=source.options.totals))
             notes += found.table.notes

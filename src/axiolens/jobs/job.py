@@ -22,6 +22,7 @@ from axiolens.scored.builder import Builder
 from axiolens.scored.columns import OK
 from axiolens.scored.inputs import Entry
 from axiolens.scored.sidecar import Sidecar
+from axiolens.sources.formats import STATISTICS, WORKBOOKS
 from axiolens.sources.table import Table
 from axiolens.texts.screening import Screen
 from axiolens.texts.transcripts import Transcripts
@@ -47,6 +48,7 @@ class Job:
         folder: The model, if it is open already.
         scratch: A folder that outlives the job, for zip files to be unpacked into.
         isolate: Read the files in another process, which leaves their rows in `scratch`.
+        local: It will run on this machine, so `scratch` may hold the rows of slow formats.
     """
 
     def __init__(
@@ -58,6 +60,7 @@ class Job:
         *,
         scratch: Path | None = None,
         isolate: bool = False,
+        local: bool = False,
     ) -> None:
         self.settings, self.folder = settings, folder or ModelFolder.open(settings.model)
         kind, per_passage = RUNS.get(settings.layout), settings.per == "passage"
@@ -86,7 +89,8 @@ class Job:
             else Source(path, name or str(path), settings.reading, settings.columns, ids)
             for path in paths
         ]
-        scan = partial(Inputs.scan, given, settings.interviewers, scratch, copy=isolate)
+        copy = isolate or (local and (*WORKBOOKS, *STATISTICS))
+        scan = partial(Inputs.scan, given, settings.interviewers, scratch, copy=copy)
         if isolate:
             from axiolens.sources.isolation import isolated
 

@@ -33,7 +33,7 @@ def score_files(
     paths = [] if isinstance(given, Argument) else given
     output.check(paths, settings)
     with scratch_folder() as scratch:
-        job = _job_for(given, settings, scratch)
+        job = _job_for(given, settings, scratch, local=not output.ray)
         columns = [name for scan in job.inputs.scans for name in scan.schema.names]
         check_output = partial(output.check, paths, settings, columns)
         check_output()
@@ -61,7 +61,9 @@ def _on_totals(job: Job) -> Iterator[str]:
             )
 
 
-def _job_for(given: Sequence[Path] | Argument, settings: Settings, scratch: Path) -> Job:
+def _job_for(
+    given: Sequence[Path] | Argument, settings: Settings, scratch: Path, *, local: bool
+) -> Job:
     """What is no file is saved as one first, since a job reads its input twice."""
     if isinstance(given, Argument):
         cells = {"text": given.premise, "conclusion": given.conclusion, "stance": given.stance}
@@ -69,7 +71,7 @@ def _job_for(given: Sequence[Path] | Argument, settings: Settings, scratch: Path
         (scratch / "text.jsonl").write_text(row, encoding="utf-8")
         return Job([scratch / "text.jsonl"], settings, "--text")
     if STANDARD_INPUT not in given:
-        return Job(given, settings, scratch=scratch)
+        return Job(given, settings, scratch=scratch, local=local)
     if len(given) > 1:
         raise InputError("Standard input (-) cannot be read together with files.")
     with (scratch / "input").open("wb") as file:

@@ -4,6 +4,7 @@ The text must first prove that it is a transcript in some layout. Every line of 
 starts a turn, whoever it names.
 """
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import pairwise
@@ -49,7 +50,8 @@ def labels_of(tidied: Tidied, known: Collection[str] = ()) -> tuple[list[Label],
         known: The keys of names that the user says are speakers.
     """
     text = tidied.text
-    found = {layout: list(_matches(layout, tidied)) for layout in LAYOUTS}
+    signs = {sign for sign in {layout.sign for layout in LAYOUTS} if re.search(sign, text)}
+    found = {x: list(_matches(x, tidied)) if x.sign in signs else [] for x in LAYOUTS}
     proven = {layout: _proven(layout, found[layout], text, known) for layout in LAYOUTS}
     best = max(
         LAYOUTS, key=lambda x: (x.proof is Proof.SIGNATURE and len(proven[x]) > 2, len(proven[x]))

@@ -29,6 +29,8 @@ class Layout:
     name: str
     proof: Proof
     source: str
+    sign: str = ""
+    """A pattern that is part of every match and quick to find. It only saves time."""
 
     @cached_property
     def pattern(self) -> regex.Pattern[str]:
@@ -36,6 +38,7 @@ class Layout:
         return regex.compile(self.source, regex.MULTILINE)  # late, since all take a while
 
 
+_A_TIME = r"\d[:.]\d|s -> "
 _HALF_OF_DAY = r"(?: ?[AaPp]\.? ?[Mm]\b\.?)?"
 CLOCK = rf"(?:\d{{1,2}}:\d\d?:\d\d?|\d{{1,3}}:\d\d)(?:[.,]\d{{1,3}})?{_HALF_OF_DAY}"
 _CUE = rf"{CLOCK} ?--> ?{CLOCK}"
@@ -63,41 +66,48 @@ LAYOUTS = (
         "WhatsApp, whose own notices have no name",
         Proof.SIGNATURE,
         rf"^\[?{_MOMENT}(?:\]| [-\u2013]|:) (?:(?P<name>[^\n:\"]{{1,60}}):(?:\s|\Z)|.*)",
+        _A_TIME,
     ),
-    Layout("Telegram", Proof.SIGNATURE, rf"^{_ACCOUNT}, \[{_MOMENT}\]:?\n"),
-    Layout("Discord", Proof.SIGNATURE, rf"^\[{_MOMENT}\] {_ACCOUNT}\n"),
+    Layout("Telegram", Proof.SIGNATURE, rf"^{_ACCOUNT}, \[{_MOMENT}\]:?\n", _A_TIME),
+    Layout("Discord", Proof.SIGNATURE, rf"^\[{_MOMENT}\] {_ACCOUNT}\n", _A_TIME),
     Layout(
         "Teams' chat",
         Proof.SIGNATURE,
         rf"^\[(?:{_DAY},? )?\d\d?:\d\d{_HALF_OF_DAY}\] {_NAMED_IN_FULL}\n",
+        _A_TIME,
     ),
-    Layout("IRC", Proof.SIGNATURE, rf"^{_TIME} <[ @+]?{_ACCOUNT}> "),
+    Layout("IRC", Proof.SIGNATURE, rf"^{_TIME} <[ @+]?{_ACCOUNT}> ", _A_TIME),
     Layout(
         "Zoom's chat",
         Proof.SIGNATURE,
         rf"^(?:{_DATE} )?{CLOCK}"
         rf"(?:\sFrom {_ACCOUNT}(?: [Tt]o [^:\n]{{1,60}})? ?:\s|\t{_ACCOUNT}:\t)",
+        _A_TIME,
     ),
     Layout(
         "Zoom's captions, WhisperX and subtitles",
         Proof.SIGNATURE,
         rf"^(?:{_TIME} )?\[(?!\^?\d{{1,4}}\]){_ACCOUNT}\](?: {_TIME}\n|: (?!\S*[/#]\S*$))",
     ),
-    Layout("Teams until 2023", Proof.SPEAKERS, rf"^{_CUE}\n{_ACCOUNT}\n(?!{_CUE})"),
-    Layout("Teams, Otter and Slack", Proof.TIMES, rf"^{_ACCOUNT}(?<!\d{{4}},)[ \t]{_TIME}\n"),
-    Layout("Word's transcription", Proof.TIMES, rf"^{_TIME}[ \t]{_ACCOUNT}\n"),
-    Layout("a name above its time", Proof.TIMES, rf"^{_NAMED}\n{_TIME}\s(?:- )?"),
+    Layout("Teams until 2023", Proof.SPEAKERS, rf"^{_CUE}\n{_ACCOUNT}\n(?!{_CUE})", _A_TIME),
+    Layout(
+        "Teams, Otter and Slack", Proof.TIMES, rf"^{_ACCOUNT}(?<!\d{{4}},)[ \t]{_TIME}\n", _A_TIME
+    ),
+    Layout("Word's transcription", Proof.TIMES, rf"^{_TIME}[ \t]{_ACCOUNT}\n", _A_TIME),
+    Layout("a name above its time", Proof.TIMES, rf"^{_NAMED}\n{_TIME}\s(?:- )?", _A_TIME),
     Layout(
         "a colon, as in f4 and noScribe",
         Proof.SPEAKERS,
         rf"(?:^{_LEAD}(?:{_OFFICE}|{_DESCRIBED})|(?<=[.?!\"] )(?:{_TIME} )?(?P<inline>){_NAMED})"
         + _COLON,
+        ":",
     ),
     Layout(
         "a table",
         Proof.TURNS,
         r"^(?:[^\t\n]{1,20}\t){0,3}(?i:speaker(?:\t[\w ]{1,20})+)\n"
         rf"|^{_LEAD}{_ACCOUNT}:?\t(?:{_TIME}\t){{0,2}}(?=[^\t\n\p{{L}}]*+\p{{L}})",
+        "\t",
     ),
     Layout(
         "a line, as in Hansard",
@@ -105,7 +115,7 @@ LAYOUTS = (
         rf"^(?:{_OFFICE}|(?P<name>{NAME}(?:\s\(\p{{Lu}}[^()\n]{{1,80}}\)){{1,3}})|{_NAMED})\n",
     ),
     Layout("brackets", Proof.PEOPLE, rf"^{_LEAD}[\[(<]{_NAMED}[\])>]\s"),
-    Layout("a time before the words", Proof.PEOPLE, rf"^{_NAMED}[ \t]{_TIME}[ \t]"),
+    Layout("a time before the words", Proof.PEOPLE, rf"^{_NAMED}[ \t]{_TIME}[ \t]", _A_TIME),
     Layout("a dash", Proof.PEOPLE, rf"^{_LEAD}{_NAMED}\.? ?[-\u2013\u2014]\s"),
     Layout(
         "a full stop, as in Congress and in court",
