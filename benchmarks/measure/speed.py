@@ -38,7 +38,7 @@ WITH_PEERS = ["default", "accurate"]
 DETECTOR = """
 import json, sys, time
 from axiolens import Argument, Detector
-detector = Detector(sys.argv[1], device="cpu")
+detector = Detector(sys.argv[1])
 list(detector.detect_many(["Be kind.", "Wir sollten einander helfen."]))  # word lists load once
 texts = [Argument(*parts) for parts in json.load(sys.stdin)]
 began = time.perf_counter()
@@ -79,8 +79,8 @@ def short_answers(count):
 
 def launch(words, release, given=""):
     """The seconds that a process takes with this release's code, and what it prints."""
-    said, environment = [], os.environ | {"PYTHONPATH": str(release.resolve() / "src")}
-    options = {"input": given, "text": True, "env": environment}
+    own = {"PYTHONPATH": str(release.resolve() / "src"), "CUDA_VISIBLE_DEVICES": ""}
+    said, options = [], {"input": given, "text": True, "env": os.environ | own}
     seconds = timed(lambda: said.append(subprocess.check_output(words, **options)))
     return seconds, said[0]
 
@@ -193,7 +193,9 @@ def peer_rates(model, texts):
     with tempfile.TemporaryDirectory() as converted:
         converter = ctranslate2.converters.TransformersConverter(backbone)
         converter.convert(converted, quantization="int8", force=True)
-        encoder = ctranslate2.Encoder(converted, compute_type="int8", inter_threads=CORES, intra_threads=1)
+        encoder = ctranslate2.Encoder(
+            converted, compute_type="int8", inter_threads=CORES, intra_threads=1
+        )
     # It gets what our graph gets: tokens that are ready, sorted by length, in batches on each core.
     ids = sorted((one.ids for one in inputs_of(folder.layout(), texts[: len(texts) // 2])), key=len)
     batches = [ids[start : start + 8] for start in range(0, len(ids), 8)]

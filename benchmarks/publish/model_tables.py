@@ -52,7 +52,7 @@ def headline():
         return f"{short(run['f1'])} (mean per-value F1 {short(run['mean_f1'])}){since}"
 
     speed = result("speed")
-    rate, cores = speed["systems"]["default"]["arguments_a_second"], speed["hardware"]["cores"]
+    rate, cores = speed["detector"]["default"], speed["hardware"]["cores"]
     return (
         "- **Accuracy** on [the test set](docs/results.md#on-the-test-set) of SemEval-2023 Task 4, "
         f"whose winner has .561:\n  an official F1 of {figures('default')}.\n  "

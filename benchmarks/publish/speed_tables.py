@@ -6,17 +6,44 @@ from benchmarks.shared import result
 
 def speed():
     found = result("speed")
-    titles = {
-        **{f"`{name}`": figures for name, figures in found["systems"].items()},
-        **{f"transformers pipeline, {name}": f for name, f in found["pipeline"].items()},
-    }
-    rows = [
-        [title, f["arguments"], f"{f['arguments_a_second']:.3g}"] for title, f in titles.items()
-    ]
+    earlier, commands, rows = found.get("earlier"), found["commands"], []
+
+    def add(title, rate, limit=None, before=None):
+        share, ratio = limit and f"{rate / limit:.0%}", before and f"{rate / before:.2f}"
+        cells = [title, f"{rate:,.0f}" if rate >= 100 else f"{rate:.1f}", share or ""]
+        rows.append([*cells, ratio or ""] if earlier else cells)
+
+    for model, rate in found["detector"].items():
+        limit = found["limit"][model]
+        add(
+            f"**`{model}`** through `Detector`",
+            rate,
+            limit,
+            earlier and earlier["detector"].get(model),
+        )
+        if model == "default":
+            add("Its bare graph", found["graph"], limit)
+            for kind, texts in {"csv": "arguments", "xlsx": "short answers"}.items():
+                title = f"`detect`, {found['rows']:,} {texts} to {kind}"
+                before = earlier and earlier["commands"][kind]["rate"]
+                add(title, commands[kind]["rate"], kind == "csv" and limit, before)
+        if peers := found["peers"].get(model):
+            add("Its backbone in the transformers pipeline", peers["pipeline"], limit)
+            add("Its backbone in CTranslate2, in 8 bits", peers["ctranslate2"], limit)
+    header = ["System", "Texts a second", "Share of the limit"]
+    header += [f"Times version {earlier['version']}"] if earlier else []
+    then = f" (it took {earlier['cold_start_seconds']:.1f} s)" if earlier else ""
+    cold = f"{found['cold_start_seconds']:.1f} s{then}"
+    start, network, rest = (commands["csv"][part] for part in ("start", "network", "rest"))
+    serial = (start + rest) / (start + rest + network)
+    eight, sixteen = (found["rows"] / (start + max(rest, (network + rest) / n)) for n in (8, 16))
     return (
-        f"{table(['System', 'Arguments timed', 'Arguments a second'], rows)}\n\n"
-        f"A first result from a cold start takes {found['cold_start_seconds']:.1f} s; "
-        f"`import transformers, torch` takes {found['import_seconds']:.1f} s.\n\n{method('speed')}"
+        f"{table(header, rows)}\n\n"
+        f"The limit is {found['multiplications_a_second'] / 1e9:,.0f} billion multiplications a "
+        f"second. A first result from a cold start takes {cold}.\n"
+        f"Of the work of `detect` on the arguments, {serial:.0%} "
+        f"is serial, which would allow {eight:,.0f} a second on 8 cores and {sixteen:,.0f} on 16."
+        f"\n\n{method('speed')}"
     )
 
 
