@@ -50,7 +50,8 @@ def add_routes(router: APIRouter, workspace: Workspace) -> None:
     async def typed(request: Request, text: schemas.Text) -> Response:
         workspace.store(request)
         argument = text.argument()
-        if (outcome := usual.split(Argument(argument.conclusion or "")).outcome).language:
+        (conclusion,) = usual.split([Argument(argument.conclusion or "")])
+        if (outcome := conclusion.outcome).language:
             said = why_unscored(str(outcome)).replace("This text", "The conclusion")
             return reply({"unscored": said + other_model(outcome.language)})
         with workspace.admission.place([argument], None):
