@@ -8,18 +8,22 @@ A stage that is already in FOLDER is not trained again, and one that was interru
 import argparse
 import json
 import shutil
+import subprocess
 import tomllib
 from contextlib import chdir
+from io import BytesIO
 from pathlib import Path
+from zipfile import ZipFile
 
 from axiolens.models.folder import SHIPPED, ModelFolder
 from benchmarks.build.credits import CREDITS, TRANSLATION_CREDITS
 from benchmarks.build.tables import write_tables
 from benchmarks.measure import language_shift
 from benchmarks.measure.accuracy import run
-from benchmarks.shared import VALUEEVAL
+from benchmarks.shared import ROOT, VALUEEVAL
 
 RECIPES = Path(__file__).with_name("recipes")
+RELEASED = {"default-0.2.0": "60d35a7:src/axiolens/models/shipped/default"}
 
 
 def stages(name, folder):
@@ -35,11 +39,19 @@ def settings_of(name):
     return tomllib.loads((RECIPES / f"{name}.toml").read_text(encoding="utf-8"))
 
 
+def check_out(tree, folder):
+    """A model as a release shipped it, from the repository's history."""
+    archive = subprocess.check_output(["git", "archive", "--format=zip", tree], cwd=ROOT)
+    ZipFile(BytesIO(archive)).extractall(folder)
+
+
 def build(name, folder):
     write_tables(folder)
     held_out = sorted(map(str, folder.glob("held-out/*.tsv")))
     with chdir(folder):  # a recipe names its tables and its earlier stages as they lie there
         for stage in stages(name, folder):
+            if (start := settings_of(stage)["backbone"]) in RELEASED:
+                check_out(RELEASED[start], folder / start)
             final = (SHIPPED / stage).is_dir()
             translated = "translations" in settings_of(stage).get("distil", {})
             settings = [
