@@ -190,6 +190,14 @@ def test_what_is_threatened_does_not_depend_on_the_direction_studied(
     assert f"Hardly found here as {direction}: " in html
 
 
+def test_a_value_that_is_hardly_found_as_opposed_is_not_named_as_opposed(directed, monkeypatch):
+    monkeypatch.setattr(outcomes, "noise_levels", lambda _, level: np.full(len(level.names), 0.1))
+    few = np.arange(len(directed)) % 25 == 0
+    faint = {"opposed": np.where(few, VALUE, ""), f"opposed: {VALUE}": np.where(few, 0.52, 0.01)}
+    html = profile(directed.assign(**faint), direction="opposed").to_html()
+    assert "hardly oppose any value" in html and "most often oppose" not in html
+
+
 def test_a_models_figures_for_values_do_not_pass_for_those_of_a_direction(directed, tmp_path):
     path = with_model(directed, tmp_path, directions=True)
     sidecar = json.loads(sidecar_path(path).read_bytes())

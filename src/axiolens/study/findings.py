@@ -331,7 +331,7 @@ class Profile:
     appealed: Flags
     """The values whose appeals rise above the noise, whichever direction is studied."""
     opposed: Flags
-    """The values that some texts list as opposed. The others' figures are only noise."""
+    """The values that some texts list as opposed, and that rise above the noise in that."""
     explained: dict[str, Floats]
     """With several questions: the share of each value's variance by question, and by group."""
     periods: list[Period]

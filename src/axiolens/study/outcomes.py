@@ -37,6 +37,8 @@ class Outcomes:
     """The scores of each direction that the table has."""
     appealed: Flags
     """[values]: whether the appeals rise above the noise, whichever direction is studied."""
+    opposed: Flags
+    """[values]: whether opposition does, and some rows list it."""
     opposes: Flags | None
     """What each row lists under `opposed`, if the table has that column."""
 
@@ -65,23 +67,28 @@ class Outcomes:
         words = np.zeros(len(rows)) if corpus.words is None else corpus.words
         long = (words > _WORDS_OF_SEVERAL_PASSAGES)[:, None]
         presence = Presence.by_scores(scores, noise, weights, listed & long)
-        appealed = presence.among(np.arange(len(rows)))
+        appealed = presence.among(every := np.arange(len(rows)))
+        against = Presence.by_marks(np.zeros_like(listed) if opposes is None else opposes)
+        opposed = against.among(every)
+        if directions and opposes is not None:
+            stored = model.noise.get(level.name, {}) if model else {}
+            appeals = zip(level.names, noise, strict=True)
+            own = np.array([stored.get(directed(OPPOSED, name), n) for name, n in appeals])
+            against = Presence.by_scores(directions[Meaning.OPPOSED], own, weights, opposes & long)
+            opposed &= against.among(every)
         if options.direction:
             meaning = Meaning(options.direction)
             if opposes is None or meaning not in directions:
                 raise _lacks_directions(corpus, has_directions)
             if meaning is Meaning.OPPOSED:
-                listed, stored = opposes, model.noise.get(level.name, {}) if model else {}
-                appeals = zip(level.names, noise, strict=True)
-                noise = np.array([stored.get(directed(OPPOSED, n), own) for n, own in appeals])
+                listed, presence = opposes, against
             else:  # a part of the appeal has that part of its noise
                 listed = listed & (2 * directions[meaning] >= scores)
                 noise = noise * ratio(weights @ directions[meaning], weights @ scores, 1)
+                presence = Presence.by_scores(directions[meaning], noise, weights, listed & long)
             scores = directions[meaning]
-            presence = Presence.by_scores(scores, noise, weights, listed & long)
-        return cls(
-            level, name, model, meaning, scores, listed, presence, directions, appealed, opposes
-        )
+        whole = appealed, opposed, opposes
+        return cls(level, name, model, meaning, scores, listed, presence, directions, *whole)
 
     def as_coded(self, values: list[int], marked: Flags, meaning: Meaning) -> Self:
         """With only the values that were coded, which the coders' marks show to be present."""
@@ -96,6 +103,7 @@ class Outcomes:
             presence=Presence.by_marks(marked),
             directions={way: scores[:, values] for way, scores in self.directions.items()},
             appealed=self.appealed[values],
+            opposed=self.opposed[values],
             opposes=None if self.opposes is None else self.opposes[:, values],
         )
 

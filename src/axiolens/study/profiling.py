@@ -33,7 +33,6 @@ from axiolens.study.findings import (
 )
 from axiolens.study.languages import main_languages, mixed_languages, unread_languages
 from axiolens.study.multiplicity import with_adjusted_p
-from axiolens.study.noise import Presence
 from axiolens.study.options import ProfileOptions
 from axiolens.study.outcomes import Outcomes
 from axiolens.study.weights import effective_documents
@@ -82,7 +81,6 @@ def profile(source: ScoredTable, options: ProfileOptions, coded: Coded = ()) -> 
     present = [outcomes.presence.among(rows) for rows in [everyone, *(r for _, r in members)]]
     slopes = list(_slopes(comparer, members, notes))
     present += [~slope.finding.hardly_found for slope in slopes]
-    opposes = np.zeros_like(outcomes.listed) if outcomes.opposes is None else outcomes.opposes
     found = Profile(
         name=PurePath(source.name).name,
         options=options,
@@ -110,7 +108,7 @@ def profile(source: ScoredTable, options: ProfileOptions, coded: Coded = ()) -> 
         slopes=slopes,
         directions={} if ranks is not None else _directions(corpus, outcomes),
         appealed=outcomes.appealed,
-        opposed=Presence.by_marks(opposes).among(everyone),
+        opposed=outcomes.opposed,
         explained=explained_variance(corpus, estimator),
         periods=_periods(corpus, estimator, members),
         coding=coding,
