@@ -30,7 +30,7 @@ def read_closely(analysis: Analysis, argument: Argument) -> Plan[dict[str, Any]]
     short = len(reading.passages) <= evidence.PASSAGES_WITH_WORDS
     if short:
         everything = replace(reading, found=list(range(len(analysis.names))))
-        yield from analysis.add_evidence(everything, "words")
+        yield from analysis.add_evidence([everything], "words")
     alone, in_conclusion = yield from _weigh_conclusion(analysis, argument, reading, short)
 
     values = []

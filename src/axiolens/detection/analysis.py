@@ -4,17 +4,17 @@ A plan asks for logits and is sent them. So one caller can answer from a network
 cache on disk, and a server can answer many plans with one batch.
 """
 
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
-from typing import Literal, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from axiolens.argument import Argument
 from axiolens.detection import evidence as where
-from axiolens.detection.result import Detection
+from axiolens.detection.result import Detection, Span
 from axiolens.detection.scored_text import Reading
 from axiolens.errors import InputError, Setting, listing
 from axiolens.models.decisions import OPPOSED_FROM, Floats, is_found, is_opposed
@@ -24,7 +24,7 @@ from axiolens.models.scorer import Logits
 from axiolens.scored.columns import DECIMALS
 from axiolens.sources.cells import MAX_CELL_CHARACTERS
 from axiolens.taxonomy.directions import OPPOSED, THREATENED, UPHELD, directed
-from axiolens.texts.passages import passages_of
+from axiolens.texts.passages import Passage, passages_of
 from axiolens.texts.screening import Screen
 from axiolens.texts.status import Status
 
@@ -33,6 +33,17 @@ Result = TypeVar("Result")
 Plan = Generator[list[Argument], Logits, Result]
 
 CLEARLY = 0.9  # the score from which one passage or sentence states a value for its whole text
+
+
+class _Place(NamedTuple):
+    """A passage that carries a value."""
+
+    spans: list[Span]
+    """The value's evidence, to which the passage adds."""
+    passage: Passage
+    score: float
+    direction: int
+    column: int
 
 
 class Analysis:
@@ -94,9 +105,8 @@ class Analysis:
         for reading, scores in zip(parted, by_text, strict=True):
             if len(scores):
                 self._add_stated(reading, scores)
-        for reading in scored:
-            if evidence and reading.status == Status.OK:
-                yield from self.add_evidence(reading, evidence)
+        if evidence:
+            yield from self.add_evidence([r for r in scored if r.status == Status.OK], evidence)
         return readings
 
     def _is_read_whole(self, reading: Reading) -> bool:
@@ -194,26 +204,33 @@ class Analysis:
                     asked += [replace(passage.argument, premise=s) for s in passage.sentences]
         return asked
 
-    def add_evidence(self, reading: Reading, kind: Evidence) -> Plan[None]:
-        """Fill in the reading's evidence for each value that it has found, or found opposed."""
-        passages = reading.passages
+    def add_evidence(self, readings: list[Reading], kind: Evidence) -> Plan[None]:
+        """Fill in the evidence for each value that was found, or found opposed."""
+        places = [place for reading in readings for place in self._places_of_values(reading, kind)]
+        # One request for all, so that the passages of many texts fill the batches and the cores.
+        worded = {id(place.passage): place.passage for place in places if kind == "words"}
+        words = {key: where.words_of(passage) for key, passage in worded.items()}
+        shorter = [[where.without(worded[key], word) for word in own] for key, own in words.items()]
+        lessened = dict(zip(words, (yield from self._scores_of(shorter)), strict=True))
+        for spans, passage, score, direction, column in places:
+            if kind == "passages":
+                spans.append(where.passage_span(passage, score))
+            else:
+                drops = score - lessened[id(passage)][:, direction, column]
+                spans += where.word_spans(passage, words[id(passage)], drops)
+        for reading in readings:
+            for spans in reading.evidence.values():
+                spans.sort(key=lambda span: -span.weight)
+
+    def _places_of_values(self, reading: Reading, kind: Evidence) -> Iterator[_Place]:
         wanted = [(self.names[c], 0, c, self.thresholds[c]) for c in reading.found]
         wanted += [(directed(OPPOSED, self.names[c]), 2, c, OPPOSED_FROM) for c in reading.opposed]
-        lessened: dict[int, Floats] = {}
+        most = where.PASSAGES_WITH_WORDS if kind == "words" else None
         for name, direction, column, threshold in wanted:
             scores = reading.all_scores[:, direction, column]
-            rows = where.carrying(scores, threshold)
-            spans = []
-            if kind == "passages":
-                spans = [where.passage_span(passages[i], float(scores[i])) for i in rows]
-            for row in rows[: where.PASSAGES_WITH_WORDS] if kind == "words" else ():
-                if words := where.words_of(passages[row]):
-                    if row not in lessened:
-                        shorter = [where.without(passages[row], word) for word in words]
-                        (lessened[row],) = yield from self._scores_of([shorter])
-                    drops = scores[row] - lessened[row][:, direction, column]
-                    spans += where.word_spans(passages[row], words, drops)
-            reading.evidence[name] = sorted(spans, key=lambda span: -span.weight)
+            spans = reading.evidence[name] = []
+            for row in where.carrying(scores, threshold)[:most]:
+                yield _Place(spans, reading.passages[row], float(scores[row]), direction, column)
 
 
 def _ranked(chosen: NDArray[np.bool_], scores: Floats) -> list[list[int]]:

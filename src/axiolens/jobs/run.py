@@ -2,6 +2,7 @@
 
 import json
 import sys
+import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -16,9 +17,11 @@ from axiolens.jobs.local import run_locally
 from axiolens.jobs.output import Output
 from axiolens.jobs.settings import Machine, Settings
 from axiolens.progress import Reporter
+from axiolens.texts.language import load_identifier
 from axiolens.texts.status import Status
 
 STANDARD_INPUT = Path("-")
+_MANY_BYTES = 100_000  # among so many texts, some nearly always need their language identified
 
 
 def score_files(
@@ -32,6 +35,8 @@ def score_files(
     kind = output.format(settings)
     paths = [] if isinstance(given, Argument) else given
     output.check(paths, settings)
+    if not output.ray and sum(p.stat().st_size for p in paths if p.is_file()) > _MANY_BYTES:
+        threading.Thread(target=load_identifier).start()  # on a core that the scan leaves idle
     with scratch_folder() as scratch:
         job = _job_for(given, settings, scratch, local=not output.ray)
         columns = [name for scan in job.inputs.scans for name in scan.schema.names]

@@ -7,8 +7,9 @@ dictionary. benchmarks/measure/languages.py measures the rule.
 """
 
 import gzip
+import threading
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -36,6 +37,7 @@ _UNNAMEABLE = regex.compile(
     r"[\xc0-\xff]{4,}|[\p{L}--[" + "".join(rf"\p{{{name}}}" for name in _SCRIPTS.split()) + "]]+",
     regex.VERSION1,
 )
+_LOADING = threading.Lock()
 _SAMPLE = 2_000  # characters
 _PLAINLY_ENGLISH = 0.85  # the share of words from which nothing more is asked
 
@@ -90,12 +92,21 @@ def language_names() -> dict[str, str]:
     return names
 
 
-def _log_odds(text: str) -> dict[str, float]:
-    import py3langid  # its model takes a second to load, and plain English never needs it
+@cache
+def load_identifier() -> Callable[[str], list[tuple[str, float]]]:
+    """It takes half a second, mostly without the GIL. Plain English never needs it."""
+    with _LOADING:
+        import py3langid
 
+        py3langid.rank("")
+    rank: Callable[[str], list[tuple[str, float]]] = py3langid.rank
+    return rank
+
+
+def _log_odds(text: str) -> dict[str, float]:
     common, others = data("languages")["common"], data("languages")["others"]
     # The spaces show it where the first word starts and the last one ends.
-    ranked = py3langid.rank(f" {text} ")
+    ranked = load_identifier()(f" {text} ")
     best = ranked[0][1]  # of a text that it knows nothing of, so low that no lead would count
     return {
         code: score - best - (0 if code in common else _LEAD_FOR_UNCOMMON)

@@ -92,6 +92,7 @@ def is_clause(label: str) -> bool:
     return not is_official(label) and bool(_CLAUSE.search(_REMARK.sub("", label).lower()))
 
 
+@lru_cache(4096)
 def may_be_name(label: str) -> bool:
     """Whether it may describe a speaker, as "Ann's husband" and "Woman in audience" do."""
     name = bare(label)
