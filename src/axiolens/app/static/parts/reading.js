@@ -81,7 +81,8 @@ export function reading(read, { first, circle: withCircle = false }) {
     };
     const meter = h("span.meter", { "--score": value.score, "--threshold": read.by_members ? -1 : value.threshold });
     buttons.set(value, h(`button.value.family-${value.family}`, { type: "button", onclick },
-      h("span", value.name, value.is_opposed && h("span.badge.opposed", "opposed"), value.found && 2 * value.threatened > value.score && h("span.badge", "threatened"),
+      h("span", value.name, value.is_opposed && h("span.badge.opposed", "opposed", "opposed" in value && ` ${score(value.opposed)}`),
+        value.found && 2 * value.threatened > value.score && h("span.badge", "threatened"),
         long && h("small", `in ${reached(value)} of ${counted(read.passages.length, "passage")}`)),
       h("data", { value: value.score }, score(value.score)), long ? strip(value, read) : meter));
     return h("li", buttons.get(value));
