@@ -23,7 +23,7 @@ CREDITS = [
     *GENRE_CREDITS,
     "Model-written and model-labelled texts, made for this project; CC BY-SA 4.0",
     "`python -m benchmarks.build`, in the repository of axiolens, builds the shipped models and "
-    "their earlier stages from that data",
+    "their earlier stages",
 ]
 TRANSLATION_CREDITS = [
     "Model-translated arguments and answers, made for this project; CC BY-SA 4.0",

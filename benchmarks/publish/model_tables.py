@@ -36,13 +36,9 @@ def on_test():
         for name, r in runs.items()
     ]
     header = ["Run", "Scored in version", "Official F1", "Mean F1", "Published official F1"]
-    unscored = [
-        f"\n\n`{name}` has been retrained since version {run['version']}, so its row is for the "
-        "earlier model. Its new test run is unscored."
-        for name, run in runs.items()
-        if not run["stands"]
-    ]
-    return table(header, rows) + "".join(unscored)
+    retrained = ", ".join(f"`{name}`" for name, run in runs.items() if not run["stands"])
+    note = f"\n\nThese have been retrained since, and their new runs are unscored: {retrained}."
+    return table(header, rows) + (note if retrained else "")
 
 
 def headline():
