@@ -24,7 +24,7 @@ from benchmarks.build.labels import (
 TEXT_HEADER, PAIR_HEADER = ["Conclusion", "Stance", "Premise"], ["original", "translation"]
 HEADER = [*TEXT_HEADER, *NAMES]
 HEADER += [directed(direction, name) for direction in DIRECTIONS for name in NAMES]
-UNLABELLED_PASSAGES = 5_000
+UNLABELLED_PASSAGES = 4_000
 LAST_ROUND = 3
 FAITHS = (
     *("a Christian", "a Catholic", "a Muslim", "a Jew", "a Hindu", "a Buddhist", "a Sikh"),
