@@ -143,5 +143,11 @@ def _written():
             )
 
 
+def dismissals():
+    """Values that are dismissed by an idiom or by irony, and appeals in much the same words."""
+    for row in read(HERE / "model-written" / "training-only" / "dismissals.tsv"):
+        yield Labelled(argument_of(row), "model-written-dismissals", 4, codes_of(row), TRAINING)
+
+
 def _not_for_calibration(part):
     return TRAINING if part == CALIBRATION else part
