@@ -55,6 +55,8 @@ def read_subtitles(source: str, name: str) -> Document:
         problem = f"{name} is damaged or is not SRT or WebVTT. Export it again."
         raise unreadable(Cause.DAMAGED, problem) from error
     filled = [caption.raw_text for caption in captions if caption.raw_text.strip()]
+    if kind == "srt":  # the parser escapes its entities and unknown tags, which we read ourselves
+        filled = list(map(html.unescape, filled))
     cues = _without_repeats(list(_cues(filled)))
     text = "\n".join(_turns(cues))
     if (lost := len(_FILLED_CUE.findall(source)) - len(filled)) > 0:
