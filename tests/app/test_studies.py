@@ -73,6 +73,7 @@ def test_the_scored_table_has_the_level_on_screen(app, study, cli, tmp_path):
     )
     rows = read_csv(scored)
     assert "Face" not in rows[0] and rows[-1]["values"].startswith(CARES)
+    assert {"opposed", f"opposed: {CARES}", f"threatened: {CARES}"} <= set(rows[0])
     cli("profile", scored, "--by", "party", "-o", again := tmp_path / "again.csv")
     (shown := tmp_path / "shown.csv").write_bytes(on_screen)
     ours, theirs = ([float(r["estimate"]) for r in read_csv(file)] for file in (shown, again))

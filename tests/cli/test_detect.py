@@ -62,6 +62,7 @@ def test_every_format_keeps_every_row(cli, detector, table, tmp_path, kind):
         "status",
         "values",
         *detector.thresholds,
+        "opposed",
         "words",
         "document",
         "model",
@@ -132,9 +133,10 @@ def test_a_2024_run_has_its_threshold_at_a_half(cli, detector, tmp_path):
     table = write_csv(tmp_path / "s.tsv", ["Text-ID", "Sentence-ID", "Text"], rows, delimiter="\t")
     cli("detect", table, "--layout", "run24", "-o", tmp_path / "run.tsv")
     run = read_csv(tmp_path / "run.tsv")
-    assert list(run[0]) == ["Text-ID", "Sentence-ID", *list(detector.thresholds)[:19]]
+    names, ways = list(detector.thresholds)[:19], ("attained", "constrained")
+    assert list(run[0]) == ["Text-ID", "Sentence-ID", *(f"{n} {w}" for n in names for w in ways)]
     assert all(cell for row in run for cell in row.values())
-    found = {name for name in list(run[0])[2:] if float(run[0][name]) >= 0.5}
+    found = {n for n in names if sum(float(run[0][f"{n} {way}"]) for way in ways) >= 0.5}
     assert found == set(detector.detect(NATURE).values) - {"Universalism: objectivity"}
 
 

@@ -29,7 +29,8 @@ def scored(tmp_path_factory):
 def figures(cli, tmp_path):
     def profile(table, *options, value=VALUE):
         cli("profile", table, *options, "-o", tmp_path / "figures.csv")
-        return [row for row in read_csv(tmp_path / "figures.csv") if row["value"] == value]
+        rows = read_csv(tmp_path / "figures.csv")
+        return [row for row in rows if (row["value"], row["direction"]) == (value, "appeal")]
 
     return profile
 
@@ -146,7 +147,7 @@ def test_the_report_opens_offline_prints_and_keeps_text_text(cli, scored, tmp_pa
     page.goto(report.as_uri())
     text = page.inner_text("body")
     assert page.asked == [report.as_uri()]
-    assert page.locator("figure svg:visible").count() == 6
+    assert page.locator("figure svg:visible").count() == 7
     assert MARKUP in text and page.locator("script, img").count() == 0
     for part in ("sampling error only", "1 marked “empty”", "Benjamini", "arguments from debates"):
         assert part in text

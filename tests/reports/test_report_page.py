@@ -108,9 +108,9 @@ def test_all_can_be_read_at_any_width(report, page, width):
     assert any(table["hidden"] for table in shown) == (width < 1280)
 
 
-def test_five_groups_print_on_under_twelve_pages(report, page):
+def test_five_groups_print_on_twelve_pages_at_most(report, page):
     page.goto(report.as_uri())
-    assert 4 < len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) < 12
+    assert 4 < len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) <= 12
 
 
 def test_each_chart_can_be_saved_as_svg_and_pdf(report, page):

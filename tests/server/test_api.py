@@ -23,10 +23,11 @@ def as_replied(found):
 
 def test_one_text_and_a_batch_give_the_detectors_results(url, detector):
     argument = {"text": SAFETY, "conclusion": "Hire more", "stance": "pro"}
-    one = httpx.post(f"{url}/v1/detect", json=argument | {"evidence": "words"}).json()
+    asked = argument | {"evidence": "words", "directions": True}
+    one = httpx.post(f"{url}/v1/detect", json=asked).json()
     assert one == as_replied(detector.detect(Argument(*argument.values()), evidence="words"))
     texts = [NATURE, "", GERMAN, argument, f"{NATURE} \ud83d"]
-    body = json.dumps({"texts": texts, "level": 4, "evidence": "passages"})
+    body = json.dumps({"texts": texts, "level": 4, "evidence": "passages", "directions": True})
     reply = httpx.post(
         f"{url}/v1/detect/batch", content=body, headers={"content-type": "application/json"}
     )

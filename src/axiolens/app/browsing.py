@@ -52,7 +52,7 @@ class Search(BaseModel):
 def page_of_texts(opened: Opened, search: Search) -> dict[str, Any]:
     source, level = opened.source, choose_level(opened.source, search.asked.level)
     appeals, listed = scores_at(opened, level)
-    scores, counted = _in_direction(opened, level, search.direction)
+    scores, counted = in_direction(opened, level, search.direction)
     terms = terms_in(search.words)
     rows, found = _matching(opened, search, terms), None
     if search.value and search.value not in level.names:
@@ -106,9 +106,7 @@ def opposed_at(opened: Opened, level: Level) -> Flags:
     return opened.kept.get(("opposed", level.name), lambda: source.listed(level, columns.OPPOSED))
 
 
-def _in_direction(
-    opened: Opened, level: Level, direction: Direction | None
-) -> tuple[Floats, Flags]:
+def in_direction(opened: Opened, level: Level, direction: Direction | None) -> tuple[Floats, Flags]:
     """As `scores_at`, and as the findings count them."""
 
     def work_out() -> tuple[Floats, Flags]:

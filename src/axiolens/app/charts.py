@@ -8,7 +8,7 @@ from axiolens.errors import InputError
 from axiolens.reports.profile_charts import Chart, charts, over_time
 from axiolens.study.findings import Profile
 
-_OVERALL = ("values", "circle")  # these charts follow those that answer the question
+_OVERALL = ("values", "circle", "directions")  # these follow those that answer the question
 
 
 def on_screen(profile: Profile, width: int) -> list[dict[str, Any]]:

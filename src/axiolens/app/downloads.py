@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 import pyarrow as pa
 
-from axiolens.app.browsing import rows_asked, scores_at
+from axiolens.app.browsing import in_direction, opposed_at, rows_asked, scores_at
 from axiolens.app.missing_codes import as_table, source_for
 from axiolens.app.opened import Opened, score_columns
 from axiolens.app.record import Asked
@@ -18,11 +18,15 @@ from axiolens.scored import columns
 from axiolens.scored.builder import score_field
 from axiolens.sources.limits import check_size
 from axiolens.sources.writing import save_table
+from axiolens.stats.arrays import Flags, Floats
 from axiolens.study.findings import Profile
 from axiolens.study.levels import choose_level
+from axiolens.study.options import Direction
 from axiolens.taxonomy import Level
+from axiolens.taxonomy.directions import directed
 
 TableKind = Literal["xlsx", "csv", "sav"]
+_OWN: tuple[Direction, ...] = ("threatened", "opposed")  # upheld is the rest of the appeal
 
 
 def report_file(profile: Profile) -> bytes:
@@ -52,22 +56,34 @@ def _scored_at(opened: Opened, data: pa.Table, level: Level) -> pa.Table:
     if level is layout.level:
         return data
     scores, listed = scores_at(opened, level)
+    by_direction = {way: in_direction(opened, level, way)[0] for way in _OWN if layout.directions}
+    lists = {columns.VALUES: (scores, listed)}
+    if columns.OPPOSED in layout.ours:
+        lists[columns.OPPOSED] = by_direction.get("opposed", scores), opposed_at(opened, level)
+    for column, (ranking, flags) in lists.items():
+        at, found = layout.ours[column], _strongest_first(level, ranking, flags)
+        data = data.set_column(at, data.field(at), pa.array(found, data.field(at).type))
+    finer = {*score_columns(opened.source), layout.ours.get(columns.EVIDENCE)}
+    data = data.select([i for i in range(data.num_columns) if i not in finer])
+
+    def with_scores(data: pa.Table, at: int, names: list[str], scores: Floats) -> pa.Table:
+        for i, name in enumerate(columns.free_names(names, data.column_names)):
+            cells = pa.array(scores[:, i].round(columns.DECIMALS), mask=~opened.source.ok)
+            data = data.add_column(at + i, score_field(name), cells)
+        return data
+
+    at = layout.ours[columns.VALUES] + 1
+    for way, part in reversed(by_direction.items()):  # after the column `opposed`
+        data = with_scores(data, at + 1, [directed(way, name) for name in level.names], part)
+    return with_scores(data, at, list(level.names), scores)
+
+
+def _strongest_first(level: Level, scores: Floats, listed: Flags) -> list[str]:
     ranked = np.argsort(-scores, stable=True)
-    found = [
+    return [
         "; ".join(level.names[v] for v in order if flags[v])
         for order, flags in zip(ranked.tolist(), listed.tolist(), strict=True)
     ]
-    at = layout.ours[columns.VALUES]
-    data = data.set_column(at, data.field(at), pa.array(found, data.field(at).type))
-    finer = {
-        *score_columns(opened.source),
-        *map(layout.ours.get, (columns.EVIDENCE, columns.OPPOSED)),
-    }
-    data = data.select([i for i in range(data.num_columns) if i not in finer])
-    for i, name in enumerate(columns.free_names(level.names, data.column_names)):
-        cells = pa.array(scores[:, i].round(columns.DECIMALS), mask=~opened.source.ok)
-        data = data.add_column(at + 1 + i, score_field(name), cells)
-    return data
 
 
 def table_file(table: pa.Table, kind: TableKind) -> bytes:
