@@ -50,7 +50,7 @@ def write_tables(folder):
     write(folder / "labelled.tsv", everything, soft_labels(everything))
     rest = [text for text in parts[TRAINING] if text.round == LAST_ROUND]
     write(folder / "further-arguments.tsv", rest, soft_labels(rest))
-    last = 2 * list(dismissals()) + random.Random(0).sample(everything, 7000)
+    last = 3 * list(dismissals()) + random.Random(0).sample(everything, 6000)
     write(folder / "dismissals.tsv", last, soft_labels(last))
     write_rows(folder / "unlabelled.tsv", TEXT_HEADER, unlabelled())
     write_rows(folder / "translations-1.tsv", PAIR_HEADER, translations.first_stage())
