@@ -14,7 +14,7 @@ import numpy as np
 from axiolens import Detector
 from axiolens.detection.loading import load_scorer
 from axiolens.evaluation.metrics import Counts
-from axiolens.models.decisions import Decisions
+from axiolens.models.decisions import is_found
 from axiolens.models.folder import DEFAULT, ModelFolder
 from axiolens.texts.words import count_words
 from benchmarks.shared import DATA, VALUEEVAL, arguments, record, rows_of
@@ -84,14 +84,15 @@ def validation(detector):
     labels = {row["Argument ID"]: row for row in rows_of(VALUEEVAL / "labels-validation.tsv")}
     gold = np.array([[labels[id_][name] == "1" for name in names] for id_ in by_id])
     taxonomy, given = folder.manifest.taxonomy, list(by_id.values())
-    decisions, scorer = Decisions(taxonomy, folder.manifest.levels), load_scorer(folder, threads=1)
+    decisions, scorer = folder.manifest.decisions, load_scorer(folder, threads=1)
     views = {
         "argument": given,
         "premise": [replace(a, conclusion=None, stance=None) for a in given],
     }
     figures = {}
     for view, texts in views.items():
-        whole = decisions.scores(scorer.logits(texts), taxonomy.level()) >= thresholds
+        scores = decisions.all_scores(scorer.logits(texts), taxonomy.level(), texts)
+        whole = is_found(scores[:, 0], scores[:, 2], thresholds)
         read = np.array([[n in f.values for n in names] for f in detector.detect_many(texts)])
         counts = {"whole": Counts.of(whole, gold), "rule": Counts.of(read, gold)}
         figures[view] = {
@@ -106,7 +107,7 @@ def stated(detector, chance):
     sentences = [as_sentence(p) for p in chance.sample(premises, 4_000) if count_words(p) <= 16]
     by_value = {}
     for sentence, found in zip(sentences, detector.detect_many(sentences), strict=True):
-        if found.values and found.scores[found.values[0]] > 0.95:
+        if found.values and found.scores[found.values[0]] > 0.9:
             by_value.setdefault(found.values[0], []).append(sentence)
     wanted = [chance.sample(list(by_value), count) for count in range(2, 8) for _ in range(20)]
     texts = [" ".join(chance.choice(by_value[name]) for name in names) for names in wanted]

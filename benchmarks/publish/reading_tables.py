@@ -45,7 +45,7 @@ def reading():
         f"{table(header, changes)}\n\n"
         f"{table(['Official F1 (mean F1) on validation', 'Read whole', 'By the rule'], validation)}"
         f"\n\n{stated['texts']} texts were each joined from two to seven sentences, which score "
-        f"above .95 for different values. Of those {stated['values']} values, {stated['found']} "
+        f"above .9 for different values. Of those {stated['values']} values, {stated['found']} "
         f"are found in the joined texts. The {len(listed)} whole speeches that were tried "
         f"list {min(listed)} to {max(listed)} values each.\n\n"
         f"{method('reading')}"

@@ -32,7 +32,9 @@ Evidence = Literal["passages", "words"]
 Result = TypeVar("Result")
 Plan = Generator[list[Argument], Logits, Result]
 
-CLEARLY = 0.9  # the score from which one passage or sentence states a value for its whole text
+# From this score, one passage or sentence states a value for its whole text. Scores that are
+# calibrated on all genres run lower, and pass the second about as often as others pass the first.
+_CLEARLY, _CLEARLY_IN_ALL_GENRES = 0.9, 0.85
 
 
 class _Place(NamedTuple):
@@ -66,7 +68,8 @@ class Analysis:
         self.thresholds = np.array(manifest.levels[self.level.name].thresholds)
         self._decisions = manifest.decisions
         self.has_directions = bool(manifest.directions)
-        self._floors = self.thresholds.clip(min=CLEARLY)
+        self._clearly = _CLEARLY_IN_ALL_GENRES if manifest.alone else _CLEARLY
+        self._floors = self.thresholds.clip(min=self._clearly)
         self._read_whole, self._shares = manifest.read_whole, np.array(manifest.exclusive)
         self.screen = replace(screen, languages=manifest.languages)
 
@@ -187,7 +190,7 @@ class Analysis:
         stated[reading.found] = True
         (reading.found,) = _ranked(stated[None], appeals[None])
         if self.has_directions:
-            stated = (peaks[2] >= CLEARLY) & (opposed > appeals)
+            stated = (peaks[2] >= self._clearly) & (opposed > appeals)
             stated[reading.opposed] = True
             (reading.opposed,) = _ranked(stated[None], opposed[None])
 
@@ -199,7 +202,7 @@ class Analysis:
         asked = []
         for at, passage in enumerate(reading.passages):
             if (count := len(passage.sentences)) > 1:
-                traces = np.flatnonzero(reading.scores[at] >= CLEARLY / count**1.5).tolist()
+                traces = np.flatnonzero(reading.scores[at] >= self._clearly / count**1.5).tolist()
                 if not set(traces) <= set(reading.found):
                     asked += [replace(passage.argument, premise=s) for s in passage.sentences]
         return asked
