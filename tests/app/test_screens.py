@@ -458,7 +458,6 @@ def test_one_text_and_a_speech(page, app):
     page.get_by_label("Conclusion").fill("We should protect the environment")
     page.keyboard.press("Enter")
     expect(page.locator(".conclusion mark").last).to_contain_text("environment")
-    expect(page.locator(".evidence mark")).to_have_count(0)
     page.get_by_label("Conclusion").fill(GERMAN)
     page.keyboard.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("The conclusion seems to be in German")

@@ -69,7 +69,7 @@ def test_every_format_keeps_every_row(cli, detector, table, tmp_path, kind):
     ]
     assert [row[0] for row in rows] == ["007", "008", "009", "010", "011"]
     assert [row[3] for row in rows] == ["ok", "empty", "not English (de)", "no words", "ok"]
-    assert list(map(float, rows[0][5:-3])) == list(detector.detect(NATURE).scores.values())
+    assert list(map(float, rows[0][5:-4])) == list(detector.detect(NATURE).scores.values())
     assert "Scored 2 of 5" in said and "1 not English (de)" in said
     sidecar = json.loads((tmp_path / f"out.{kind}.axiolens.json").read_text())
     assert (sidecar["format"], sidecar["model"]["hash"]) == (1, ModelFolder.open("default").hash)

@@ -169,7 +169,7 @@ def test_the_report_says_what_is_opposed_and_what_is_threatened(directed):
     html = found.to_html()
     assert f"most often oppose {VALUE} (" in html and f"as threatened: {VALUE} (" in html
     noisy = directed.assign(opposed="", **{f"opposed: {VALUE}": 0.03})
-    assert "hardly oppose any value" in profile(noisy).to_html()
+    assert "No value is opposed in enough" in profile(noisy).to_html()
     listed = directed[[name for name in directed if ": " not in name]]
     share = pick(profile(listed), "direction", direction="opposed")["estimate"]
     assert share == pytest.approx((directed["opposed"] == VALUE).mean())
@@ -195,7 +195,7 @@ def test_a_value_that_is_hardly_found_as_opposed_is_not_named_as_opposed(directe
     few = np.arange(len(directed)) % 25 == 0
     faint = {"opposed": np.where(few, VALUE, ""), f"opposed: {VALUE}": np.where(few, 0.52, 0.01)}
     html = profile(directed.assign(**faint), direction="opposed").to_html()
-    assert "hardly oppose any value" in html and "most often oppose" not in html
+    assert "No value is opposed in enough" in html and "most often oppose" not in html
 
 
 def test_a_models_figures_for_values_do_not_pass_for_those_of_a_direction(directed, tmp_path):

@@ -22,7 +22,7 @@ def on_directions(profile: Profile) -> Answer:
         return f"{plain(profile.names[i])} ({number(100 * share, '.1f', '%')}{more})"
 
     opposed = np.where(profile.opposed, found[Meaning.OPPOSED].value, 0)
-    said = f"The {rows} hardly oppose any value."
+    said = f"No value is opposed in enough {rows} to stand out from the model's noise."
     if top := highest(opposed):
         said = f"The {rows} most often oppose {joined(named(i, opposed[i]) for i in top)}."
     if Meaning.THREATENED in found:
