@@ -11,7 +11,7 @@ from axiolens.errors import InputError, RecipeError
 from axiolens.models.folder import ModelFolder
 from axiolens.progress import Reporter
 from axiolens.training.data.splits import read_splits
-from axiolens.training.distillation.translations import translations
+from axiolens.training.distillation.translations import side_by_side, translations
 from axiolens.training.recipe import make_recipe, read_recipe
 from axiolens.training.train import train
 
@@ -86,21 +86,27 @@ def test_consistency_draws_a_translation_and_its_original_together(
     assert gap(1) < gap(0) / 2
 
 
-def test_a_known_original_keeps_its_row_and_a_held_out_one_teaches_nothing(
-    tmp_path, bert, labelled
-):
+def test_a_held_out_original_teaches_nothing(tmp_path, bert, labelled):
     quiet, path = Reporter(quiet=True), tmp_path / "t.csv"
     recipe = tiny.recipe(bert, {"distil.teachers": "default", "distil.translations": str(path)})
     splits = read_splits(labelled, recipe, quiet)
-    known = [Argument("now"), Argument("the town ", "we should", "against")]
     pairs = [["the town", "die Stadt"], ["new", "neu"], ["new", "nuevo"], ["alone", ""]]
     write_csv(path, HEADER, [*pairs, [splits.held_out.arguments[0].premise, "geheim"]])
-    originals, copies = translations(known, recipe.distil, splits, quiet)
-    assert originals == [Argument("new")]
-    assert copies == [(1, Argument("die Stadt")), (2, Argument("neu")), (2, Argument("nuevo"))]
+    assert translations(recipe.distil, splits, quiet) == {
+        "the town": [Argument("die Stadt")],
+        "new": [Argument("neu"), Argument("nuevo")],
+    }
     write_csv(path, ["original", "text"], pairs)
     with pytest.raises(InputError, match="translation"):
-        translations(known, recipe.distil, splits, quiet)
+        translations(recipe.distil, splits, quiet)
+
+
+def test_each_translation_is_read_once_and_beside_its_bare_original():
+    known = [Argument("now"), Argument("the town ", "we should", "against"), Argument("new")]
+    town, new = [Argument("die Stadt")], [Argument(f"neu {n}") for n in range(6)]
+    beside, copies = side_by_side(known, {"the town": town, "new": new}, first=10)
+    assert copies == [(1, Argument("the town")), (2, Argument("new"))]
+    assert beside == {10: town, 2: new[:4], 11: new[4:]}
 
 
 def test_the_multilingual_recipe_and_own_labels_on_top_of_it(

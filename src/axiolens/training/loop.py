@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -11,7 +11,6 @@ import torch
 from torch import Tensor, nn
 
 from axiolens.errors import DivergedError
-from axiolens.models.scorer import token_batches
 from axiolens.networks.hardware import Hardware
 from axiolens.networks.scorer import tensors
 from axiolens.progress import Reporter
@@ -114,10 +113,10 @@ def _backward(
 ) -> float:
     """Leave a batch's gradient on the weights, and return its loss."""
     network.train()
-    lengths, total = [example.length for example in batch], 0.0
-    for rows in token_batches(lengths, _TOKENS_A_PASS[hardware.device.type], pad=True):
-        loss = _loss(network, epochs, [batch[row] for row in rows], recipe, hardware)
-        loss = loss * len(rows) / len(batch)
+    texts, total = sum(len(example.texts) for example in batch), 0.0
+    for part in _parts(batch, _TOKENS_A_PASS[hardware.device.type]):
+        share = sum(len(example.texts) for example in part) / texts
+        loss = share * _loss(network, epochs, part, recipe, hardware)
         loss.backward()
         total += loss.item()
     if not math.isfinite(total):
@@ -125,21 +124,34 @@ def _backward(
     return total
 
 
+def _parts(batch: list[Example], tokens: int) -> Iterator[list[Example]]:
+    """Examples of like length, as many as have at most that many tokens when they are padded."""
+    part: list[Example] = []
+    for example in sorted(batch, key=lambda example: example.length):
+        if part and example.length * sum(len(e.texts) for e in (*part, example)) > tokens:
+            yield part
+            part = []
+        part.append(example)
+    yield part
+
+
 def _loss(
     network: nn.Module, epochs: Epochs, part: list[Example], recipe: Recipe, hardware: Hardware
 ) -> Tensor:
-    originals = {row: example.original for row, example in enumerate(part) if example.original}
-    texts = [*(example.tokens for example in part), *originals.values()]
+    translations = [text for example in part for text in example.translations]
+    originals = [row for row, example in enumerate(part) for _ in example.translations]
+    texts = [*(example.tokens for example in part), *translations]
     inputs = tensors(epochs.layout.feeds(texts), hardware.device)
     targets = torch.from_numpy(np.stack([e.targets for e in part])).to(hardware.device)
+    targets = torch.cat([targets, targets[originals]])
 
     def plain() -> Tensor:
         with hardware.autocast():
-            logits, of_originals = network(**inputs).split([len(part), len(originals)])
+            logits = network(**inputs)
         loss = cross_entropy(logits, targets, recipe.loss.negative_focus)
         if recipe.distil and originals:
-            gaps = disagreement(logits[list(originals)], of_originals)
-            loss = loss + recipe.distil.consistency * gaps.sum() / len(part)
+            gaps = disagreement(logits[len(part) :], logits[originals])
+            loss = loss + recipe.distil.consistency * gaps.sum() / len(texts)
         return loss
 
     if recipe.adversarial:

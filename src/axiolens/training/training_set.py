@@ -4,6 +4,7 @@ from random import Random
 
 import numpy as np
 
+from axiolens.argument import Argument
 from axiolens.methods.base import method_of
 from axiolens.models.folder import ModelFolder
 from axiolens.models.layouts import Layout
@@ -16,7 +17,7 @@ from axiolens.training.data.splits import Splits
 from axiolens.training.data.targets import TargetMaker, with_gold
 from axiolens.training.distillation.corpus import unlabelled
 from axiolens.training.distillation.teachers import teachers_probabilities
-from axiolens.training.distillation.translations import translations
+from axiolens.training.distillation.translations import side_by_side, translations
 from axiolens.training.distillation.variations import variations
 from axiolens.training.recipe import Recipe
 
@@ -51,10 +52,10 @@ def make_epochs(recipe: Recipe, splits: Splits, layout: Layout, reporter: Report
     for extra in splits.extra * recipe.data.extra_repeats:
         arguments += extra.arguments
         targets = np.vstack([targets, targets_of(extra.probabilities)])
-    originals, translated = (
-        translations(arguments, distil, splits, reporter) if distil else ([], [])
-    )
-    if distil and originals:
+    translated = translations(distil, splits, reporter) if distil else {}
+    # An original that is there already keeps its labels. The teachers score the others.
+    known = {argument.premise.strip() for argument in arguments}
+    if distil and (originals := [Argument(text) for text in translated if text not in known]):
         arguments += originals
         taught = teachers_probabilities(distil.teachers, originals, main, reporter)
         targets = np.vstack([targets, targets_of(taught)])
@@ -62,9 +63,8 @@ def make_epochs(recipe: Recipe, splits: Splits, layout: Layout, reporter: Report
     copies = with_other_groups(arguments, recipe.data.swaps, random)
     copies += with_typos(arguments, recipe.data.typos, random)
     copies += as_spoken(arguments, recipe.data.spoken, random)
-    first = len(arguments) + len(copies)
-    sides = {row: original for row, (original, _) in enumerate(translated, first)}
-    copies += translated  # only now, or the German "man" would be swapped for "woman"
+    beside, carriers = side_by_side(arguments, translated, first=len(arguments) + len(copies))
+    copies += carriers
     arguments += [copy for _, copy in copies]
     targets = np.vstack([targets, targets[[row for row, _ in copies]]]) * shares
     return Epochs(
@@ -73,5 +73,5 @@ def make_epochs(recipe: Recipe, splits: Splits, layout: Layout, reporter: Report
         method.sampler(targets),
         batch_size=recipe.training.batch_size,
         seed=recipe.seed,
-        originals=sides if distil and distil.consistency else None,
+        translations=beside,
     )

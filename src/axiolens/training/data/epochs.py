@@ -18,12 +18,16 @@ class Example(NamedTuple):
     tokens: Tokens
     targets: NDArray[np.float32]
     """[2, outputs of one input]"""
-    original: Tokens | None = None
-    """Of a translation that is to be read side by side with it."""
+    translations: tuple[Tokens, ...] = ()
+    """They have the same targets, and are read side by side with their original."""
+
+    @property
+    def texts(self) -> tuple[Tokens, ...]:
+        return self.tokens, *self.translations
 
     @property
     def length(self) -> int:
-        return max(len(side.ids) for side in (self.tokens, self.original) if side)
+        return max(len(text.ids) for text in self.texts)
 
 
 def views_of(arguments: Sequence[Argument], kind: str) -> dict[str, list[Argument]]:
@@ -47,15 +51,18 @@ class Epochs:
         *,
         batch_size: int,
         seed: int,
-        originals: Mapping[int, int] | None = None,
+        translations: Mapping[int, Sequence[Argument]] | None = None,
     ) -> None:
-        """`originals` leads from a translation's row to its original's."""
+        """`translations` has those of some rows, which have no conclusion."""
         self.layout, self.sampler = layout, sampler
         self._batch_size, self._seed = batch_size, seed
-        self._originals = originals or {}
         # Training reads the first window of a long text; only detection reads them all.
         windows = [layout.windows(view) for view in views]
         self._views = [[parts[0] for parts in view] for view in windows]
+        self._translations = {
+            row: [parts[0] for parts in layout.windows(texts)]
+            for row, texts in (translations or {}).items()
+        }
         self.truncated = sum(len(parts) > 1 for parts in windows[0])
         self.steps = math.ceil(sampler.size / batch_size)
 
@@ -68,7 +75,7 @@ class Epochs:
         ]
         random = np.random.default_rng([self._seed, epoch])
         examples = [
-            Example(self.layout.input(windows[row], column), targets, self._original(row, column))
+            Example(self.layout.input(windows[row], column), targets, self._beside(row, column))
             for row, column, targets in self.sampler.draw(random)
         ]
         size, pool_size = self._batch_size, self._batch_size * _BATCHES_PER_POOL
@@ -78,8 +85,5 @@ class Epochs:
             batches += [pool[i : i + size] for i in range(0, len(pool), size)]
         return [batches[i] for i in random.permutation(len(batches))]
 
-    def _original(self, row: int, column: int) -> Tokens | None:
-        if row not in self._originals:
-            return None
-        # The last view is the barest, and a translation has no conclusion either.
-        return self.layout.input(self._views[-1][self._originals[row]], column)
+    def _beside(self, row: int, column: int) -> tuple[Tokens, ...]:
+        return tuple(self.layout.input(text, column) for text in self._translations.get(row, ()))

@@ -3,7 +3,8 @@
 A teacher that reads one language can so teach many, and on one scale.
 """
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from axiolens.argument import Argument
@@ -15,30 +16,44 @@ from axiolens.training.data.splits import Splits
 from axiolens.training.recipe import Distil
 
 COLUMNS = ("original", "translation")
+_SIDE_BY_SIDE = 4  # translations that share one reading of their original
 
 
-def translations(
-    arguments: Sequence[Argument], settings: Distil, splits: Splits, reporter: Reporter
-) -> tuple[list[Argument], Copies]:
-    """The originals that are to follow `arguments`, and each translation with its original's row.
-
-    An original that is among `arguments` keeps its row, and so passes on its gold labels too.
-    """
+def translations(settings: Distil, splits: Splits, reporter: Reporter) -> dict[str, list[Argument]]:
+    """Each original's translations, but for texts that the model is measured on."""
     held_out = splits.measured
+    translated = defaultdict(list)
+    for original, translation in _pairs(settings.translations):
+        if original and translation and held_out.isdisjoint((original, translation)):
+            translated[original].append(Argument(translation))
+    if settings.translations:
+        reporter.note(f"Learning from {sum(map(len, translated.values())):,} translations")
+    return translated
+
+
+def side_by_side(
+    arguments: Sequence[Argument], translated: Mapping[str, list[Argument]], *, first: int
+) -> tuple[dict[int, list[Argument]], Copies]:
+    """The translations to be read with each row, and the further rows that this takes.
+
+    Those are numbered from `first`. They are copies of an original that has many translations,
+    or that has a conclusion, which its translations lack.
+    """
     rows: dict[str, int] = {}
     for row, argument in enumerate(arguments):
         rows.setdefault(argument.premise.strip(), row)
-    originals: list[Argument] = []
+    beside: dict[int, list[Argument]] = {}
     copies: Copies = []
-    for original, translation in _pairs(settings.translations):
-        if original and translation and held_out.isdisjoint((original, translation)):
-            if original not in rows:
-                rows[original] = len(arguments) + len(originals)
-                originals.append(Argument(original))
-            copies.append((rows[original], Argument(translation)))
-    if settings.translations:
-        reporter.note(f"Learning from {len(copies):,} translations")
-    return originals, copies
+    for original, texts in translated.items():
+        row = rows[original]
+        for start in range(0, len(texts), _SIDE_BY_SIDE):
+            group = texts[start : start + _SIDE_BY_SIDE]
+            if start or arguments[row].conclusion:
+                beside[first + len(copies)] = group
+                copies.append((row, Argument(original)))
+            else:
+                beside[row] = group
+    return beside, copies
 
 
 def _pairs(sources: Sequence[str]) -> Iterator[tuple[str, str]]:
