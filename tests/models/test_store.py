@@ -222,6 +222,20 @@ def test_frozen_weights_come_from_the_base_model_also_after_more_training(
         train(bert, "fourth", {})
 
 
+def test_what_a_parents_adapters_changed_is_stored_with_what_is_learnt(bert, labelled, tmp_path):
+    def stored(name, frozen):
+        parent, child = tmp_path / f"parent of {name}", tmp_path / name
+        brief = {"training.epochs": 1, "training.precision": "float32"}
+        adapters = {"lora.rank": 2, "export.format": "adapters", "training.frozen_layers": frozen}
+        tiny.train(bert, labelled, parent, brief | adapters)
+        head_only = {"export.format": "learnt", "training.frozen_layers": 1}
+        tiny.train(parent, labelled, child, brief | head_only)
+        return {name for name in load_file(child / "model.safetensors") if "layer.0" in name}
+
+    assert any(name.endswith("query.weight") for name in stored("adapted", frozen=0))
+    assert stored("untouched", frozen=1) == set()
+
+
 def test_learnt_matrices_are_stored_in_8_bits_and_rounded_only_once():
     random = np.random.default_rng(0)
     weights = {"large": random.normal(size=(384, 384)), "bias": random.normal(size=384)}

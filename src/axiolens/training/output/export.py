@@ -1,7 +1,7 @@
 """Writing a network's files, and checking that they score as the network does."""
 
 import json
-from collections.abc import Collection
+import re
 from pathlib import Path
 from typing import Any
 
@@ -74,13 +74,15 @@ def export(start: Start, kind: str, folder: Path) -> tuple[Network, dict[str, st
 
 def _changed(start: Start) -> dict[str, NDArray[Any]]:
     """The weights that differ from the base model's, by this training or by its parent's."""
-    earlier: Collection[str] = ()
+    earlier: set[str] = set()
     if parent := start.parent:
-        if not parent.network.needs_base_model or parent.network.architecture.adapters:
+        if not parent.network.needs_base_model:
             raise ModelError(
                 f"The frozen weights of {parent.path} are not its base model's. {_ON_TORCH}"
             )
-        earlier = stored_weights(parent)
+        # An adapter has been folded into its matrix, and changed it unless it was still zero.
+        stored = stored_weights(parent)
+        earlier = {re.sub(r"\.lora_B\..*", ".weight", n) for n in stored if stored[n].any()}
     named = start.network.named_parameters()
     return {
         n: p.detach().float().cpu().numpy() for n, p in named if p.requires_grad or n in earlier
