@@ -66,6 +66,7 @@ def bare(label: str) -> str:
     return name[0] if regex.fullmatch(r"[Qq]\d+", name) else name
 
 
+@lru_cache(1024)  # every layout asks for each of a transcript's labels many times
 def key(label: str) -> str:
     return bare(label).casefold().replace(".", "")
 
