@@ -1,4 +1,4 @@
-"""Processor time and memory of `profile` on 100,000 rows, as a whole command with its report.
+"""Processor time and memory of `profile`, with its report, and of `aggregate`, on 100,000 rows.
 
 python -m benchmarks.measure.profile_speed
 """
@@ -61,4 +61,7 @@ if __name__ == "__main__":
             costs = [cost_of(command) for _ in range(REPEATS)]
             found[name] = min(costs, key=lambda cost: cost["processor_seconds"])
             print(name, found[name], flush=True)
+        summed = Path(folder, "respondents.csv")
+        command = [*AXIOLENS, "aggregate", table, "--by", "who", "-q", "-o", summed]
+        found["`aggregate`, to 10,000 respondents"] = cost_of(command)
     record("profile-speed", {"rows": ROWS, "runs": found})

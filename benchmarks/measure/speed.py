@@ -10,14 +10,13 @@ import argparse
 import csv
 import json
 import os
-import random
 import statistics
 import subprocess
 import sys
 import tempfile
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import astuple, replace
+from dataclasses import astuple
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -28,13 +27,20 @@ from onnx import TensorProto, helper, numpy_helper
 from axiolens.cores import usable_cores
 from axiolens.detection.loading import load_scorer
 from axiolens.models.folder import CONFIG, ModelFolder
-from benchmarks.shared import AXIOLENS, ROOT, arguments, record, rows_of, timed
+from benchmarks.measure.speed_inputs import (
+    documents,
+    in_other_scripts,
+    short_answers,
+    some_arguments,
+    transcripts,
+)
+from benchmarks.shared import AXIOLENS, ROOT, corpus, record, timed
 
 CORES = usable_cores()
 # Of the rows, each model gets the share that takes it about ten seconds.
 SHARES = {"default": 1 / 2, "accurate": 1 / 40, "multilingual": 1 / 16}
 WITH_PEERS = ["default", "accurate"]
-# These two run in a process of their own, so that an earlier release can run them too.
+# These run in a process of their own, so that an earlier release can run them too.
 DETECTOR = """
 import json, sys, time
 from axiolens import Argument, Detector
@@ -44,6 +50,15 @@ texts = [Argument(*parts) for parts in json.load(sys.stdin)]
 began = time.perf_counter()
 list(detector.detect_many(texts))
 print(len(texts) / (time.perf_counter() - began))
+"""
+FRAME = """
+import json, sys, time, pandas
+from axiolens import Detector
+detector, frame = Detector(), pandas.DataFrame({"text": json.load(sys.stdin)})
+detector.detect_frame(pandas.DataFrame({"text": ["Be kind.", "Wir sollten einander helfen."]}))
+began = time.perf_counter()
+detector.detect_frame(frame)
+print(len(frame) / (time.perf_counter() - began))
 """
 COMMAND = """
 import json, sys, time
@@ -64,19 +79,6 @@ finally:
 """
 
 
-def some_arguments(count):
-    """All different, since a repeated text is scored once."""
-    pool = list(dict.fromkeys([*arguments("training").values(), *arguments("validation").values()]))
-    random.Random(0).shuffle(pool)
-    return [*pool, *(replace(a, premise=f"Well, {a.premise}") for a in pool)][:count]
-
-
-def short_answers(count):
-    files = sorted((ROOT / "benchmarks" / "build" / "model-written").glob("*.tsv"))
-    texts = dict.fromkeys(row["Premise"] for file in files for row in rows_of(file))
-    return random.Random(0).sample(sorted(texts, key=len)[:8000], count)
-
-
 def launch(words, release, given=""):
     """The seconds that a process takes with this release's code, and what it prints."""
     own = {"PYTHONPATH": str(release.resolve() / "src"), "CUDA_VISIBLE_DEVICES": ""}
@@ -90,14 +92,34 @@ def detector_rate(model, texts, release):
     return float(launch([sys.executable, "-c", DETECTOR, model], release, given)[1])
 
 
-def command_cost(table, kind, release):
+def command_cost(table, kind, release, options=()):
     """Its seconds, and its processor seconds: before the first batch, in the network, and else."""
     with tempfile.TemporaryDirectory() as folder:
         with (path := Path(folder, "texts.csv")).open("w", newline="", encoding="utf-8") as file:
             csv.writer(file).writerows(table)
-        words = ["detect", path, "-o", Path(folder, f"scored.{kind}"), "--quiet"]
+        words = ["detect", path, "-o", Path(folder, f"scored.{kind}"), "--quiet", *options]
         seconds, said = launch([sys.executable, "-c", COMMAND, *words], release)
     return {"rate": (len(table) - 1) / seconds, **json.loads(said)}
+
+
+def feature_rates(rows, release, models):
+    """Texts a second. The whole command is timed, and a document counts as its hundred texts."""
+
+    def rate(texts, count, *options):
+        table = [["text"], *([text] for text in texts)]
+        return command_cost(table, "csv", release, options)["rate"] * count / len(texts)
+
+    many, few, foreign = rows // 2, max(1, rows // 50), max(1, rows // 16)
+    answers = json.dumps(short_answers(rows))
+    rates = {
+        "frame": float(launch([sys.executable, "-c", FRAME], release, answers)[1]),
+        "documents": rate(documents(many), many),
+        "transcripts": rate(transcripts(many), many),
+        "words": rate(corpus(few), few, "--evidence", "words"),
+    }
+    if "multilingual" in models:
+        rates["scripts"] = rate(in_other_scripts(foreign), foreign, "--model", "multilingual")
+    return rates
 
 
 def cold_start(release):
@@ -115,6 +137,7 @@ def figures_of(release, models, texts):
             "csv": command_cost([["id", "premise", "conclusion", "stance"], *long], "csv", release),
             "xlsx": command_cost([["id", "text"], *answers], "xlsx", release),
         },
+        "features": feature_rates(len(texts), release, models),
     }
 
 
