@@ -59,7 +59,9 @@ def build(name, folder):
                 f"data.credits={json.dumps(CREDITS + TRANSLATION_CREDITS * translated)}",
             ]
             recipe = str(RECIPES / f"{stage}.toml")
-            run(stage, recipe, settings if final else [], VALUEEVAL, folder, test_run=final)
+            # Some originals are held out, and naming those tables keeps their translations out.
+            changes = settings if final or translated else []
+            run(stage, recipe, changes, VALUEEVAL, folder, test_run=final)
             if final and translated:
                 language_shift.judge(ModelFolder.open(folder / stage))
 

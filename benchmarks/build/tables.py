@@ -52,8 +52,14 @@ def write_tables(folder):
     write(folder / "further-arguments.tsv", rest, soft_labels(rest))
     last = 3 * list(dismissals()) + random.Random(0).sample(everything, 6000)
     write(folder / "dismissals.tsv", last, soft_labels(last))
+    twice = 2 * list(dismissals())
+    write(folder / "dismissals-only.tsv", twice, soft_labels(twice))
     write_rows(folder / "unlabelled.tsv", TEXT_HEADER, unlabelled())
     write_rows(folder / "translations-1.tsv", PAIR_HEADER, translations.first_stage())
+    write_rows(folder / "translations-2.tsv", PAIR_HEADER, pairs := [*translations.second_stage()])
+    english = {original.strip() for original, _ in pairs}
+    originals = [text for text in parts[TRAINING] if text.argument.premise in english]
+    write(folder / "originals.tsv", originals, soft_labels(originals))
     calibration = list(map(alone, parts[CALIBRATION]))
     write(folder / "model-labelled-texts-of-all-genres.tsv", calibration, soft_labels(calibration))
     for name, texts in held_out(parts[HELD_OUT]).items():

@@ -14,7 +14,8 @@ TRANSLATED = Path(__file__).with_name("model-translated")
 TRAINING, GUIDING, JUDGING = "training", "guiding", "judging"
 # Tatoeba's licence is not confirmed, and the verses were not translated from the English.
 _LEARNT_FROM = ("ntrex", "udhr")
-_IN_FIRST_STAGE = 300  # of each language's translations by people
+# A smaller model scored these least like the English, so they get more translations.
+DISTANT = ("ar", "fa", "he", "ja", "ko", "pl", "tr", "zh")
 
 
 def part_of(english):
@@ -46,11 +47,17 @@ def by_a_model():
     }
 
 
-def with_directions():
-    """Pairs of an English text and a translation, most of which oppose a value."""
+def by_hash(folder):
+    """For each language, its pairs of a labelled text and a translation, in a random order."""
     english = {text_hash(text.argument.premise): text.argument.premise for text in labelled()}
-    for row in read(TRANSLATED / "directions" / "texts.tsv"):
-        yield from ((english[row["Hash"]], text) for code, text in row.items() if code != "Hash")
+    pairs = defaultdict(list)
+    for row in chain(*map(read, sorted((TRANSLATED / folder).glob("*.tsv")))):
+        original = english[row.pop("Hash")]
+        for language, text in row.items():
+            pairs[language].append((original, text))
+    for language, some in pairs.items():
+        random.Random(language).shuffle(some)
+    return pairs
 
 
 def short_answers():
@@ -60,9 +67,24 @@ def short_answers():
 
 
 def first_stage():
-    yield from chain(*by_a_model().values(), with_directions())
-    for pairs in by_people().values():
-        yield from pairs[:_IN_FIRST_STAGE]
+    yield from chain(*by_a_model().values())
+    for language, pairs in by_hash("directions").items():
+        yield from pairs[: 250 if language in DISTANT else 125]
+    for language, pairs in by_people().items():
+        yield from pairs[: 450 if language in DISTANT else 200]
+    yield from _short_pairs()
+
+
+def second_stage():
+    yield from chain(*by_a_model().values(), *by_hash("genres").values())
+    for pairs in by_hash("directions").values():
+        yield from pairs[-150:]
+    for language, pairs in by_people().items():
+        yield from pairs if language in DISTANT else pairs[200:900]
+    yield from _short_pairs()
+
+
+def _short_pairs():
     for number, (_, english, text) in enumerate(short_answers()):
         if part_of(english) != GUIDING:
             yield english, text.lower() if number % 3 == 0 else text
