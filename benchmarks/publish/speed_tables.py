@@ -3,6 +3,16 @@
 from benchmarks.publish.markup import measured, method, table
 from benchmarks.shared import result
 
+_FEATURES = {
+    "default": {
+        "frame": "`detect_frame`, the same answers",
+        "documents": "`detect`, texts joined into documents",
+        "transcripts": "`detect`, texts as turns of interviews",
+        "words": "`detect --evidence words`",
+    },
+    "multilingual": {"scripts": "`detect`, news in nine languages of other scripts"},
+}
+
 
 def speed():
     found = result("speed")
@@ -27,6 +37,8 @@ def speed():
                 title = f"`detect`, {found['rows']:,} {texts} to {kind}"
                 before = earlier and earlier["commands"][kind]["rate"]
                 add(title, commands[kind]["rate"], kind == "csv" and limit, before)
+        for name, title in _FEATURES.get(model, {}).items():
+            add(title, found["features"][name], before=earlier and earlier["features"].get(name))
         if peers := found["peers"].get(model):
             add("Its backbone in the transformers pipeline", peers["pipeline"], limit)
             add("Its backbone in CTranslate2, in 8 bits", peers["ctranslate2"], limit)
@@ -75,7 +87,7 @@ def profile_speed():
         [name.capitalize(), f"{run['processor_seconds']:.1f}", f"{run['megabytes']:.0f}"]
         for name, run in found["runs"].items()
     ]
-    header = [f"A report on {found['rows']:,} rows", "Processor seconds", "Peak MB"]
+    header = [f"On {found['rows']:,} rows", "Processor seconds", "Peak MB"]
     return measured("profile-speed", header, rows)
 
 
