@@ -43,8 +43,8 @@ def speed():
             add("Its backbone in the transformers pipeline", peers["pipeline"], limit)
             add("Its backbone in CTranslate2, in 8 bits", peers["ctranslate2"], limit)
     header = ["System", "Texts a second", "Share of the limit"]
-    header += [f"Times version {earlier['version']}"] if earlier else []
-    then = f" (it took {earlier['cold_start_seconds']:.1f} s)" if earlier else ""
+    header += [f"Times release {earlier['version']}"] if earlier else []
+    then = f" ({earlier['cold_start_seconds']:.1f} s in that release)" if earlier else ""
     cold = f"{found['cold_start_seconds']:.1f} s{then}"
     start, network, rest = (commands["csv"][part] for part in ("start", "network", "rest"))
     serial = (start + rest) / (start + rest + network)
@@ -53,8 +53,9 @@ def speed():
         f"{table(header, rows)}\n\n"
         f"The limit is {found['multiplications_a_second'] / 1e9:,.0f} billion multiplications a "
         f"second. A first result from a cold start takes {cold}.\n"
-        f"Of the work of `detect` on the arguments, {serial:.0%} "
-        f"is serial, which would allow {eight:,.0f} a second on 8 cores and {sixteen:,.0f} on 16."
+        f"Of the work of `detect` on the arguments, {serial:.0%} is serial. If all of it but the "
+        f"start runs beside the network, that\nallows {eight:,.0f} a second on 8 cores and "
+        f"{sixteen:,.0f} on 16."
         f"\n\n{method('speed')}"
     )
 
@@ -63,9 +64,9 @@ def scale():
     found = result("scale")
     core_hours = 1e8 / found["rows"] * found["ray"] * found["hardware"]["cores"] / 3600
     return (
-        f"`detect` takes {found['detect']:.0f} s for {found['rows']:,} short texts, and "
+        f"`detect` takes {found['detect']:.0f} s for {found['rows']:,} bare premises, and "
         f"{found['ray']:.0f} s with `--ray local`, start-up included.\n"
-        f"At that rate, 100 million texts take {core_hours:.0f} core-hours.\n\n{method('scale')}"
+        f"At Ray's rate, 100 million texts take {core_hours:.0f} core-hours.\n\n{method('scale')}"
     )
 
 
@@ -76,7 +77,7 @@ def formats():
     header = ["Format", *(f"{int(rows):,} rows" for rows in memory["csv"])]
     rows = [[kind, *(f"{mb:.0f} MB" for mb in sizes.values())] for kind, sizes in memory.items()]
     return (
-        f"{table(header, rows)}\n\nOn {found['timed_rows']:,} short texts, all that is done around "
+        f"{table(header, rows)}\n\nOn {found['timed_rows']:,} premises, all that is done around "
         f"the model adds this to its time: {shares}.\n\n{method('formats')}"
     )
 
