@@ -56,10 +56,16 @@ def write_tables(folder):
     write(folder / "dismissals-only.tsv", twice, soft_labels(twice))
     write_rows(folder / "unlabelled.tsv", TEXT_HEADER, unlabelled())
     write_rows(folder / "translations-1.tsv", PAIR_HEADER, translations.first_stage())
-    write_rows(folder / "translations-2.tsv", PAIR_HEADER, pairs := [*translations.second_stage()])
-    english = {original.strip() for original, _ in pairs}
-    originals = [text for text in parts[TRAINING] if text.argument.premise in english]
-    write(folder / "originals.tsv", originals, soft_labels(originals))
+    for name, table, pairs in (
+        ("translations-2.tsv", "originals.tsv", list(translations.second_stage())),
+        ("translations-3.tsv", "originals-3.tsv", list(translations.third_stage())),
+    ):
+        write_rows(folder / name, PAIR_HEADER, pairs)
+        english = {original.strip() for original, _ in pairs}
+        originals = [text for text in parts[TRAINING] if text.argument.premise in english]
+        write(folder / table, originals, soft_labels(originals))
+    opposition = [*dismissals(), *(alone(text) for text in parts[TRAINING] if opposes(text))]
+    write(folder / "opposition.tsv", opposition, soft_labels(opposition))
     calibration = list(map(alone, parts[CALIBRATION]))
     write(folder / "model-labelled-texts-of-all-genres.tsv", calibration, soft_labels(calibration))
     for name, texts in held_out(parts[HELD_OUT]).items():

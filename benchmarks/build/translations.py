@@ -6,7 +6,7 @@ from collections import defaultdict
 from itertools import chain
 from pathlib import Path
 
-from benchmarks.build.labels import labelled, read, text_hash
+from benchmarks.build.labels import labelled, read, real_texts, text_hash
 from benchmarks.shared import DATA, arguments, rows_of
 
 VERSES = "bible-wisdom"
@@ -48,13 +48,15 @@ def by_a_model():
 
 
 def by_hash(folder):
-    """For each language, its pairs of a labelled text and a translation, in a random order."""
-    english = {text_hash(text.argument.premise): text.argument.premise for text in labelled()}
+    """For each language, its pairs of a text and a translation, in a random order."""
+    english = {key: row["Premise"].strip() for key, row in real_texts().items()}
+    english |= {text_hash(text.argument.premise): text.argument.premise for text in labelled()}
     pairs = defaultdict(list)
     for row in chain(*map(read, sorted((TRANSLATED / folder).glob("*.tsv")))):
         original = english[row.pop("Hash")]
         for language, text in row.items():
-            pairs[language].append((original, text))
+            if text:
+                pairs[language].append((original, text))
     for language, some in pairs.items():
         random.Random(language).shuffle(some)
     return pairs
@@ -82,6 +84,12 @@ def second_stage():
     for language, pairs in by_people().items():
         yield from pairs if language in DISTANT else pairs[200:900]
     yield from _short_pairs()
+
+
+def third_stage():
+    yield from chain(*by_hash("further").values(), *by_hash("directions").values())
+    for language, pairs in by_people().items():
+        yield from () if language in DISTANT else pairs[900:]
 
 
 def _short_pairs():
